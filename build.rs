@@ -1,0 +1,93 @@
+//! Writes each function's rustdoc from its spec in `data/functions`, the source of its page on the site too.
+
+use std::error::Error;
+use std::fmt::Write;
+use std::path::Path;
+use std::{env, fs};
+
+use toml::de::{DeTable, DeValue};
+
+#[path = "src/promise.rs"]
+mod promise;
+
+use promise::{ACCURATE, Bounds, FAST};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+fn main() -> Result<()> {
+    println!("cargo::rerun-if-changed=data/functions");
+    let out = env::var("OUT_DIR")?;
+    let out = Path::new(&out);
+    fs::write(out.join("tiers.md"), tiers())?;
+    for entry in fs::read_dir("data/functions")? {
+        let path = entry?.path();
+        if path.extension().is_some_and(|extension| extension == "toml") {
+            write_docs(&path, out).map_err(|error| format!("{}: {error}", path.display()))?;
+        }
+    }
+    Ok(())
+}
+
+fn tiers() -> String {
+    format!(
+        "| Tier | What it is | `f32`, `f64` | `f16`, `bf16` | Where |\n|---|---|---|---|---|\n\
+         | [`accurate`] | Our kernels: the same bits on every target | {} | {} | Every input |\n\
+         | [`fast`] | Our kernels, without rare paths | {} | {} | A range per function |\n\
+         | `platform` | The C library. **Not vectorised** | no promise | no promise | |\n",
+        ACCURATE.full, ACCURATE.short, FAST.full, FAST.short
+    )
+}
+
+fn write_docs(path: &Path, out: &Path) -> Result<()> {
+    let source = fs::read_to_string(path)?;
+    let spec = DeValue::Table(DeTable::parse(&source)?.into_inner());
+    let head = format!("{}\n\n{}\n\n", text(&spec, "summary")?, text(&spec, "description")?);
+    let write = |tier: &str, body: String| {
+        let name = path.with_extension(format!("{tier}.md"));
+        fs::write(out.join(name.file_name().expect("a spec is a file")), format!("{head}{body}"))
+    };
+
+    let specials = special_values(&spec)?;
+    write("accurate", promise_table(ACCURATE, "every input", "every input") + &specials)?;
+    if let Some(fast) = spec.get("fast").map(|fast| fast.get_ref()) {
+        let table = promise_table(FAST, &fast_range(&spec, fast, "f32")?, &fast_range(&spec, fast, "f64")?);
+        let outside = "\nOutside that range, and for NaN or infinity, it returns some value and never panics.\n";
+        write("fast", table + outside)?;
+    }
+    let platform = "The C library's function, in `f16`, `bf16`, `f32` and `f64`. It is not vectorised, and there is no \
+                    promise on any range. The table below is what C specifies.\n";
+    Ok(write("platform", format!("{platform}{specials}"))?)
+}
+
+fn promise_table(bounds: Bounds, narrow_range: &str, wide_range: &str) -> String {
+    let Bounds { short, full } = bounds;
+    format!(
+        "# Promise\n\n| Type | Error | Range |\n|---|---|---|\n| `f16`, `bf16` | {short} | {narrow_range} |\n\
+         | `f32` | {full} | {narrow_range} |\n| `f64` | {full} | {wide_range} |\n"
+    )
+}
+
+fn fast_range(spec: &DeValue, fast: &DeValue, key: &str) -> Result<String> {
+    let names = list(spec, "arguments").into_iter().filter_map(DeValue::as_str);
+    let mut parts: Vec<_> = names.zip(text(fast, key)?.split(',')).collect();
+    parts.extend(text(fast, &format!("{key}_result")).map(|interval| ("result", interval)));
+    let parts = parts.iter().map(|(name, interval)| format!("{name} in `[{}]`", interval.trim().replace("..", ", ")));
+    Ok(parts.collect::<Vec<_>>().join(", "))
+}
+
+fn special_values(spec: &DeValue) -> Result<String> {
+    let mut table = String::from("\n# Special values\n\n| When | Result |\n|---|---|\n");
+    for row in list(spec, "special") {
+        writeln!(table, "| {} | {} |", text(row, "when")?.replace('|', "\\|"), text(row, "result")?)?;
+    }
+    Ok(table)
+}
+
+fn text<'a>(table: &'a DeValue, key: &str) -> Result<&'a str> {
+    Ok(table.get(key).and_then(|value| value.get_ref().as_str()).ok_or(format!("`{key}` must be a string"))?)
+}
+
+fn list<'a>(table: &'a DeValue<'a>, key: &str) -> Vec<&'a DeValue<'a>> {
+    let items = table.get(key).and_then(|value| value.get_ref().as_array());
+    items.into_iter().flatten().map(|item| item.get_ref()).collect()
+}

@@ -1,0 +1,100 @@
+//! `exp`, and the cores that other families build on: `e^x = 2^n e^r`, with `|r| <= ln(2) / 2`.
+
+use super::tables::{EXP, EXPM1, FAST_EXP, LN_2, LOG2_E};
+use crate::lanes::{Float, Lanes, PerType};
+use crate::numeric::{DoubleWord, nearest_integer, polynomial};
+
+/// Up to this `|x|`, both `e^x` and `2^n` are normal numbers.
+pub const EXP_STAYS_NORMAL: PerType<f64> = PerType { f32: 87.0, f64: 708.0 };
+/// Past this `|x|`, `e^x` times any finite float overflows or vanishes.
+pub const EXP_SATURATES: PerType<f64> = PerType { f32: 200.0, f64: 1500.0 };
+
+/// `x = n ln 2 + r + r_lo`.
+#[derive(Clone, Copy)]
+pub struct Ln2Reduction<L: Lanes> {
+    pub n: L,
+    /// Exact, since `x` and `n` times the leading part of `ln 2` are both multiples of `r`'s ULP.
+    pub r: L,
+    /// `2^(n + shift)`, if that is a normal number.
+    pub power: L,
+}
+
+impl<L: Lanes> Ln2Reduction<L> {
+    #[inline(always)]
+    pub fn new(x: L, shift: i32) -> Self {
+        let (n, biased) = nearest_integer(x, LOG2_E.of::<L>(), L::Float::BIAS + shift);
+        Self { n, r: n.mul_add(-LN_2.of::<L>()[0], x), power: L::from_bits(biased << L::Float::FRACTION_BITS) }
+    }
+
+    #[inline(always)]
+    pub fn r_lo(self) -> L {
+        self.n * -LN_2.of::<L>()[1]
+    }
+
+    /// `r_lo + term`.
+    #[inline(always)]
+    pub fn r_lo_plus(self, term: L) -> L {
+        self.n.mul_add(-LN_2.of::<L>()[1], term)
+    }
+
+    /// `r + r_lo`, rounded.
+    #[inline(always)]
+    pub fn rounded_r(self) -> L {
+        self.r_lo_plus(self.r)
+    }
+
+    /// `e^(r + r_lo)` as `1 + r (1 + r P(r))`.
+    ///
+    /// Budget, in ULP, at the worst `r`: rounding `r` 0.19, the inner sum 0.17, `P` 0.09, the last step 0.5. Total 0.95.
+    #[inline(always)]
+    pub fn exp(self) -> L {
+        let r = self.rounded_r();
+        r.mul_add(r.mul_add(polynomial(r, EXP.of::<L>()), 1.0), 1.0)
+    }
+
+    /// `e^(r + small)` to a relative `0.2 u`. `1 + r` is kept exactly, and `small` enters as the factor `1 + small`.
+    #[inline(always)]
+    pub fn precise_exp(self, small: L) -> DoubleWord<L> {
+        let r = self.r;
+        let linear = DoubleWord::ordered_sum(r.splat(1.0), r);
+        let exp = DoubleWord::ordered_sum(linear.hi, (r * r).mul_add(polynomial(r, EXP.of::<L>()), linear.lo));
+        DoubleWord { hi: exp.hi, lo: exp.hi.mul_add(small, exp.lo) }
+    }
+}
+
+/// `(e^r - 1 - r) / r^2`, accurate relative to `e^r - 1`.
+#[inline(always)]
+pub fn expm1_tail<L: Lanes>(r: L) -> L {
+    polynomial(r, EXPM1.of::<L>())
+}
+
+/// `e^r` for a reduced `r`, with a polynomial one degree short.
+#[inline(always)]
+pub fn fast_exp_of_reduced<L: Lanes>(r: L) -> L {
+    r.mul_add(polynomial(r, FAST_EXP.of::<L>()), 1.0)
+}
+
+/// A polynomial and no table, which costs less than a look-up on AVX2 and NEON.
+///
+/// Budget: 0.95 ULP. A subnormal result is rounded twice, but at half the weight or less: 0.5 + 0.95 / 2.
+#[inline(always)]
+pub fn exp<L: Lanes>(x: L) -> L {
+    let reduced = Ln2Reduction::new(x, 0);
+    let [result] = L::patch(
+        [reduced.exp() * reduced.power],
+        x.abs().gt(EXP_STAYS_NORMAL.of::<L>()),
+        #[inline(always)]
+        || {
+            let reduced = Ln2Reduction::new(x.within(EXP_SATURATES.of::<L>()), 0);
+            [reduced.exp().scale(reduced.n)]
+        },
+    );
+    result
+}
+
+/// Budget: the polynomial 2.2 ULP, rounding 0.9.
+#[inline(always)]
+pub fn fast_exp<L: Lanes>(x: L) -> L {
+    let reduced = Ln2Reduction::new(x, 0);
+    fast_exp_of_reduced(reduced.rounded_r()) * reduced.power
+}

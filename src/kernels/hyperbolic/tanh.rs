@@ -1,0 +1,42 @@
+//! `tanh`: with `2|x| = n ln 2 + r` and `t = 2^-n`, `tanh |x| = N / (N + 2t)`, where `N = (1 - t) + (e^r - 1)`.
+//!
+//! At `n = 0`, `N` is `e^r - 1` itself, so nothing cancels near zero. The quotient is below 1, so it never rounds above.
+
+use crate::kernels::{Ln2Reduction, expm1_tail};
+use crate::lanes::{Lanes, PerType};
+use crate::numeric::DoubleWord;
+
+/// From here on the result rounds to 1.
+const SATURATES: PerType<f64> = PerType { f32: 9.5, f64: 19.5 };
+
+/// The reduction of `2|x|`, and `t`.
+#[inline(always)]
+fn reduce<L: Lanes>(x: L) -> (Ln2Reduction<L>, L) {
+    let a = x.abs().at_most(SATURATES.of::<L>());
+    let reduced = Ln2Reduction::new(a + a, 0);
+    let one = x.splat(1.0).to_bits();
+    (reduced, L::from_bits(one + one - reduced.power.to_bits()))
+}
+
+/// Numerator and denominator in two words, and a corrected division. Where `1 - t` is inexact, both share the error.
+///
+/// Budget, in ULP: the quadratic term of `e^r - 1` 0.35, the last step 0.5. Total 0.85.
+#[inline(always)]
+pub fn tanh<L: Lanes>(x: L) -> L {
+    let (reduced, t) = reduce(x);
+    let (r, r_lo) = (reduced.r, reduced.r_lo());
+    let linear = DoubleWord::ordered_sum(-t + 1.0, r);
+    let tail = (r * r).mul_add(expm1_tail(r), linear.lo + r.mul_add(r_lo, r_lo));
+    let numerator = DoubleWord::ordered_sum(linear.hi, tail);
+    let sum = DoubleWord::ordered_sum(numerator.hi.at_least(t + t), numerator.hi.at_most(t + t));
+    numerator.rounded_quotient(DoubleWord { hi: sum.hi, lo: sum.lo + numerator.lo }).times_sign_of(x)
+}
+
+/// Budget, in ULP: the numerator 1.5, the denominator 1, the division 0.5. Total 3.
+#[inline(always)]
+pub fn fast_tanh<L: Lanes>(x: L) -> L {
+    let (reduced, t) = reduce(x);
+    let r = reduced.rounded_r();
+    let numerator = (r * r).mul_add(expm1_tail(r), r) + (-t + 1.0);
+    (numerator / t.mul_add(2.0, numerator)).times_sign_of(x)
+}

@@ -1,0 +1,6 @@
+//! Powers and roots.
+
+mod pow;
+mod tables;
+
+pub use pow::*;

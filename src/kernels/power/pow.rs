@@ -1,0 +1,87 @@
+//! `pow`: `x^y = e^(y ln x)`. The exponent reaches 745, so the logarithm needs some twelve bits beyond the type's.
+
+use super::tables::{ATANH, HALF_LN_2, HALF_LOG_HI, HALF_LOG_LO};
+use crate::kernels::{EXP_SATURATES, EXP_STAYS_NORMAL, Ln2Reduction, fast_exp_of_reduced};
+use crate::lanes::{Float, Lanes, PerType, power_of_two};
+use crate::numeric::{DoubleWord, polynomial};
+
+/// The fraction bits that index the tables.
+const INDEX_BITS: PerType<u32> = PerType { f32: 3, f64: 4 };
+/// The least significand that rounds to 0.75, the first table point.
+const LOWEST: PerType<f64> = PerType { f32: 0.75 - 1.0 / 32.0, f64: 0.75 - 1.0 / 64.0 };
+
+/// `ln(2^k m) / 2 = k ln(2) / 2 + ln(c) / 2 + atanh(s)`, where `c` is `m` rounded to a table point and
+/// `s = (m - c) / (m + c)`. The relative error is `2^-10 u` in f32 and `2^-12 u` in f64, nearly all from the cubic term.
+#[inline(always)]
+fn half_log<L: Lanes>((m, k): (L, L)) -> DoubleWord<L> {
+    let dropped = L::Float::FRACTION_BITS - INDEX_BITS.of::<L>();
+    let index = (m.to_bits() + m.splat_bits(1 << (dropped - 1))) >> dropped;
+    let c = L::from_bits(index << dropped);
+
+    let f = m - c;
+    let reciprocal = m.splat(1.0) / (m + c);
+    let s = f * reciprocal;
+    let s_lo = (-s).mul_add(f, (-s).mul_add(c + c, f)) * reciprocal;
+    let z = s * s;
+    let tail = z.mul_add(s.mul_add(polynomial(z, ATANH.of::<L>()), s_lo), s_lo);
+
+    let [half_ln2_hi, half_ln2_lo] = HALF_LN_2.of::<L>();
+    let leading = DoubleWord::ordered_sum(k.mul_add(half_ln2_hi, L::lookup(HALF_LOG_HI, index)), s);
+    DoubleWord { hi: leading.hi, lo: (k.mul_add(half_ln2_lo, L::lookup(HALF_LOG_LO, index)) + leading.lo) + tail }
+}
+
+/// `y ln(2^k m)`, normalised.
+#[inline(always)]
+fn exponent<L: Lanes>(x: (L, L), y: L) -> DoubleWord<L> {
+    let (log, y) = (half_log(x), y + y);
+    let hi = y.mul_add(log.hi, y * log.lo);
+    DoubleWord { hi, lo: y.mul_add(log.lo, y.mul_add(log.hi, -hi)) }
+}
+
+/// Budget, in ULP: the exponent 0.25 at the ends of the range, the exponential 0.2, the last sum 0.5. Total 0.95.
+#[inline(always)]
+pub fn pow<L: Lanes>(x: L, y: L) -> L {
+    let exponent = exponent(x.split_normal(LOWEST.of::<L>()), y);
+    let reduced = Ln2Reduction::new(exponent.hi, 0);
+    let [result] = L::patch(
+        [reduced.precise_exp(reduced.r_lo_plus(exponent.lo)).rounded() * reduced.power],
+        !(x.is_positive_normal() & exponent.hi.abs().lt(EXP_STAYS_NORMAL.of::<L>())),
+        #[inline(always)]
+        || [with_special_cases(x, y, pow_of_magnitude(x.abs(), y))],
+    );
+    result
+}
+
+/// `a^y` for any `a >= 0` and `y`, NaN and `0^0` aside.
+#[inline(always)]
+fn pow_of_magnitude<L: Lanes>(a: L, y: L) -> L {
+    // Unless a is 1, |ln a| is at least u, so a larger y saturates just the same.
+    let y = y.within(power_of_two(L::Float::FRACTION_BITS as i32 + 13));
+    let exponent = exponent(a.split_exponent(LOWEST.of::<L>()), y);
+    let reduced = Ln2Reduction::new(exponent.hi.within(EXP_SATURATES.of::<L>()), 0);
+    let result = reduced.precise_exp(reduced.r_lo_plus(exponent.lo.within(0.25))).rounded().scale(reduced.n);
+    let (zero, infinite, inverse) = (a.eq(0.0), a.eq(f64::INFINITY), y.lt(0.0));
+    result.except(zero | infinite, 0.0).except((zero & inverse) | (infinite & !inverse), f64::INFINITY)
+}
+
+/// Signs, NaN and the results that C23 F.10.4.5 fixes at 1.
+#[inline(always)]
+fn with_special_cases<L: Lanes>(x: L, y: L, magnitude: L) -> L {
+    let integer = y.round().eq(y);
+    let half = y * 0.5;
+    let odd = integer & !half.round().eq(half);
+    let no_real_root = x.lt(0.0) & x.gt(f64::NEG_INFINITY) & !integer;
+    magnitude
+        .except(odd, magnitude.times_sign_of(x))
+        .except(no_real_root | x.is_nan() | y.is_nan(), f64::NAN)
+        .except(x.eq(1.0) | y.eq(0.0), 1.0)
+}
+
+/// The accurate logarithm, then the fast exponential. Budget, in ULP: the exponent 0.25, the exponential 3.1.
+#[inline(always)]
+pub fn fast_pow<L: Lanes>(x: L, y: L) -> L {
+    // 1^y is in range for every finite y, and doubling y must not overflow.
+    let exponent = exponent(x.split_normal(LOWEST.of::<L>()), y.within(power_of_two(100)));
+    let reduced = Ln2Reduction::new(exponent.hi, 0);
+    fast_exp_of_reduced(reduced.r + reduced.r_lo_plus(exponent.lo)) * reduced.power
+}

@@ -1,0 +1,77 @@
+//! Reduction modulo `pi / 2`, for every finite argument.
+//!
+//! A float can lie within `2^-30` (f32) or `2^-61` (f64) of a multiple of `pi / 2`. Both methods leave an error below
+//! `u / 32` of that.
+
+use super::tables::{HALF_PI, TURNS_0, TURNS_1, TURNS_2, TURNS_3, TWO_OVER_PI};
+use crate::lanes::{Float, Lanes, PerType, power_of_two};
+use crate::numeric::{DoubleWord, nearest_integer};
+
+/// How far three terms of `pi / 2` are enough.
+const MODERATE: PerType<f64> = PerType { f32: power_of_two(16), f64: power_of_two(36) };
+/// `2^this` exponents share a row of the `TURNS` tables.
+const GROUP_BITS: PerType<u32> = PerType { f32: 2, f64: 4 };
+
+/// `r` with `|r| <= pi / 4` and a word whose lowest two bits are `n`, where `a = n pi / 2 + r` and `a >= 0`.
+#[inline(always)]
+pub fn reduce<L: Lanes>(a: L) -> (DoubleWord<L>, L::Bits) {
+    let [hi, lo, quadrant] = L::patch(
+        reduce_moderate(a),
+        a.gt(MODERATE.of::<L>()),
+        #[inline(always)]
+        || reduce_huge(a),
+    );
+    (DoubleWord { hi, lo }, quadrant.to_bits())
+}
+
+/// `a - n * unit * pi / 2` in one word, for the fast tier. It is off by one ULP at most.
+#[inline(always)]
+pub fn subtract_multiple<L: Lanes>(a: L, n: L, unit: f64) -> L {
+    let [first, second, third] = HALF_PI.of::<L>();
+    n.mul_add(-third * unit, n.mul_add(-second * unit, n.mul_add(-first * unit, a)))
+}
+
+/// Cody and Waite's method. Taking away the first term is exact, and the second's rounding error goes into `lo`.
+#[inline(always)]
+fn reduce_moderate<L: Lanes>(a: L) -> [L; 3] {
+    let [first, second, third] = HALF_PI.of::<L>();
+    let (n, quadrant) = nearest_integer(a, TWO_OVER_PI.of::<L>(), 0);
+    let partial = n.mul_add(-first, a);
+    let hi = partial - n * second;
+    let lo = n.mul_add(-third, n.mul_add(-second, partial - hi));
+    [hi, lo, L::from_bits(quadrant)]
+}
+
+/// Payne and Hanek's method, in floats so that it vectorises.
+///
+/// `a = m 2^e` with `m` an integer, so only `2^e * 2 / pi` modulo 4 matters. A table holds it as four terms. The
+/// integer parts of `m` times each term are removed exactly, and the fractions are summed without loss.
+#[inline(always)]
+fn reduce_huge<L: Lanes>(a: L) -> [L; 3] {
+    let row_shift = L::Float::FRACTION_BITS + GROUP_BITS.of::<L>();
+    let row = a.to_bits() >> row_shift;
+    let lowest_integer = a.splat(power_of_two(L::Float::FRACTION_BITS as i32));
+    let m = L::from_bits((a.to_bits() & a.splat_bits((1 << row_shift) - 1)) + lowest_integer.to_bits());
+
+    let first = DoubleWord::product(m, L::lookup(TURNS_0, row));
+    let second = DoubleWord::product(m, L::lookup(TURNS_1, row));
+    let third = DoubleWord::product(m, L::lookup(TURNS_2, row));
+    let fourth = m.mul_add(L::lookup(TURNS_3, row), third.lo);
+
+    let first_hi = (first.hi * 0.25).round().mul_add(-4.0, first.hi);
+    let first_whole = (first_hi + first.lo).round();
+    let first_fraction = (first_hi - first_whole) + first.lo;
+    let second_whole = second.hi.round();
+    let second_fraction = second.hi - second_whole;
+    let carry = (first_fraction + second_fraction).round();
+
+    let leading = DoubleWord::ordered_sum(first_fraction - carry, second_fraction);
+    let middle = DoubleWord::sum(leading.hi, second.lo);
+    let turns = DoubleWord::sum(middle.hi, third.hi);
+    let turns_lo = (leading.lo + middle.lo) + (turns.lo + fourth);
+
+    let [half_pi_hi, half_pi_lo, _] = HALF_PI.of::<L>();
+    let r = DoubleWord::product(turns.hi, a.splat(half_pi_hi));
+    let r = DoubleWord::ordered_sum(r.hi, turns_lo.mul_add(half_pi_hi, turns.hi.mul_add(half_pi_lo, r.lo)));
+    [r.hi.except(a.eq(f64::INFINITY), f64::NAN), r.lo, first_whole + second_whole + carry + L::Float::ROUNDER]
+}

@@ -1,0 +1,107 @@
+//! `sin`, `cos` and `sincos`: reduce `|x|` modulo `pi / 2`, then take one of two polynomials by quadrant.
+
+use super::reduction::{reduce, subtract_multiple};
+use super::tables::{COS, FAST_SIN, SIN, TWO_OVER_PI};
+use crate::lanes::Lanes;
+use crate::numeric::{DoubleWord, bit_as_sign, nearest_integer, polynomial};
+
+/// `hi + hi^3 P(hi^2) + lo (1 - hi^2 / 2)`.
+///
+/// Budget, in ULP: the cubic term's roundings 0.24, `P` 0.06, the last sum 0.5. Total 0.8.
+#[inline(always)]
+fn sin_of_reduced<L: Lanes>(DoubleWord { hi, lo }: DoubleWord<L>) -> L {
+    let z = hi * hi;
+    hi + (hi * z).mul_add(polynomial(z, SIN.of::<L>()), (z * -0.5).mul_add(lo, lo))
+}
+
+/// As [`sin_of_reduced`], with the cubic term in two words too: a relative error of `0.1 u`.
+#[inline(always)]
+fn precise_sin_of_reduced<L: Lanes>(DoubleWord { hi, lo }: DoubleWord<L>) -> DoubleWord<L> {
+    let coefficients = SIN.of::<L>();
+    let square = DoubleWord::product(hi, hi);
+    let cube = DoubleWord::product(hi, square.hi);
+    let leading = DoubleWord::product_plus(cube.hi, hi.splat(coefficients[0]), hi);
+    let small = hi.mul_add(square.lo, cube.lo).mul_add(coefficients[0], (square.hi * -0.5).mul_add(lo, lo));
+    let tail = (cube.hi * square.hi).mul_add(polynomial(square.hi, &coefficients[1..]), small + leading.lo);
+    DoubleWord { hi: leading.hi, lo: tail }
+}
+
+/// `1 - hi^2 / 2` in two words, `+ hi^4 P(hi^2) - hi lo`: a relative error of `0.16 u`, so 0.62 ULP once rounded.
+#[inline(always)]
+fn cos_of_reduced<L: Lanes>(DoubleWord { hi, lo }: DoubleWord<L>) -> DoubleWord<L> {
+    let z = hi * hi;
+    let leading = DoubleWord::product_plus(hi * -0.5, hi, hi.splat(1.0));
+    DoubleWord { hi: leading.hi, lo: (z * z).mul_add(polynomial(z, COS.of::<L>()), (-hi).mul_add(lo, leading.lo)) }
+}
+
+/// The sine and cosine of `x`, from those of `r`, where `|x| = quadrant * pi / 2 + r`.
+#[inline(always)]
+fn rotate<L: Lanes>(x: L, quadrant: L::Bits, sin: L, cos: L) -> [L; 2] {
+    let odd = bit_as_sign::<L>(quadrant, 0);
+    let opposite = bit_as_sign::<L>(quadrant, 1);
+    let swap = odd.is_sign_negative();
+    [
+        L::select(swap, cos, sin).times_sign_of(L::from_bits(opposite.to_bits() ^ x.to_bits())),
+        L::select(swap, sin, cos).times_sign_of(L::from_bits(opposite.to_bits() ^ odd.to_bits())),
+    ]
+}
+
+#[inline(always)]
+pub fn sincos<L: Lanes>(x: L) -> [L; 2] {
+    let (r, quadrant) = reduce(x.abs());
+    rotate(x, quadrant, sin_of_reduced(r), cos_of_reduced(r).rounded())
+}
+
+#[inline(always)]
+pub fn sin<L: Lanes>(x: L) -> L {
+    sincos(x)[0]
+}
+
+#[inline(always)]
+pub fn cos<L: Lanes>(x: L) -> L {
+    sincos(x)[1]
+}
+
+/// The sine and cosine in two words, to a relative `0.16 u`.
+#[inline(always)]
+pub fn precise_sincos<L: Lanes>(x: L) -> [DoubleWord<L>; 2] {
+    let (r, quadrant) = reduce(x.abs());
+    let (sin, cos) = (precise_sin_of_reduced(r).normalised(), cos_of_reduced(r).normalised());
+    let (hi, lo) = (rotate(x, quadrant, sin.hi, cos.hi), rotate(x, quadrant, sin.lo, cos.lo));
+    [DoubleWord { hi: hi[0], lo: lo[0] }, DoubleWord { hi: hi[1], lo: lo[1] }]
+}
+
+/// One polynomial on `[-pi / 2, pi / 2]`. Budget, in ULP: `r` 1.8 or the cubic term 2, never both; the last step 0.5.
+#[inline(always)]
+fn fast_sin_of_reduced<L: Lanes>(r: L) -> L {
+    let z = r * r;
+    (r * z).mul_add(polynomial(z, FAST_SIN.of::<L>()), r)
+}
+
+#[inline(always)]
+pub fn fast_sin<L: Lanes>(x: L) -> L {
+    let a = x.abs();
+    let (n, half_turns) = nearest_integer(a, TWO_OVER_PI.of::<L>() / 2.0, 0);
+    let sign = L::from_bits(bit_as_sign::<L>(half_turns, 0).to_bits() ^ x.to_bits());
+    fast_sin_of_reduced(subtract_multiple(a, n, 2.0)).times_sign_of(sign)
+}
+
+/// `cos a = (-1)^n sin(a - (n - 1/2) pi)`.
+#[inline(always)]
+pub fn fast_cos<L: Lanes>(x: L) -> L {
+    let a = x.abs();
+    let (n, half_turns) = nearest_integer(a.mul_add(TWO_OVER_PI.of::<L>() / 2.0, 0.5), 1.0, 0);
+    fast_sin_of_reduced(subtract_multiple(a, n - 0.5, 2.0)).times_sign_of(bit_as_sign(half_turns, 0))
+}
+
+/// The accurate tier's polynomials on a one-word `r`. Budget, in ULP: `r` 1.8, the polynomials 0.5, the last step 0.5.
+#[inline(always)]
+pub fn fast_sincos<L: Lanes>(x: L) -> [L; 2] {
+    let a = x.abs();
+    let (n, quadrant) = nearest_integer(a, TWO_OVER_PI.of::<L>(), 0);
+    let r = subtract_multiple(a, n, 1.0);
+    let z = r * r;
+    let sin = (r * z).mul_add(polynomial(z, SIN.of::<L>()), r);
+    let cos = z.mul_add(z.mul_add(polynomial(z, COS.of::<L>()), -0.5), 1.0);
+    rotate(x, quadrant, sin, cos)
+}

@@ -1,0 +1,138 @@
+//! The instruction sets that kernels are compiled for, and the choice among them at run time.
+
+use fearless_simd::prelude::*;
+#[cfg(target_arch = "x86_64")]
+use fearless_simd::{Avx2, Avx512};
+use fearless_simd::{Level, f32x4, f64x2};
+
+/// An instruction set, and the vectors that suit it.
+pub trait Isa: Simd {
+    /// Whether a fused multiply-add is one instruction.
+    const HAS_FMA: bool;
+    type F32: SimdFloat<Self, Element = f32>;
+    type F64: SimdFloat<Self, Element = f64>;
+
+    /// `a * b + c`, rounded once.
+    #[inline(always)]
+    fn fma<V: SimdFloat<Self>>(a: V, b: V, c: V) -> V {
+        // The emulation is some fifty instructions: too many to repeat at each use.
+        #[inline(never)]
+        fn emulated<S: Simd, V: SimdFloat<S>>(a: V, b: V, c: V) -> V {
+            a.mul_add_precise(b, c)
+        }
+        if Self::HAS_FMA { a.mul_add_precise(b, c) } else { emulated(a, b, c) }
+    }
+}
+
+// `Baseline` is what every CPU of the compilation target has.
+cfg_select! {
+    all(any(target_arch = "x86", target_arch = "x86_64"), target_feature = "sse2", target_feature = "fxsr") => {
+        use fearless_simd::Sse2 as Baseline;
+        const BASELINE: fn(Level) -> Option<Baseline> = Level::as_sse2;
+    }
+    all(target_arch = "aarch64", target_feature = "neon") => {
+        use fearless_simd::Neon as Baseline;
+        const BASELINE: fn(Level) -> Option<Baseline> = Level::as_neon;
+    }
+    all(target_arch = "wasm32", target_feature = "simd128") => {
+        use fearless_simd::WasmSimd128 as Baseline;
+        const BASELINE: fn(Level) -> Option<Baseline> = Level::as_wasm_simd128;
+    }
+    _ => {
+        use fearless_simd::Fallback as Baseline;
+        const BASELINE: fn(Level) -> Option<Baseline> = |_| Some(Baseline::new());
+    }
+}
+
+impl Isa for Baseline {
+    const HAS_FMA: bool = cfg!(all(target_arch = "aarch64", target_feature = "neon"));
+    type F32 = f32x4<Self>;
+    type F64 = f64x2<Self>;
+}
+
+// Two registers in flight hide the latency of a kernel's chain of multiply-adds.
+#[cfg(target_arch = "x86_64")]
+impl Isa for Avx2 {
+    const HAS_FMA: bool = true;
+    type F32 = fearless_simd::f32x16<Self>;
+    type F64 = fearless_simd::f64x8<Self>;
+}
+
+#[cfg(target_arch = "x86_64")]
+impl Isa for Avx512 {
+    const HAS_FMA: bool = true;
+    type F32 = fearless_simd::f32x16<Self>;
+    type F64 = fearless_simd::f64x8<Self>;
+}
+
+/// Work that can be compiled for any instruction set. Mark `run` `#[inline(always)]`.
+pub trait OnIsa {
+    type Output;
+    fn run<S: Isa>(self, isa: S) -> Self::Output;
+}
+
+/// An instruction set that this CPU has.
+#[derive(Clone, Copy, Debug)]
+pub struct Backend(Level);
+
+impl Backend {
+    /// The widest one. Without `std` it is the widest that the build enables.
+    #[inline]
+    pub fn best() -> Self {
+        Self(Level::try_detect().unwrap_or(Level::baseline()))
+    }
+
+    #[inline]
+    pub fn run<W: OnIsa>(self, work: W) -> W::Output {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx512) = self.0.as_avx512() {
+            return enter(avx512, work);
+        }
+        self.run_scalar(work)
+    }
+
+    /// As [`Backend::run`], for work that gains nothing from AVX-512.
+    #[inline]
+    pub fn run_scalar<W: OnIsa>(self, work: W) -> W::Output {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = self.0.as_avx2() {
+            return enter(avx2, work);
+        }
+        enter_baseline(self.0, work)
+    }
+}
+
+#[cfg(feature = "registry")]
+impl Backend {
+    pub fn portable() -> Self {
+        Self(BASELINE(Level::baseline()).expect("the target's own instruction set").level())
+    }
+
+    pub fn avx2() -> Option<Self> {
+        cfg_select! {
+            target_arch = "x86_64" => Level::new().as_avx2().map(|avx2| Self(avx2.level())),
+            _ => None,
+        }
+    }
+
+    pub fn avx512() -> Option<Self> {
+        cfg_select! {
+            target_arch = "x86_64" => Level::new().as_avx512().map(|avx512| Self(avx512.level())),
+            _ => None,
+        }
+    }
+}
+
+#[inline(always)]
+fn enter<S: Isa, W: OnIsa>(isa: S, work: W) -> W::Output {
+    isa.vectorize(
+        #[inline(always)]
+        || work.run(isa),
+    )
+}
+
+/// Out of line, so that callers hold only the dispatch.
+#[inline(never)]
+fn enter_baseline<W: OnIsa>(level: Level, work: W) -> W::Output {
+    enter(BASELINE(level).expect("the target's own instruction set"), work)
+}

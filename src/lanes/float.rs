@@ -1,0 +1,150 @@
+//! The two types that kernels compute in, and constants that differ between them.
+
+use core::num::Wrapping;
+use core::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub};
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, f64x2};
+
+use super::{Arithmetic, Isa, Lanes};
+
+/// `f32` or `f64`.
+pub trait Float: SimdFloatElement + Arithmetic<Self> + 'static {
+    const WIDTH: u32;
+    const FRACTION_BITS: u32;
+    const BIAS: i32 = (1 << (Self::WIDTH - Self::FRACTION_BITS - 2)) - 1;
+    const SIGN: u64 = 1 << (Self::WIDTH - 1);
+    const MIN_NORMAL: f64 = power_of_two(1 - Self::BIAS);
+    /// Adding this rounds a number to an integer, and leaves that integer in the sum's lowest bits.
+    const ROUNDER: f64 = 1.5 * power_of_two(Self::FRACTION_BITS as i32);
+
+    type Word: Copy
+        + Add<Output = Self::Word>
+        + Sub<Output = Self::Word>
+        + BitAnd<Output = Self::Word>
+        + BitOr<Output = Self::Word>
+        + BitXor<Output = Self::Word>
+        + Shl<usize, Output = Self::Word>
+        + Shr<usize, Output = Self::Word>;
+    /// The vector that slices go through.
+    type Wide<S: Isa>: SimdFloat<S, Element = Self>;
+    /// The 128-bit vector, whose first lane serves scalars.
+    type Narrow<S: Isa>: SimdFloat<S, Element = Self>;
+
+    fn from_f64(value: f64) -> Self;
+    fn to_word(self) -> Self::Word;
+    fn from_word(word: Self::Word) -> Self;
+    fn from_pattern(bits: u64) -> Self;
+    fn pattern(self) -> u64;
+    fn entries(table: Table) -> &'static [Self];
+
+    /// Looks up eight lanes with one permute, and says whether this type and table allow it.
+    #[cfg(target_arch = "x86_64")]
+    fn permute(avx2: fearless_simd::Avx2, table: &[Self], indices: &mut [Self]) -> bool;
+}
+
+/// `2^n`, for a normal exponent.
+pub const fn power_of_two(n: i32) -> f64 {
+    f64::from_bits(((n + 1023) as u64) << 52)
+}
+
+/// A constant with one value for `f32` kernels and one for `f64` kernels.
+#[derive(Clone, Copy)]
+pub struct PerType<T> {
+    pub f32: T,
+    pub f64: T,
+}
+
+impl<T> PerType<T> {
+    #[inline(always)]
+    pub fn of<L: Lanes>(self) -> T {
+        if L::Float::WIDTH == 32 { self.f32 } else { self.f64 }
+    }
+}
+
+/// A table for [`Lanes::lookup`].
+#[derive(Clone, Copy)]
+pub struct Table {
+    pub f32: &'static [f32],
+    pub f64: &'static [f64],
+}
+
+macro_rules! float_conversions {
+    ($float:ident, $word:ty) => {
+        const WIDTH: u32 = <$word>::BITS;
+        const FRACTION_BITS: u32 = $float::MANTISSA_DIGITS - 1;
+
+        type Word = Wrapping<$word>;
+
+        #[inline(always)]
+        fn from_f64(value: f64) -> Self {
+            value as $float
+        }
+
+        #[inline(always)]
+        fn to_word(self) -> Self::Word {
+            Wrapping(self.to_bits())
+        }
+
+        #[inline(always)]
+        fn from_word(word: Self::Word) -> Self {
+            Self::from_bits(word.0)
+        }
+
+        #[inline(always)]
+        fn from_pattern(bits: u64) -> Self {
+            Self::from_bits(bits as $word)
+        }
+
+        #[inline(always)]
+        fn pattern(self) -> u64 {
+            self.to_bits().into()
+        }
+
+        #[inline(always)]
+        fn entries(table: Table) -> &'static [Self] {
+            table.$float
+        }
+    };
+}
+
+impl Float for f32 {
+    float_conversions!(f32, u32);
+
+    type Wide<S: Isa> = S::F32;
+    type Narrow<S: Isa> = f32x4<S>;
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn permute(avx2: fearless_simd::Avx2, table: &[f32], indices: &mut [f32]) -> bool {
+        use core::arch::x86_64::{_mm256_castps_si256, _mm256_permutevar8x32_ps};
+        use fearless_simd::{Avx2, f32x8};
+
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn permute(avx2: Avx2, table: f32x8<Avx2>, index: f32x8<Avx2>) -> f32x8<Avx2> {
+                _mm256_permutevar8x32_ps(table.into(), _mm256_castps_si256(index.into())).simd_into(avx2)
+            }
+        );
+        if table.len() != 8 || !indices.len().is_multiple_of(8) {
+            return false;
+        }
+        for lanes in indices.chunks_exact_mut(8) {
+            permute(avx2, f32x8::from_slice(avx2, table), f32x8::from_slice(avx2, lanes)).store_slice(lanes);
+        }
+        true
+    }
+}
+
+impl Float for f64 {
+    float_conversions!(f64, u64);
+
+    type Wide<S: Isa> = S::F64;
+    type Narrow<S: Isa> = f64x2<S>;
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn permute(_: fearless_simd::Avx2, _: &[f64], _: &mut [f64]) -> bool {
+        false
+    }
+}

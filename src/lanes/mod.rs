@@ -1,0 +1,230 @@
+//! The operations that kernels are written in, and the back ends that run them.
+//!
+//! Every operation has one exactly specified result, so a kernel gives the same bits on every back end.
+
+mod backend;
+mod float;
+mod scalar;
+mod vector;
+
+use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
+
+pub use backend::{Backend, Isa, OnIsa};
+pub use float::{Float, PerType, Table, power_of_two};
+pub use scalar::Scalar;
+pub use vector::Vector;
+
+/// One or more floats, worked on side by side. An `f64` operand is a constant, rounded to the lanes' type.
+pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> {
+    type Float: Float;
+    type Bits: Bits;
+    type Mask: Copy + BitAnd<Output = Self::Mask> + BitOr<Output = Self::Mask> + Not<Output = Self::Mask>;
+
+    /// `value` in every lane. `self` only names the back end.
+    fn splat(self, value: f64) -> Self;
+    fn splat_bits(self, bits: u64) -> Self::Bits;
+    fn to_bits(self) -> Self::Bits;
+    fn from_bits(bits: Self::Bits) -> Self;
+
+    /// `self * factor + term`, rounded once.
+    fn mul_add(self, factor: impl Operand<Self>, term: impl Operand<Self>) -> Self;
+    /// The nearest integer, ties to even.
+    fn round(self) -> Self;
+
+    fn lt(self, other: impl Operand<Self>) -> Self::Mask;
+    fn le(self, other: impl Operand<Self>) -> Self::Mask;
+    fn eq(self, other: impl Operand<Self>) -> Self::Mask;
+    fn is_sign_negative(self) -> Self::Mask;
+    fn select(mask: Self::Mask, if_true: Self, if_false: Self) -> Self;
+
+    /// `table[index % table.len()]`. The length is a power of two.
+    fn lookup(table: Table, index: Self::Bits) -> Self;
+
+    /// The rare path: `rare()` in the lanes of `mask` and `usual` in the others. `rare` runs only if a lane needs it.
+    /// Mark the closure `#[inline(always)]`, or it is compiled without the back end's instruction set.
+    fn patch<const N: usize>(usual: [Self; N], mask: Self::Mask, rare: impl FnOnce() -> [Self; N]) -> [Self; N];
+
+    #[inline(always)]
+    fn gt(self, other: impl Operand<Self>) -> Self::Mask {
+        other.like(self).lt(self)
+    }
+
+    #[inline(always)]
+    fn ge(self, other: impl Operand<Self>) -> Self::Mask {
+        other.like(self).le(self)
+    }
+
+    #[inline(always)]
+    fn is_nan(self) -> Self::Mask {
+        !self.eq(self)
+    }
+
+    /// Finite, and at least the smallest normal number.
+    #[inline(always)]
+    fn is_positive_normal(self) -> Self::Mask {
+        self.ge(Self::Float::MIN_NORMAL) & self.lt(f64::INFINITY)
+    }
+
+    /// `value` in the lanes of `mask`, and `self` in the others.
+    #[inline(always)]
+    fn except(self, mask: Self::Mask, value: impl Operand<Self>) -> Self {
+        Self::select(mask, value.like(self), self)
+    }
+
+    /// The smaller of the two. A NaN in `self` stays.
+    #[inline(always)]
+    fn at_most(self, limit: impl Operand<Self>) -> Self {
+        self.except(self.gt(limit), limit)
+    }
+
+    /// The larger of the two. A NaN in `self` stays.
+    #[inline(always)]
+    fn at_least(self, limit: impl Operand<Self>) -> Self {
+        self.except(self.lt(limit), limit)
+    }
+
+    /// Held within `[-limit, limit]`. A NaN stays.
+    #[inline(always)]
+    fn within(self, limit: f64) -> Self {
+        self.at_most(limit).at_least(-limit)
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        Self::from_bits(self.to_bits() & self.splat_bits(Self::Float::SIGN - 1))
+    }
+
+    /// Negated in the lanes where `other` has its sign bit set.
+    #[inline(always)]
+    fn times_sign_of(self, other: Self) -> Self {
+        Self::from_bits(self.to_bits() ^ (other.to_bits() & self.splat_bits(Self::Float::SIGN)))
+    }
+
+    /// `self * 2^n`, rounded once, for `|self|` in `[2^-50, 2^50]` and any integer `n`. Zero stays zero.
+    #[inline(always)]
+    fn scale(self, n: Self) -> Self {
+        // The first product is exact unless the result saturates anyway.
+        let limit = f64::from(Self::Float::BIAS - 1);
+        let last = n.within(limit);
+        let first = (n - last).within(limit);
+        self * first.exp2_of_integer() * last.exp2_of_integer()
+    }
+
+    /// `2^self`, for an integer in the range of normal exponents.
+    #[inline(always)]
+    fn exp2_of_integer(self) -> Self {
+        let biased = self + (Self::Float::ROUNDER + f64::from(Self::Float::BIAS));
+        Self::from_bits(biased.to_bits() << Self::Float::FRACTION_BITS)
+    }
+
+    /// `(m, k)` with `self = m * 2^k` and `m` in `[lowest, 2 * lowest)`, for a positive normal `self`.
+    /// `lowest` is in `(0.5, 1]`.
+    #[inline(always)]
+    fn split_normal(self, lowest: f64) -> (Self, Self) {
+        let lowest = self.splat(lowest).to_bits();
+        let shifted = self.to_bits() + (self.splat(1.0).to_bits() - lowest);
+        let fraction = shifted & self.splat_bits((1 << Self::Float::FRACTION_BITS) - 1);
+        let biased = (shifted >> Self::Float::FRACTION_BITS) | self.splat(Self::Float::ROUNDER).to_bits();
+        let k = Self::from_bits(biased) - (Self::Float::ROUNDER + f64::from(Self::Float::BIAS));
+        (Self::from_bits(fraction + lowest), k)
+    }
+
+    /// As [`Lanes::split_normal`], for subnormal numbers too.
+    #[inline(always)]
+    fn split_exponent(self, lowest: f64) -> (Self, Self) {
+        let subnormal = self.lt(Self::Float::MIN_NORMAL);
+        let (m, k) = self.except(subnormal, self * power_of_two(64)).split_normal(lowest);
+        (m, k.except(subnormal, k - 64.0))
+    }
+}
+
+/// The lanes' bit patterns, as unsigned integers that wrap.
+pub trait Bits:
+    Copy
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+{
+}
+
+pub trait Arithmetic<Rhs>:
+    Add<Rhs, Output = Self> + Sub<Rhs, Output = Self> + Mul<Rhs, Output = Self> + Div<Rhs, Output = Self> + Sized
+{
+}
+
+impl<T, Rhs> Arithmetic<Rhs> for T where
+    T: Add<Rhs, Output = T> + Sub<Rhs, Output = T> + Mul<Rhs, Output = T> + Div<Rhs, Output = T>
+{
+}
+
+/// Lanes, or a constant for every lane.
+pub trait Operand<L>: Copy {
+    fn like(self, lanes: L) -> L;
+}
+
+impl<L: Lanes> Operand<L> for L {
+    #[inline(always)]
+    fn like(self, _: L) -> L {
+        self
+    }
+}
+
+impl<L: Lanes> Operand<L> for f64 {
+    #[inline(always)]
+    fn like(self, lanes: L) -> L {
+        lanes.splat(self)
+    }
+}
+
+/// Implements the operators of [`Lanes`] and [`Bits`] for a back end's two wrappers, from those of their first field.
+macro_rules! forward_operators {
+    ($lanes:ident, $bits:ident, $count:ty) => {
+        forward_operators!(@float $lanes: Add add, Sub sub, Mul mul, Div div);
+        forward_operators!(@binary $bits: Add add, Sub sub, BitAnd bitand, BitOr bitor, BitXor bitxor);
+        forward_operators!(@shift $bits, $count: Shl shl, Shr shr);
+
+        impl<T: Float, S: Isa> Bits for $bits<T, S> {}
+
+        impl<T: Float, S: Isa> core::ops::Neg for $lanes<T, S> {
+            type Output = Self;
+            #[inline(always)]
+            fn neg(self) -> Self {
+                Self(-self.0, self.1)
+            }
+        }
+    };
+    (@float $type:ident: $($trait:ident $method:ident),*) => {$(
+        forward_operators!(@binary $type: $trait $method);
+
+        impl<T: Float, S: Isa> core::ops::$trait<f64> for $type<T, S> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, constant: f64) -> Self {
+                core::ops::$trait::$method(self, self.splat(constant))
+            }
+        }
+    )*};
+    (@binary $type:ident: $($trait:ident $method:ident),*) => {$(
+        impl<T: Float, S: Isa> core::ops::$trait for $type<T, S> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(core::ops::$trait::$method(self.0, other.0), self.1)
+            }
+        }
+    )*};
+    (@shift $type:ident, $count:ty: $($trait:ident $method:ident),*) => {$(
+        impl<T: Float, S: Isa> core::ops::$trait<u32> for $type<T, S> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, count: u32) -> Self {
+                Self(core::ops::$trait::$method(self.0, count as $count), self.1)
+            }
+        }
+    )*};
+}
+use forward_operators;

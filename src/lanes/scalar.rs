@@ -1,0 +1,97 @@
+//! The back end with one lane.
+
+use fearless_simd::prelude::*;
+
+use super::{Bits, Float, Isa, Lanes, Operand, Table, forward_operators};
+
+#[derive(Clone, Copy)]
+pub struct Scalar<T: Float, S: Isa>(pub T, pub S);
+
+#[derive(Clone, Copy)]
+pub struct ScalarBits<T: Float, S: Isa>(T::Word, S);
+
+forward_operators!(Scalar, ScalarBits, usize);
+
+impl<T: Float, S: Isa> Scalar<T, S> {
+    /// `core` has neither rounding nor a fused multiply-add, and the `fmaf` of some C libraries misrounds.
+    #[inline(always)]
+    fn in_vector(self) -> T::Narrow<S> {
+        SimdBase::splat(self.1, self.0)
+    }
+}
+
+impl<T: Float, S: Isa> Lanes for Scalar<T, S> {
+    type Float = T;
+    type Bits = ScalarBits<T, S>;
+    type Mask = bool;
+
+    #[inline(always)]
+    fn splat(self, value: f64) -> Self {
+        Self(T::from_f64(value), self.1)
+    }
+
+    #[inline(always)]
+    fn splat_bits(self, bits: u64) -> Self::Bits {
+        ScalarBits(T::from_pattern(bits).to_word(), self.1)
+    }
+
+    #[inline(always)]
+    fn to_bits(self) -> Self::Bits {
+        ScalarBits(self.0.to_word(), self.1)
+    }
+
+    #[inline(always)]
+    fn from_bits(bits: Self::Bits) -> Self {
+        Self(T::from_word(bits.0), bits.1)
+    }
+
+    #[inline(always)]
+    fn mul_add(self, factor: impl Operand<Self>, term: impl Operand<Self>) -> Self {
+        Self(S::fma(self.in_vector(), factor.like(self).in_vector(), term.like(self).in_vector())[0], self.1)
+    }
+
+    #[inline(always)]
+    fn round(self) -> Self {
+        Self(self.in_vector().round_ties_even()[0], self.1)
+    }
+
+    #[inline(always)]
+    fn lt(self, other: impl Operand<Self>) -> bool {
+        self.0 < other.like(self).0
+    }
+
+    #[inline(always)]
+    fn le(self, other: impl Operand<Self>) -> bool {
+        self.0 <= other.like(self).0
+    }
+
+    #[inline(always)]
+    fn eq(self, other: impl Operand<Self>) -> bool {
+        self.0 == other.like(self).0
+    }
+
+    #[inline(always)]
+    fn is_sign_negative(self) -> bool {
+        self.0.pattern() & T::SIGN != 0
+    }
+
+    #[inline(always)]
+    fn select(mask: bool, if_true: Self, if_false: Self) -> Self {
+        if mask { if_true } else { if_false }
+    }
+
+    #[inline(always)]
+    fn lookup(table: Table, index: Self::Bits) -> Self {
+        let entries = T::entries(table);
+        Self(entries[T::from_word(index.0).pattern() as usize % entries.len()], index.1)
+    }
+
+    #[inline(always)]
+    fn patch<const N: usize>(usual: [Self; N], mask: bool, rare: impl FnOnce() -> [Self; N]) -> [Self; N] {
+        if mask {
+            core::hint::cold_path();
+            return rare();
+        }
+        usual
+    }
+}

@@ -1,0 +1,67 @@
+//! Vectorised math functions for [`f16`](struct@f16), [`bf16`], `f32` and `f64`, with measured error bounds.
+//!
+//! ```
+//! use ulpwise::{Complex, accurate, fast};
+//!
+//! assert_eq!(accurate::tanh(0.5_f32), 0.46211717);
+//! let (sin, cos) = accurate::sincos(1e300_f64);
+//! assert!((sin * sin + cos * cos - 1.0).abs() < 1e-15);
+//! assert!(accurate::cexp(Complex::new(89.0_f32, 0.785)).re.is_finite());
+//!
+//! let mut xs = [0.0_f32, 1.0, 2.0];
+//! let mut ys = [0.0; 3];
+//! accurate::slice::cosh(&xs, &mut ys);
+//! fast::in_place::exp(&mut xs);
+//! assert_eq!((xs[0], ys[0]), (1.0, 1.0));
+//! ```
+//!
+//! # The three tiers
+//!
+#![doc = include_str!(concat!(env!("OUT_DIR"), "/tiers.md"))]
+//!
+//! An error in ULP is `|result - exact| / ulp(exact)`, so a correctly rounded result is within 0.5. The bounds assume
+//! the default floating-point mode: round to nearest, with subnormal numbers kept. No function sets `errno` or promises
+//! particular exception flags, except as the C library does in `platform`.
+//!
+//! # Scalars and slices
+//!
+//! Each tier has its functions as scalar calls, in `slice` and in `in_place`. The slices of `accurate` and `fast` use
+//! the widest SIMD that the CPU has, chosen at run time: AVX-512, AVX2 with FMA, or the target's baseline. No build flag
+//! is needed. A CPU without a fused multiply-add gives the same bits, much more slowly.
+//!
+//! [`f16`](struct@f16), [`bf16`] and [`Complex`] come from the `half` and `num-complex` crates, as containers only: this
+//! crate's promises do not cover their own arithmetic and conversions.
+//!
+//! # Features
+//!
+//! `std`, on by default, brings CPU detection and, on Unix, the `platform` tier. Without it the crate is `no_std`, and
+//! uses the SIMD that the build enables. Our kernels never allocate, and need no C library.
+
+#![no_std]
+#![cfg_attr(not(feature = "registry"), warn(missing_docs))]
+
+#[cfg(feature = "std")]
+extern crate std;
+
+mod api;
+#[cfg(all(feature = "std", unix))]
+mod c_library;
+mod catalog;
+mod kernels;
+mod lanes;
+mod numeric;
+mod operation;
+#[cfg(feature = "registry")]
+mod promise;
+mod real;
+#[cfg(feature = "registry")]
+#[doc(hidden)]
+pub mod registry;
+mod slice;
+
+#[cfg(all(feature = "std", unix))]
+pub use catalog::platform;
+pub use catalog::{accurate, fast};
+pub use half::{bf16, f16};
+pub use num_complex::Complex;
+pub use real::Real;

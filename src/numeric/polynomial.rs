@@ -1,0 +1,29 @@
+//! Polynomials with constant coefficients.
+
+use crate::lanes::{Lanes, PerType};
+
+/// Coefficients, from the constant term up.
+pub type Polynomial = PerType<&'static [f64]>;
+
+/// The last two steps are Horner's, since they set the rounding error. The terms above them run as two interleaved
+/// chains in `x^2`, which halves their latency.
+#[inline(always)]
+pub fn polynomial<L: Lanes>(x: L, coefficients: &[f64]) -> L {
+    if coefficients.len() < 7 {
+        return horner(x, coefficients, 1);
+    }
+    let square = x * x;
+    let upper = horner(square, &coefficients[3..], 2).mul_add(x, horner(square, &coefficients[2..], 2));
+    upper.mul_add(x, coefficients[1]).mul_add(x, coefficients[0])
+}
+
+/// Horner's rule on every `step`th coefficient.
+#[inline(always)]
+fn horner<L: Lanes>(x: L, coefficients: &[f64], step: usize) -> L {
+    let degree = (coefficients.len() - 1) / step;
+    let mut sum = x.splat(coefficients[degree * step]);
+    for power in (0..degree).rev() {
+        sum = sum.mul_add(x, coefficients[power * step]);
+    }
+    sum
+}

@@ -1,0 +1,18 @@
+//! The first step of an argument reduction: which multiple to take away.
+
+use crate::lanes::{Float, Lanes};
+
+/// The integer `n` nearest to `x * factor`, and a word whose lowest bits are `n + offset`.
+/// `|n|` must be under a quarter of `2^precision`.
+#[inline(always)]
+pub fn nearest_integer<L: Lanes>(x: L, factor: f64, offset: i32) -> (L, L::Bits) {
+    let rounder = L::Float::ROUNDER + f64::from(offset);
+    let shifted = x.mul_add(factor, rounder);
+    (shifted - rounder, shifted.to_bits())
+}
+
+/// A float whose sign bit is the given bit of `word`.
+#[inline(always)]
+pub fn bit_as_sign<L: Lanes>(word: L::Bits, bit: u32) -> L {
+    L::from_bits(word << (L::Float::WIDTH - 1 - bit))
+}

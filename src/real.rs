@@ -1,0 +1,186 @@
+//! The four number types, and how each one reaches a kernel.
+
+use half::slice::HalfFloatSliceExt;
+use half::{bf16, f16};
+
+use crate::lanes::{Backend, power_of_two};
+use crate::slice::{self, Columns, Kernel};
+
+/// [`f16`](struct@f16), [`bf16`], `f32` or `f64`. No other type can implement it.
+pub trait Real: Element {}
+
+impl Real for f16 {}
+impl Real for bf16 {}
+impl Real for f32 {}
+impl Real for f64 {}
+
+pub trait Element: Copy + Default + Send + Sync + 'static {
+    /// The type that it is computed in.
+    type Working: crate::lanes::Float;
+
+    fn widen(self) -> Self::Working;
+    fn narrow(value: Self::Working) -> Self;
+
+    fn call<K: Kernel<IN, OUT>, const IN: usize, const OUT: usize>(
+        backend: Backend,
+        arguments: [Self; IN],
+    ) -> [Self; OUT];
+
+    fn map<K: Kernel<IN, OUT>, const IN: usize, const OUT: usize>(backend: Backend, columns: Columns<Self, IN, OUT>);
+}
+
+/// Elements that are staged on the stack at a time.
+pub const BLOCK: usize = 256;
+
+macro_rules! working_type {
+    ($type:ty) => {
+        impl Element for $type {
+            type Working = Self;
+
+            #[inline]
+            fn widen(self) -> Self {
+                self
+            }
+
+            #[inline]
+            fn narrow(value: Self) -> Self {
+                value
+            }
+
+            #[inline]
+            fn call<K: Kernel<IN, OUT>, const IN: usize, const OUT: usize>(
+                backend: Backend,
+                arguments: [Self; IN],
+            ) -> [Self; OUT] {
+                slice::call::<K, Self, IN, OUT>(backend, arguments)
+            }
+
+            #[inline]
+            fn map<K: Kernel<IN, OUT>, const IN: usize, const OUT: usize>(
+                backend: Backend,
+                columns: Columns<Self, IN, OUT>,
+            ) {
+                slice::map::<K, Self, IN, OUT>(backend, columns);
+            }
+        }
+    };
+}
+
+working_type!(f32);
+working_type!(f64);
+
+/// A 16-bit type, computed in `f32`.
+///
+/// An `f32` result under 1 ULP is a neighbour of the exact value, and every midpoint of two 16-bit numbers is an `f32`.
+/// So rounding it again is correct unless it is a midpoint itself. Those few are computed again in `f64`.
+trait Short: Element<Working = f32> {
+    /// True for every midpoint, and for a few other values.
+    fn may_be_midpoint(value: f32) -> bool;
+}
+
+impl Short for f16 {
+    #[inline]
+    fn may_be_midpoint(value: f32) -> bool {
+        // Adding the smallest normal number gives a subnormal the same spare bits as a normal one.
+        const MIN_NORMAL: f32 = power_of_two(-14) as f32;
+        let magnitude = value.abs();
+        (magnitude + if magnitude < MIN_NORMAL { MIN_NORMAL } else { 0.0 }).to_bits() & 0x1fff == 0x1000
+    }
+}
+
+impl Short for bf16 {
+    #[inline]
+    fn may_be_midpoint(value: f32) -> bool {
+        value.to_bits() & 0xffff == 0x8000
+    }
+}
+
+macro_rules! short_type {
+    ($type:ty) => {
+        impl Element for $type {
+            type Working = f32;
+
+            #[inline]
+            fn widen(self) -> f32 {
+                self.to_f32()
+            }
+
+            #[inline]
+            fn narrow(value: f32) -> Self {
+                Self::from_f32(value)
+            }
+
+            #[inline]
+            fn call<K: Kernel<IN, OUT>, const IN: usize, const OUT: usize>(
+                backend: Backend,
+                arguments: [Self; IN],
+            ) -> [Self; OUT] {
+                let arguments = arguments.map(Self::widen);
+                let mut results = f32::call::<K, IN, OUT>(backend, arguments);
+                if K::ROUNDS_CORRECTLY && results.into_iter().any(Self::may_be_midpoint) {
+                    results = break_tie::<K, IN, OUT>(backend, arguments);
+                }
+                results.map(Self::narrow)
+            }
+
+            #[inline]
+            fn map<K: Kernel<IN, OUT>, const IN: usize, const OUT: usize>(
+                backend: Backend,
+                columns: Columns<Self, IN, OUT>,
+            ) {
+                map_short::<K, Self, IN, OUT>(backend, columns);
+            }
+        }
+    };
+}
+
+short_type!(f16);
+short_type!(bf16);
+
+fn map_short<K: Kernel<IN, OUT>, T: Short, const IN: usize, const OUT: usize>(
+    backend: Backend,
+    mut columns: Columns<T, IN, OUT>,
+) where
+    [T]: HalfFloatSliceExt,
+{
+    let (mut arguments, mut results) = ([[0.0; BLOCK]; IN], [[0.0; BLOCK]; OUT]);
+    for start in (0..columns.len()).step_by(BLOCK) {
+        let len = BLOCK.min(columns.len() - start);
+        for (column, wide) in arguments.iter_mut().enumerate() {
+            columns.argument(column)[start..][..len].convert_to_f32_slice(&mut wide[..len]);
+        }
+        let block = Columns::new(
+            arguments.each_ref().map(|column| &column[..len]),
+            results.each_mut().map(|column| &mut column[..len]),
+        );
+        f32::map::<K, IN, OUT>(backend, block);
+        for (column, wide) in results.iter_mut().enumerate() {
+            let wide = &mut wide[..len];
+            // A fold has no early exit, so it vectorises.
+            if K::ROUNDS_CORRECTLY && wide.iter().fold(false, |any, &value| any | T::may_be_midpoint(value)) {
+                for (row, value) in wide.iter_mut().enumerate().filter(|(_, value)| T::may_be_midpoint(**value)) {
+                    *value = break_tie::<K, IN, OUT>(backend, arguments.each_ref().map(|wide| wide[row]))[column];
+                }
+            }
+            columns.result(column)[start..][..len].convert_from_f32_slice(wide);
+        }
+    }
+}
+
+#[cold]
+fn break_tie<K: Kernel<IN, OUT>, const IN: usize, const OUT: usize>(
+    backend: Backend,
+    arguments: [f32; IN],
+) -> [f32; OUT] {
+    f64::call::<K, IN, OUT>(backend, arguments.map(f64::from)).map(round_to_odd)
+}
+
+/// Of the two `f32` around `value`, the one whose last bit is set. Rounding that again is as good as rounding once.
+fn round_to_odd(value: f64) -> f32 {
+    let nearest = value as f32;
+    if !nearest.is_finite() || f64::from(nearest) == value {
+        return nearest;
+    }
+    let toward_zero = nearest.to_bits() - u32::from(f64::from(nearest).abs() > value.abs());
+    f32::from_bits(toward_zero | 1)
+}

@@ -1,0 +1,190 @@
+//! The one loop over slices, and the dispatch to an instruction set.
+
+use core::marker::PhantomData;
+use core::slice;
+
+use crate::lanes::{Backend, Float, Isa, Lanes, OnIsa, Scalar, Vector};
+
+/// An algorithm with `IN` arguments and `OUT` results.
+pub trait Kernel<const IN: usize, const OUT: usize> {
+    /// Whether its `f16` and `bf16` results must be correctly rounded.
+    const ROUNDS_CORRECTLY: bool;
+
+    fn apply<L: Lanes>(arguments: [L; IN]) -> [L; OUT];
+}
+
+/// Arguments and results of equal length. A result may overwrite an argument, which slices cannot express.
+pub struct Columns<'a, T, const IN: usize, const OUT: usize> {
+    arguments: [*const T; IN],
+    results: [*mut T; OUT],
+    len: usize,
+    borrow: PhantomData<&'a mut [T]>,
+}
+
+impl<'a, T: Copy, const IN: usize, const OUT: usize> Columns<'a, T, IN, OUT> {
+    #[inline]
+    #[track_caller]
+    pub fn new(arguments: [&'a [T]; IN], results: [&'a mut [T]; OUT]) -> Self {
+        let len = arguments[0].len();
+        for column in arguments.into_iter().chain(results.iter().map(|column| &**column)) {
+            assert_len(column, len);
+        }
+        let (arguments, results) = (arguments.map(<[T]>::as_ptr), results.map(<[T]>::as_mut_ptr));
+        Self { arguments, results, len, borrow: PhantomData }
+    }
+
+    /// `values` is both the first argument and the first result.
+    #[inline]
+    #[track_caller]
+    pub fn in_place<const MORE_IN: usize, const MORE_OUT: usize>(
+        values: &'a mut [T],
+        more_arguments: [&'a [T]; MORE_IN],
+        more_results: [&'a mut [T]; MORE_OUT],
+    ) -> Self {
+        const { assert!(MORE_IN + 1 == IN && MORE_OUT + 1 == OUT) };
+        let (len, start) = (values.len(), values.as_mut_ptr());
+        let (mut arguments, mut results) = ([start.cast_const(); IN], [start; OUT]);
+        for (pointer, column) in arguments[1..].iter_mut().zip(more_arguments) {
+            assert_len(column, len);
+            *pointer = column.as_ptr();
+        }
+        for (pointer, column) in results[1..].iter_mut().zip(more_results) {
+            assert_len(column, len);
+            *pointer = column.as_mut_ptr();
+        }
+        Self { arguments, results, len, borrow: PhantomData }
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub fn argument(&self, column: usize) -> &[T] {
+        // SAFETY: the pointer came from a slice of `len` elements that `self` borrows, and writing needs `&mut self`.
+        unsafe { slice::from_raw_parts(self.arguments[column], self.len) }
+    }
+
+    #[inline(always)]
+    pub fn result(&mut self, column: usize) -> &mut [T] {
+        // SAFETY: the pointer came from a `&mut` slice of `len` elements, and `&mut self` excludes every other view.
+        unsafe { slice::from_raw_parts_mut(self.results[column], self.len) }
+    }
+
+    /// Applies `function` to one row at a time.
+    #[cfg(all(feature = "std", unix))]
+    pub fn for_each_row(mut self, function: impl Fn([T; IN]) -> [T; OUT]) {
+        for row in 0..self.len {
+            let results = function(core::array::from_fn(|column| self.argument(column)[row]));
+            for (column, result) in results.into_iter().enumerate() {
+                self.result(column)[row] = result;
+            }
+        }
+    }
+}
+
+impl<'a, T: Copy, const N: usize> Columns<'a, T, N, N> {
+    /// Each column is an argument and a result.
+    #[inline]
+    #[track_caller]
+    pub fn overwriting(columns: [&'a mut [T]; N]) -> Self {
+        let len = columns[0].len();
+        for column in &columns {
+            assert_len(column, len);
+        }
+        let results = columns.map(<[T]>::as_mut_ptr);
+        Self { arguments: results.map(<*mut T>::cast_const), results, len, borrow: PhantomData }
+    }
+}
+
+#[inline]
+#[track_caller]
+fn assert_len<T>(column: &[T], len: usize) {
+    assert!(column.len() == len, "slices differ in length: {len} and {}", column.len());
+}
+
+#[inline]
+pub fn call<K: Kernel<IN, OUT>, T: Float, const IN: usize, const OUT: usize>(
+    backend: Backend,
+    arguments: [T; IN],
+) -> [T; OUT] {
+    backend.run_scalar(Call::<K, T, IN, OUT>(arguments, PhantomData))
+}
+
+#[inline]
+pub fn map<K: Kernel<IN, OUT>, T: Float, const IN: usize, const OUT: usize>(
+    backend: Backend,
+    columns: Columns<T, IN, OUT>,
+) {
+    backend.run(Map::<K, T, IN, OUT>(columns, PhantomData));
+}
+
+struct Call<K, T, const IN: usize, const OUT: usize>([T; IN], PhantomData<K>);
+
+impl<K: Kernel<IN, OUT>, T: Float, const IN: usize, const OUT: usize> OnIsa for Call<K, T, IN, OUT> {
+    type Output = [T; OUT];
+
+    #[inline(always)]
+    fn run<S: Isa>(self, isa: S) -> [T; OUT] {
+        K::apply(self.0.map(|argument| Scalar(argument, isa))).map(|result| result.0)
+    }
+}
+
+struct Map<'a, K, T, const IN: usize, const OUT: usize>(Columns<'a, T, IN, OUT>, PhantomData<K>);
+
+/// The most lanes in any vector.
+const WIDEST: usize = 16;
+
+impl<K: Kernel<IN, OUT>, T: Float, const IN: usize, const OUT: usize> OnIsa for Map<'_, K, T, IN, OUT> {
+    type Output = ();
+
+    /// The whole vectors, then the rest through padded copies. Both passes share one copy of the kernel.
+    #[inline(always)]
+    fn run<S: Isa>(self, isa: S) {
+        let (mut columns, width) = (self.0, Vector::<T, S>::LEN);
+        let whole = columns.len - columns.len % width;
+        map_whole_vectors::<K, T, S, IN, OUT>(isa, &mut columns);
+        let rest = columns.len - whole;
+        if rest > 0 {
+            // Padding with 1 keeps the spare lanes off the rare paths.
+            let (mut arguments, mut results) = ([[T::from(1_u8); WIDEST]; IN], [[T::default(); WIDEST]; OUT]);
+            for (column, padded) in arguments.iter_mut().enumerate() {
+                padded[..rest].copy_from_slice(&columns.argument(column)[whole..]);
+            }
+            let mut padded = Columns::new(
+                arguments.each_ref().map(|column| &column[..width]),
+                results.each_mut().map(|column| &mut column[..width]),
+            );
+            map_whole_vectors::<K, T, S, IN, OUT>(isa, &mut padded);
+            for (column, padded) in results.iter().enumerate() {
+                columns.result(column)[whole..].copy_from_slice(&padded[..rest]);
+            }
+        }
+    }
+}
+
+#[inline(never)]
+fn map_whole_vectors<K: Kernel<IN, OUT>, T: Float, S: Isa, const IN: usize, const OUT: usize>(
+    isa: S,
+    columns: &mut Columns<T, IN, OUT>,
+) {
+    // By value, so that the compiler knows that storing a result does not move the pointers.
+    let mut columns = Columns { ..*columns };
+    isa.vectorize(
+        #[inline(always)]
+        move || {
+            let width = Vector::<T, S>::LEN;
+            for vector in 0..columns.len / width {
+                let lanes = vector * width..(vector + 1) * width;
+                let mut arguments = [Vector::load(isa, &columns.argument(0)[lanes.clone()]); IN];
+                for (column, argument) in arguments.iter_mut().enumerate().skip(1) {
+                    *argument = Vector::load(isa, &columns.argument(column)[lanes.clone()]);
+                }
+                for (column, result) in K::apply(arguments).iter().enumerate() {
+                    result.store(&mut columns.result(column)[lanes.clone()]);
+                }
+            }
+        },
+    );
+}
