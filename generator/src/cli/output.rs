@@ -1,0 +1,40 @@
+//! What goes to standard output.
+
+use std::io::Write;
+
+use anyhow::Result;
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::Status;
+use crate::{files, site};
+
+/// `value` if JSON was asked for, and otherwise the text.
+pub fn print(json: bool, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<Status> {
+    let output = if json { files::to_json(value)? } else { text() };
+    writeln!(std::io::stdout(), "{}", output.trim_end())?;
+    Ok(Status::Fine)
+}
+
+pub struct Table<const N: usize> {
+    pub header: [&'static str; N],
+    pub rows: Vec<[String; N]>,
+}
+
+impl<const N: usize> Table<N> {
+    pub fn text(&self) -> String {
+        let header = self.header.map(String::from);
+        let lines = || [&header].into_iter().chain(&self.rows);
+        let widths: [_; N] =
+            std::array::from_fn(|column| lines().map(|line| line[column].chars().count()).max().unwrap_or(0));
+        let padded =
+            |line: &[String; N]| line.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).join("  ");
+        lines().map(|line| padded(line).trim_end().to_owned()).join("\n")
+    }
+
+    pub fn markdown(&self) -> String {
+        let rows =
+            self.rows.iter().map(|row| format!("| {} |\n", row.iter().map(|cell| site::escape(cell)).join(" | ")));
+        format!("| {} |\n|{}\n{}", self.header.join(" | "), "---|".repeat(N), rows.collect::<String>())
+    }
+}

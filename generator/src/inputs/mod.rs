@@ -1,0 +1,67 @@
+//! Which inputs to try. Every choice is seeded, so it is the same on each run and machine.
+
+mod landmarks;
+mod random;
+
+pub use landmarks::{Landmarks, landmarks};
+pub use random::Random;
+
+use crate::number::Row;
+use crate::region::{Interval, Region};
+
+/// Regions with no more inputs than this are run whole, at any effort.
+pub const SMALL: u64 = 1 << 16;
+
+/// How a set of samples is spread over its region.
+#[derive(Clone, Copy, Debug, Hash)]
+pub enum Spread {
+    /// The same number from every binade of one argument.
+    EveryBinade {
+        axis: usize,
+    },
+    /// Magnitudes from 2^-8 to 2^8, where the region has them.
+    Ordinary,
+    ByValue,
+    ByPattern,
+}
+
+const SAMPLES: usize = 4096;
+
+pub fn samples(region: &Region, spread: Spread) -> Vec<Row> {
+    let ty = region.ty;
+    let mut random = Random::seeded(&format!("{ty} {spread:?} {:?}", region.axes));
+    let mut rows: Vec<_> = match spread {
+        Spread::EveryBinade { axis } => {
+            let binades = binades(region, axis);
+            let each = (2 * SAMPLES).div_ceil(binades.len());
+            let draw = |(index, binade): (usize, Interval)| {
+                let rest = if index % 2 == 0 { random.ordinary(region) } else { random.by_pattern(region) };
+                rest.with(axis, ty.at(random.ordinal(binade)))
+            };
+            binades.into_iter().flat_map(|binade| (0..each).map(move |index| (index, binade))).map(draw).collect()
+        }
+        Spread::Ordinary => (0..2 * SAMPLES).map(|_| random.ordinary(region)).collect(),
+        Spread::ByValue => (0..SAMPLES).map(|_| random.by_value(region)).collect(),
+        Spread::ByPattern => (0..SAMPLES).map(|_| random.by_pattern(region)).collect(),
+    };
+    // Like values side by side would hide a vector function whose lanes affect each other.
+    random.shuffle(&mut rows);
+    rows
+}
+
+/// One axis of a region, cut at every change of sign or exponent.
+pub fn binades(region: &Region, axis: usize) -> Vec<Interval> {
+    let (interval, shift) = (region.axes[axis], region.ty.fraction_bits());
+    interval.cut((interval.lo >> shift..=interval.hi >> shift).map(|binade| binade << shift))
+}
+
+/// Stored fingerprints rest on this exact list.
+pub fn for_fingerprint(region: &Region) -> Vec<Row> {
+    if region.count() <= SMALL {
+        return (0..region.count()).map(|index| region.nth(index)).collect();
+    }
+    let mut random = Random::seeded("fingerprint");
+    let mut rows = landmarks::special_rows(region);
+    rows.extend((0..SMALL / 2).flat_map(|_| [random.by_pattern(region), random.ordinary(region)]));
+    rows
+}

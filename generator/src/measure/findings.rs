@@ -1,0 +1,104 @@
+//! What units find out about one subject, and the record that it adds up to.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Job;
+use super::tally::{Origin, Tally};
+use crate::number::{Figure, Row};
+use crate::oracle::Verdict;
+use crate::record::{Entry, Hash, Property, RangeFigures};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Findings {
+    all: Tally,
+    /// By the range's place in the spec.
+    ranges: BTreeMap<usize, Tally>,
+    by_magnitude: BTreeMap<usize, Figure>,
+    close_up: BTreeMap<usize, Figure>,
+    counter_examples: BTreeMap<Property, Row>,
+    /// A sum over the calls, so that their order and grouping do not matter.
+    digest: Hash,
+}
+
+impl Findings {
+    pub fn add(&mut self, job: &Job, verdict: &Verdict, origin: Origin) {
+        let input = verdict.truth.input;
+        self.add_tally(job, input, &Tally::of(verdict, origin));
+        let mut call = [[0; 8]; 2 * Row::CAPACITY];
+        call.iter_mut()
+            .zip(input.iter().chain(verdict.result.iter()))
+            .for_each(|(slot, bits)| *slot = bits.to_le_bytes());
+        self.add_digest(Hash::of(call.as_flattened()).0);
+    }
+
+    /// Adds the tally of inputs that all lie in the same ranges and bins as `input`.
+    pub fn add_tally(&mut self, job: &Job, input: Row, tally: &Tally) {
+        self.all.merge(tally);
+        for (index, range) in job.typed().ranges.iter().enumerate() {
+            if range.region.contains(input) {
+                self.ranges.entry(index).or_default().merge(tally);
+            }
+        }
+        let (Some(height), x) = (tally.height(), job.ty.ordinal(input[0])) else { return };
+        if let Some(bin) = job.by_magnitude.index(x) {
+            raise(&mut self.by_magnitude, bin, height);
+        }
+        if let Some(bin) = job.close_up.index(x).filter(|_| job.close_up_region.contains(input)) {
+            raise(&mut self.close_up, bin, height);
+        }
+    }
+
+    /// Counts inputs that a screen has passed over, in the whole domain and in the range that they were drawn from.
+    pub fn add_screened(&mut self, range: Option<usize>, inputs: u64) {
+        self.all.counts.inputs += inputs;
+        if let Some(range) = range {
+            self.ranges.entry(range).or_default().counts.inputs += inputs;
+        }
+    }
+
+    pub fn add_digest(&mut self, digest: u64) {
+        self.digest.0 = self.digest.0.wrapping_add(digest);
+    }
+
+    pub fn refute(&mut self, property: Property, input: Row) {
+        self.counter_examples.entry(property).or_insert(input);
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.all.merge(&other.all);
+        other.ranges.iter().for_each(|(&index, tally)| self.ranges.entry(index).or_default().merge(tally));
+        other.by_magnitude.iter().for_each(|(&bin, &height)| raise(&mut self.by_magnitude, bin, height));
+        other.close_up.iter().for_each(|(&bin, &height)| raise(&mut self.close_up, bin, height));
+        other.counter_examples.iter().for_each(|(&property, &input)| self.refute(property, input));
+        self.add_digest(other.digest.0);
+    }
+
+    /// The entry that these findings make of a blank one, or `None` if no input lay in the subject's domain.
+    pub fn fill(&self, mut blank: Entry) -> Option<Entry> {
+        let record = &mut blank.record;
+        let method = record.all.method;
+        record.all = self.all.figures(method);
+        record.output_hash = self.digest;
+        let filled = |(index, range): (usize, RangeFigures)| {
+            Some(RangeFigures { figures: self.ranges.get(&index)?.figures(method), ..range })
+        };
+        record.ranges = record.ranges.drain(..).enumerate().filter_map(filled).collect();
+        for outcome in &mut record.properties {
+            outcome.counter_example = self.counter_examples.get(&outcome.property).copied();
+        }
+        let plots = &mut record.plots;
+        for (bins, heights) in [(&mut plots.by_magnitude, &self.by_magnitude), (&mut plots.close_up, &self.close_up)] {
+            for (bin, height) in bins.iter_mut().enumerate() {
+                // Thousandths, rounded up, are all that a plot can show.
+                *height = heights.get(&bin).map(|found| Figure((found.0 * 1e3).ceil() / 1e3).shortened());
+            }
+        }
+        (record.all.inputs > 0).then_some(blank)
+    }
+}
+
+fn raise(heights: &mut BTreeMap<usize, Figure>, bin: usize, height: Figure) {
+    heights.entry(bin).and_modify(|old| old.0 = old.0.max(height.0)).or_insert(height);
+}

@@ -1,0 +1,214 @@
+//! One function and type to be measured, on subjects that share the oracle's work.
+
+use std::sync::OnceLock;
+
+use anyhow::Result;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::findings::Findings;
+use super::search::Beam;
+use super::tally::{Origin, Tally};
+use super::{direct, properties, search, sweep};
+use crate::bins::Bins;
+use crate::function::{Function, Typed};
+use crate::inputs::{self, Landmarks, SMALL, Spread};
+use crate::number::{Row, Type};
+use crate::record::{Effort, Entry, Hash, Method, Plots, PropertyOutcome, RangeFigures, Record};
+use crate::region::Region;
+use crate::store::Store;
+use crate::subject::{Subject, spec_hash};
+
+/// Inputs per unit, where a small region is run whole.
+const BATCH: u64 = 4096;
+
+pub struct Job<'a> {
+    pub function: &'a Function,
+    pub ty: Type,
+    pub effort: Effort,
+    /// Every input, or the range that was asked for.
+    pub region: Region,
+    pub subjects: Vec<Subject<'a>>,
+    /// For each subject, the output hash of a stored record that no longer holds.
+    pub outdated: Vec<Option<Hash>>,
+    /// The worst inputs that are stored already, on any target.
+    pub known_hard: Vec<Row>,
+    pub(super) by_magnitude: Bins,
+    pub(super) close_up: Bins,
+    pub(super) close_up_region: Region,
+    landmarks: OnceLock<Landmarks>,
+}
+
+/// A piece of a job that depends on no other.
+pub enum Unit {
+    /// The properties that need inputs of their own.
+    Properties,
+    Batch(std::ops::Range<u64>),
+    Samples(Region, Spread),
+    Landmarks,
+    Sweep(Region),
+    Beam(Beam),
+}
+
+/// A record that waits for its findings.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Blank {
+    pub entry: Entry,
+    outdated: Option<Hash>,
+}
+
+impl<'a> Job<'a> {
+    /// A job with no subject yet.
+    pub fn new(function: &'a Function, ty: Type, effort: Effort, limit: Option<Region>) -> Self {
+        let region = limit.clone().unwrap_or_else(|| function.every_input(ty));
+        let every_input = function.every_input(ty);
+        let shown = [limit.as_ref(), Some(&function.of(ty).ranges[0].region), Some(&every_input)];
+        let close_up_region = shown.into_iter().flatten().find_map(Region::finite_part).expect("some number is finite");
+        Self {
+            function,
+            ty,
+            effort,
+            region,
+            subjects: Vec::new(),
+            outdated: Vec::new(),
+            known_hard: Vec::new(),
+            by_magnitude: Bins::by_magnitude(ty),
+            close_up: Bins::close_up(ty, close_up_region.axes[0]),
+            close_up_region,
+            landmarks: OnceLock::new(),
+        }
+    }
+
+    pub fn typed(&self) -> &'a Typed {
+        self.function.of(self.ty)
+    }
+
+    pub(super) fn landmarks(&self) -> &Landmarks {
+        self.landmarks.get_or_init(|| inputs::landmarks(self.function, &self.region))
+    }
+
+    pub(super) fn is_sweep(&self) -> bool {
+        self.method() == Method::Exhaustive && self.region.count() > SMALL
+    }
+
+    pub fn method(&self) -> Method {
+        let input_bits = self.ty.width() as usize * self.region.axes.len();
+        match self.effort {
+            _ if self.region.count() <= SMALL => Method::Exhaustive,
+            Effort::Full if input_bits <= 32 => Method::Exhaustive,
+            Effort::Quick => Method::Sampled,
+            Effort::Search | Effort::Full => Method::Searched,
+        }
+    }
+
+    /// The list does not depend on the subjects, apart from their own searches. So neither does a subject's record.
+    pub(super) fn units(&self) -> Vec<Unit> {
+        let mut units = vec![Unit::Properties];
+        let count = self.region.count();
+        match self.method() {
+            Method::Exhaustive if self.is_sweep() => units.extend(sweep::cells(self).into_iter().map(Unit::Sweep)),
+            Method::Exhaustive => {
+                units.extend(
+                    (0..count).step_by(BATCH as usize).map(|first| Unit::Batch(first..count.min(first + BATCH))),
+                );
+            }
+            method => {
+                units.push(Unit::Landmarks);
+                let whole =
+                    (0..self.region.axes.len()).map(|axis| Spread::EveryBinade { axis }).chain([Spread::Ordinary]);
+                units.extend(whole.map(|spread| Unit::Samples(self.region.clone(), spread)));
+                let named = self.typed().ranges.iter().map(|range| &range.region).chain([&self.close_up_region]);
+                for region in named.filter_map(|region| region.intersect(&self.region)).unique() {
+                    units.extend(
+                        [Spread::ByValue, Spread::ByPattern].map(|spread| Unit::Samples(region.clone(), spread)),
+                    );
+                }
+                if method == Method::Searched {
+                    units.extend(search::beams(self).into_iter().map(Unit::Beam));
+                }
+            }
+        }
+        units
+    }
+
+    /// One set of findings per subject.
+    pub(super) fn run(&self, unit: &Unit) -> Result<Vec<Findings>> {
+        let mut findings = vec![Findings::default(); self.subjects.len()];
+        let mut judge = |inputs: &[Row], origin| direct::judge(self, inputs, origin, &mut findings);
+        match unit {
+            Unit::Batch(indices) => {
+                judge(&indices.clone().map(|index| self.region.nth(index)).collect_vec(), Origin::Drawn)?;
+            }
+            Unit::Samples(region, spread) => judge(&inputs::samples(region, *spread), Origin::Drawn)?,
+            Unit::Landmarks => {
+                let inputs = self.landmarks().inputs.iter().chain(&self.known_hard).copied().unique();
+                judge(&inputs.collect_vec(), Origin::Chosen)?;
+            }
+            Unit::Properties => {
+                for (subject, findings) in self.subjects.iter().zip(&mut findings) {
+                    properties::check_exact_values(self, subject, findings)?;
+                    properties::check_neighbours(self, subject, findings)?;
+                }
+            }
+            Unit::Sweep(cell) => sweep::sweep(self, cell, &mut findings)?,
+            Unit::Beam(beam) => beam.run(self, &mut findings[beam.subject])?,
+        }
+        Ok(findings)
+    }
+
+    pub(super) fn blanks(&self) -> Result<Vec<Blank>> {
+        let (ty, method) = (self.ty, self.method());
+        let empty = Tally::default().figures(method);
+        let blank = |(subject, &outdated): (&Subject, _)| {
+            let ranges = self.typed().ranges.iter().map(|range| RangeFigures {
+                name: range.name.clone(),
+                over: range.region.text(),
+                figures: empty.clone(),
+            });
+            let claimed = properties::claimed(&self.typed().claims);
+            let record = Record {
+                ty,
+                tier: subject.tier,
+                range: (self.region != self.function.every_input(ty)).then(|| self.region.text()),
+                effort: self.effort,
+                fingerprint: subject.fingerprint(&self.region)?,
+                scalar_fingerprint: subject.as_scalar().map(|scalar| scalar.fingerprint(&self.region)).transpose()?,
+                library_hash: subject.library_hash,
+                spec_hash: spec_hash(self.function, ty, subject.tier, method),
+                output_hash: Hash::default(),
+                all: empty.clone(),
+                ranges: ranges.collect(),
+                properties: claimed.map(|property| PropertyOutcome { property, counter_example: None }).collect(),
+                plots: Plots {
+                    by_magnitude: vec![None; self.by_magnitude.0.len()],
+                    close_up_over: self.close_up_region.axes[0].text(ty),
+                    close_up: vec![None; self.close_up.0.len()],
+                },
+            };
+            let entry = Entry { function: self.function.name().to_owned(), target: subject.target.clone(), record };
+            Ok(Blank { entry, outdated })
+        };
+        self.subjects.iter().zip(&self.outdated).map(blank).collect()
+    }
+}
+
+impl std::fmt::Display for Job<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{} {}", self.function.name(), self.ty)
+    }
+}
+
+/// Folds the findings of a job's units, given in their order, and stores the records.
+pub(super) fn finish<'f>(
+    blanks: &[Blank],
+    units: impl Iterator<Item = &'f Vec<Findings>>,
+    store: &Store,
+) -> Result<Vec<Entry>> {
+    let mut totals = vec![Findings::default(); blanks.len()];
+    for unit in units {
+        totals.iter_mut().zip(unit).for_each(|(total, findings)| total.merge(findings));
+    }
+    let save = |(blank, total): (&Blank, Findings)| Some(store.save(total.fill(blank.entry.clone())?, blank.outdated));
+    blanks.iter().zip(totals).filter_map(save).collect()
+}

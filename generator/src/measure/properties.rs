@@ -1,0 +1,123 @@
+//! The properties that a spec claims, checked on lists of inputs. A sweep applies the same tests to its runs.
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::Job;
+use super::findings::Findings;
+use crate::function::{Claims, Direction, Symmetry};
+use crate::inputs::{self, Spread};
+use crate::number::Row;
+use crate::record::Property;
+use crate::subject::Subject;
+
+pub fn claimed(claims: &Claims) -> impl Iterator<Item = Property> {
+    Property::ALL.into_iter().filter(|property| match property {
+        Property::Range => claims.range.is_some(),
+        Property::Symmetry => !claims.symmetry.is_empty(),
+        Property::Monotonic => !claims.monotonic.is_empty(),
+        Property::ExactValues => !claims.exact.is_empty(),
+        Property::Neighbours => true,
+    })
+}
+
+// A NaN passes each of these three tests: where it is wrong, it is counted as a wrong special.
+
+#[inline(always)]
+pub fn leaves_range<T: PartialOrd>(result: T, [lo, hi]: [T; 2]) -> bool {
+    (result < lo) | (result > hi)
+}
+
+#[inline(always)]
+pub fn turns_back<T: PartialOrd>(direction: Direction, result: T, next: T) -> bool {
+    if direction == Direction::Increasing { next < result } else { next > result }
+}
+
+/// The sign of a zero is left to the wrong specials too.
+#[inline(always)]
+pub fn breaks_symmetry<T: PartialOrd + std::ops::Neg<Output = T>>(symmetry: Symmetry, result: T, mirrored: T) -> bool {
+    let expected = if symmetry == Symmetry::Odd { -result } else { result };
+    expected.partial_cmp(&mirrored).is_some_and(|order| order.is_ne())
+}
+
+fn may_run(job: &Job, subject: &Subject, input: Row) -> bool {
+    job.region.contains(input) && subject.domain.arguments.contains(input)
+}
+
+/// The result range, and symmetry and monotonicity against a second call beside each.
+pub fn check_calls(
+    job: &Job,
+    subject: &Subject,
+    inputs: &[Row],
+    results: &[Row],
+    findings: &mut Findings,
+) -> Result<()> {
+    let (ty, claims) = (job.ty, &job.typed().claims);
+    let calls = || inputs.iter().copied().zip(results.iter().copied());
+    if let Some(limits) = claims.range.map(|range| range.values(ty))
+        && let Some((input, _)) =
+            calls().find(|(_, result)| result.iter().any(|&bits| leaves_range(ty.value(bits), limits)))
+    {
+        findings.refute(Property::Range, input);
+    }
+
+    let mut compare = |property, beside: &dyn Fn(Row) -> Option<Row>, fails: &dyn Fn(usize, f64, f64) -> bool| {
+        let with_other =
+            |(input, result)| Some((input, result, beside(input).filter(|&it| may_run(job, subject, it))?));
+        let (inputs, results, others): (Vec<Row>, Vec<Row>, Vec<Row>) = calls().filter_map(with_other).multiunzip();
+        let differ = |(result, other): (Row, Row)| {
+            (0..result.len()).any(|part| fails(part, ty.value(result[part]), ty.value(other[part])))
+        };
+        if let Some(position) = results.into_iter().zip(subject.run(&others)?).position(differ) {
+            findings.refute(property, inputs[position]);
+        }
+        anyhow::Ok(())
+    };
+    if !claims.symmetry.is_empty() {
+        let last = job.region.axes.len() - 1;
+        let mirror = |input: Row| Some(input.with(last, input[last] ^ ty.sign()));
+        compare(Property::Symmetry, &mirror, &|part, result, other| {
+            breaks_symmetry(claims.symmetry[part], result, other)
+        })?;
+    }
+    for &(interval, direction) in &claims.monotonic {
+        let next = |input: Row| {
+            let x = ty.ordinal(input[0]);
+            (interval.contains(x) && x < interval.hi).then(|| input.with(0, ty.at(x + 1)))
+        };
+        compare(Property::Monotonic, &next, &|_, result, other| turns_back(direction, result, other))?;
+    }
+    Ok(())
+}
+
+pub fn check_exact_values(job: &Job, subject: &Subject, findings: &mut Findings) -> Result<()> {
+    for value in &job.typed().claims.exact {
+        if job.region.contains(value.input) && subject.domain.admits(value.input, value.result) {
+            let result = subject.run(&[value.input])?[0];
+            let ignored = |part: usize| if value.open_signs[part] { job.ty.sign() } else { 0 };
+            if (0..result.len()).any(|part| (result[part] ^ value.result[part]) & !ignored(part) != 0) {
+                findings.refute(Property::ExactValues, value.input);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Runs ordinary inputs in order of size, and again with a huge, tiny, infinite or NaN value after each.
+pub fn check_neighbours(job: &Job, subject: &Subject, findings: &mut Findings) -> Result<()> {
+    let ty = job.ty;
+    let Some(region) = subject.domain.arguments.intersect(&job.region) else { return Ok(()) };
+    let mut inputs = inputs::samples(&region, Spread::Ordinary);
+    inputs.extend(job.typed().hard_cases.iter().filter(|&&input| region.contains(input)));
+    inputs.sort();
+    let alone = subject.run(&inputs)?;
+    for bits in [ty.round(1e20), ty.infinity() - 1, 1, ty.infinity() | ty.sign(), ty.nan()] {
+        let held = job.region.axes.iter().map(|axis| ty.at(ty.ordinal(bits).clamp(axis.lo, axis.hi)));
+        let neighbour = ty.row(held);
+        let mixed = subject.run(&inputs.iter().flat_map(|&input| [input, neighbour]).collect_vec())?;
+        if let Some(position) = alone.iter().zip(mixed.iter().step_by(2)).position(|(alone, mixed)| alone != mixed) {
+            findings.refute(Property::Neighbours, inputs[position]);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,104 @@
+//! Screens from the `libm` crate's f64 functions, where no polynomial will do. f64 has bits to spare for a narrow type.
+
+use std::sync::LazyLock;
+
+use super::{UNKNOWN, Values};
+use crate::number::Type;
+use crate::oracle::Oracle;
+
+/// Overflow in f64 is not a pole, and underflow is not an exact zero.
+const HUGE: f64 = 1e300;
+const TINY: f64 = 1e-300;
+
+pub type Unary = fn(f64) -> f64;
+
+/// For the binade of `x`. Below -16 the gamma functions have a pole every few numbers.
+pub fn unary(oracle: Oracle, x: f64) -> Option<Unary> {
+    let is_among_poles = x.is_finite() && x <= -16.0;
+    let formula: Unary = match oracle {
+        Oracle::Lgamma => libm::lgamma,
+        Oracle::Tgamma => |x| match libm::tgamma(x) {
+            value if value.abs() < TINY => TINY.copysign(if x.floor() % 2.0 == 0.0 { 1.0 } else { -1.0 }),
+            value => value,
+        },
+        _ => return None,
+    };
+    is_among_poles.then_some(formula)
+}
+
+/// A 16-bit number, with the functions of it that the formulas need.
+struct Prepared {
+    value: f64,
+    log: f64,
+    exp: f64,
+    sin: f64,
+    cos: f64,
+}
+
+/// A function of two 16-bit arguments.
+pub struct Binary {
+    numbers: &'static [Prepared],
+    formula: fn(&Prepared, &Prepared) -> Values,
+}
+
+impl Binary {
+    #[inline]
+    pub fn at(&self, x: u64, y: u64) -> Values {
+        (self.formula)(&self.numbers[x as usize], &self.numbers[y as usize])
+    }
+}
+
+pub fn binary(oracle: Oracle, ty: Type) -> Option<Binary> {
+    static F16: LazyLock<Vec<Prepared>> = LazyLock::new(|| prepare(Type::F16));
+    static BF16: LazyLock<Vec<Prepared>> = LazyLock::new(|| prepare(Type::Bf16));
+    let formula = match oracle {
+        Oracle::Hypot => hypot,
+        Oracle::Pow => pow,
+        Oracle::Cexp => cexp,
+        _ => return None,
+    };
+    Some(Binary { numbers: if ty == Type::F16 { &F16 } else { &BF16 }, formula })
+}
+
+fn prepare(ty: Type) -> Vec<Prepared> {
+    let prepared = |value: f64| {
+        let exp = if value.is_finite() { libm::exp(value).clamp(TINY * 1e40, HUGE) } else { libm::exp(value) };
+        Prepared { value, log: libm::log(value.abs()), exp, sin: libm::sin(value), cos: libm::cos(value) }
+    };
+    (0..1 << 16).map(|bits| prepared(ty.value(bits))).collect()
+}
+
+fn hypot(x: &Prepared, y: &Prepared) -> Values {
+    let (x, y) = (x.value, y.value);
+    [if x.is_infinite() || y.is_infinite() { f64::INFINITY } else { (x * x + y * y).sqrt() }, 0.0]
+}
+
+fn pow(x: &Prepared, y: &Prepared) -> Values {
+    if !x.log.is_finite() || !y.value.is_finite() {
+        return [libm::pow(x.value, y.value), 0.0];
+    }
+    // Every 16-bit number from 2^11 on is an even integer.
+    let whole = y.value.clamp(-2048.0, 2048.0) as i32;
+    let sign = match x.value > 0.0 {
+        true => 1.0,
+        false if y.value.abs() < 2048.0 && f64::from(whole) != y.value => return [f64::NAN, 0.0],
+        false => f64::from(1 - 2 * (whole & 1)),
+    };
+    let magnitude = match y.value * x.log {
+        exponent if exponent > 690.0 => HUGE,
+        exponent if exponent < -690.0 => TINY,
+        // The product's rounding would cost too much here.
+        exponent if exponent.abs() > 200.0 => libm::pow(x.value.abs(), y.value),
+        exponent => libm::exp(exponent),
+    };
+    [sign * magnitude, 0.0]
+}
+
+fn cexp(x: &Prepared, y: &Prepared) -> Values {
+    match (x.value, y.value) {
+        (_, 0.0) => [x.exp, y.value],
+        (_, angle) if angle.is_finite() => [x.exp * y.cos, x.exp * y.sin],
+        (size, _) if size.is_infinite() => [UNKNOWN; 2],
+        _ => [f64::NAN; 2],
+    }
+}

@@ -1,0 +1,210 @@
+//! The screen of a sweep: the exact results of a run of inputs, as f64, to a relative `2^-44`.
+//!
+//! It shares no code with the kernels that it judges. It only picks candidates, and MPFR audits it as it goes.
+
+mod formula;
+mod wave;
+
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+
+use self::formula::{Binary, Unary};
+use self::wave::Wave;
+use super::fit::{Fit, Nodes, SHORTEST_RUN};
+use super::{Job, rare_position, vectorised};
+use crate::number::{Row, Type};
+use crate::oracle::Truth;
+use crate::region::{Interval, Region};
+
+/// The most inputs in a chunk.
+pub const CHUNK: usize = 4096;
+const FIT_TOLERANCE: f64 = 1.0 / (1_u64 << 45) as f64;
+/// The screen is never further than this from MPFR, relatively.
+pub const TOLERANCE: f64 = 4.0 * FIT_TOLERANCE;
+/// What a wave or a formula gives where it cannot be accurate. No result of theirs is an f64 this small.
+const UNKNOWN: f64 = f64::from_bits(1);
+
+/// One f64 per result. Unused ones are zero.
+pub type Values = [f64; Row::CAPACITY];
+
+enum Model {
+    Constant(Values),
+    Fits(Vec<Fit>),
+    Wave(Wave),
+    Unary(Unary),
+    Binary(Binary),
+    Oracle,
+}
+
+/// Consecutive values of the last argument, with the others as in `base`.
+#[derive(Clone, Copy)]
+pub struct Chunk {
+    pub base: Row,
+    pub run: Interval,
+    piece: usize,
+}
+
+impl Chunk {
+    pub fn len(&self) -> usize {
+        self.run.span() as usize + 1
+    }
+
+    pub fn input(&self, ty: Type, index: usize) -> Row {
+        self.base.with(self.base.len() - 1, ty.at(self.run.nth(index as u64)))
+    }
+}
+
+/// Consecutive runs of the last argument, each with its model.
+pub struct Screen<'a> {
+    job: &'a Job<'a>,
+    pieces: Vec<(Interval, Model)>,
+}
+
+/// Cuts a cell into chunks that follow the given pieces of its last argument.
+pub fn chunks(cell: &Region, pieces: impl Iterator<Item = Interval>) -> impl Iterator<Item = Chunk> {
+    let last = cell.axes.len() - 1;
+    let bases = cell.with(last, Interval { lo: 0, hi: 0 });
+    let runs = pieces.enumerate().flat_map(|(piece, whole)| {
+        let starts = (whole.lo..=whole.hi).step_by(CHUNK);
+        starts.map(move |lo| (piece, Interval { lo, hi: whole.hi.min(lo + CHUNK as i64 - 1) }))
+    });
+    let chunks = (0..bases.count()).cartesian_product(runs.collect_vec());
+    chunks.map(move |(index, (piece, run))| Chunk { base: bases.nth(index), run, piece })
+}
+
+impl<'a> Screen<'a> {
+    /// The cell's first argument lies within one binade.
+    pub fn new(job: &'a Job, cell: &Region) -> Self {
+        let (oracle, run) = (job.function.oracle, cell.axes[cell.axes.len() - 1]);
+        let x = job.ty.value(job.ty.at(run.lo));
+        let model = match cell.axes.len() {
+            1 => Wave::new(oracle, job.ty, x).map(Model::Wave).or(formula::unary(oracle, x).map(Model::Unary)),
+            _ => Some(formula::binary(oracle, job.ty).map_or(Model::Oracle, Model::Binary)),
+        };
+        let mut screen = Self { job, pieces: Vec::new() };
+        match model {
+            Some(model) => screen.pieces.push((run, model)),
+            None => screen.fit(run),
+        }
+        screen
+    }
+
+    /// Halves a run until each piece is constant, fits a polynomial, or is short enough for MPFR.
+    fn fit(&mut self, run: Interval) {
+        let Job { function, ty, .. } = *self.job;
+        if run.span() < SHORTEST_RUN {
+            return self.pieces.push((run, Model::Oracle));
+        }
+        let nodes = Nodes::new(function, ty, ty.row([0]), 0, run);
+        let bits = |truth: &Truth| values_of(truth).map(|value| Type::F64.canonical(value.to_bits()));
+        if nodes.truths.iter().map(bits).all_equal() {
+            self.pieces.push((run, Model::Constant(values_of(&nodes.truths[0]))));
+        } else if let Some(fits) = nodes.fits(FIT_TOLERANCE) {
+            self.pieces.push((run, Model::Fits(fits)));
+        } else {
+            run.halves().into_iter().flatten().for_each(|half| self.fit(half));
+        }
+    }
+
+    pub fn chunks(&self, cell: &Region) -> impl Iterator<Item = Chunk> {
+        chunks(cell, self.pieces.iter().map(|(run, _)| *run))
+    }
+
+    pub fn constant(&self, chunk: &Chunk) -> Option<Values> {
+        match self.pieces[chunk.piece].1 {
+            Model::Constant(values) => Some(values),
+            _ => None,
+        }
+    }
+
+    /// Whether even a value very near a power of two lies on the right side of it.
+    pub fn knows_binades(&self, chunk: &Chunk) -> bool {
+        match &self.pieces[chunk.piece].1 {
+            Model::Constant(_) | Model::Oracle => true,
+            Model::Fits(fits) => fits.iter().all(|fit| fit.is_one_binade),
+            Model::Wave(_) | Model::Unary(_) | Model::Binary(_) => false,
+        }
+    }
+
+    /// One column per result, each as long as the chunk.
+    pub fn fill(&self, chunk: &Chunk, columns: &mut [Vec<f64>]) {
+        let ty = self.job.ty;
+        let last_argument = |index: usize| ty.at(chunk.run.nth(index as u64));
+        columns.iter_mut().for_each(|column| column.resize(chunk.len(), 0.0));
+        match &self.pieces[chunk.piece].1 {
+            Model::Constant(values) => {
+                return columns.iter_mut().zip(values).for_each(|(column, &value)| column.fill(value));
+            }
+            Model::Fits(fits) => {
+                for (column, fit) in columns.iter_mut().zip(fits) {
+                    vectorised(
+                        #[inline(always)]
+                        || fit.fill(chunk.run.lo, column),
+                    );
+                }
+                return;
+            }
+            Model::Wave(wave) => wave.fill(last_argument(0), chunk.run.lo < 0, columns),
+            Model::Unary(formula) => {
+                columns[0]
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(index, value)| *value = formula(ty.value(last_argument(index))));
+            }
+            Model::Binary(formula) => {
+                (0..chunk.len()).for_each(|index| set(columns, index, formula.at(chunk.base[0], last_argument(index))));
+            }
+            Model::Oracle => columns[0].fill(UNKNOWN),
+        }
+        for part in 0..columns.len() {
+            let mut done = 0;
+            while let Some(skip) = next_unknown(&columns[part][done..]) {
+                let truth = self.job.function.truth(ty, chunk.input(ty, done + skip));
+                set(columns, done + skip, values_of(&truth));
+                done += skip + 1;
+            }
+        }
+    }
+
+    /// Fails if the screen's values for an input are not MPFR's. Nothing is published from such a screen.
+    pub fn audit(&self, truth: &Truth, screened: Values) -> Result<()> {
+        // A part whose sign the spec leaves open may differ in that alone.
+        let ty = self.job.ty;
+        let rounded = ty.row(screened[..truth.correct.len()].iter().map(|&value| ty.round(value)));
+        let exact = values_of(&self.job.function.judge(*truth, rounded).truth);
+        let agree = |(screened, exact): (f64, f64)| {
+            let both = |test: fn(f64) -> bool| test(screened.abs()) && test(exact.abs());
+            let alike =
+                both(|size| size > 1e250 && size.is_finite()) || both(|size| size < 1e-250) || screened == exact;
+            both(f64::is_nan)
+                || (screened.signum() == exact.signum() && (alike || (screened / exact - 1.0).abs() < TOLERANCE))
+        };
+        ensure!(
+            screened.into_iter().zip(exact).all(agree),
+            "the screen gives {screened:?} and MPFR {exact:?} at {}, which is a fault in ulpgen",
+            truth.input
+        );
+        Ok(())
+    }
+}
+
+fn next_unknown(values: &[f64]) -> Option<usize> {
+    // In short blocks, so that a run full of unknowns is not scanned once for each.
+    vectorised(
+        #[inline(always)]
+        || {
+            let mut blocks = values.chunks(128).enumerate();
+            blocks.find_map(|(block, values)| {
+                Some(block * 128 + rare_position(values.iter().map(|value| value.to_bits() == UNKNOWN.to_bits()))?)
+            })
+        },
+    )
+}
+
+fn set(columns: &mut [Vec<f64>], index: usize, values: Values) {
+    columns.iter_mut().zip(values).for_each(|(column, value)| column[index] = value);
+}
+
+fn values_of(truth: &Truth) -> Values {
+    std::array::from_fn(|part| truth.parts().get(part).map_or(0.0, |exact| exact.clamped()))
+}

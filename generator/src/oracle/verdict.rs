@@ -1,0 +1,118 @@
+//! One call's results, judged against their exact values.
+
+use libm::scalbn;
+
+use super::Exact;
+use crate::number::{Row, Type};
+
+/// The exact results for one input.
+#[derive(Clone, Copy, Debug)]
+pub struct Truth {
+    pub ty: Type,
+    pub input: Row,
+    pub correct: Row,
+    parts: [Exact; Row::CAPACITY],
+    is_complex: bool,
+}
+
+/// The ways in which an error is sized.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Metric {
+    Ulp,
+    Absolute,
+    /// Only where the exact value is a normal number of the type.
+    Relative,
+    /// `|result - exact| / |exact|` of a complex number.
+    Normwise,
+}
+
+impl Metric {
+    pub const ALL: [Self; 4] = [Self::Ulp, Self::Absolute, Self::Relative, Self::Normwise];
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Verdict {
+    pub truth: Truth,
+    pub result: Row,
+    /// Each part's signed error in ULP, or `None` for a wrong special.
+    errors: [Option<f64>; Row::CAPACITY],
+}
+
+impl Truth {
+    pub fn new(ty: Type, input: Row, parts: &[Exact]) -> Self {
+        let correct = ty.row(parts.iter().map(|part| part.correct));
+        Self { ty, input, correct, parts: [parts[0], parts[parts.len() - 1]], is_complex: false }
+    }
+
+    pub fn complex(self) -> Self {
+        Self { is_complex: true, ..self }
+    }
+
+    pub fn parts(&self) -> &[Exact] {
+        &self.parts[..self.correct.len()]
+    }
+
+    /// The same, with a part's sign taken from `result`. For the signs that no standard fixes.
+    pub fn with_sign_of(mut self, result: Row, part: usize) -> Self {
+        let (exact, sign) = (&mut self.parts[part], self.ty.sign());
+        if (exact.correct ^ result[part]) & sign != 0 {
+            (exact.hi, exact.correct) = (-exact.hi, exact.correct ^ sign);
+            self.correct = self.correct.with(part, exact.correct);
+        }
+        self
+    }
+
+    pub fn judge(self, result: Row) -> Verdict {
+        let mut errors = [Some(0.0); Row::CAPACITY];
+        for (part, exact) in self.parts().iter().enumerate() {
+            errors[part] = exact.error(self.ty, result[part]);
+        }
+        // A NaN's sign and payload are free, so they must not reach a record.
+        Verdict { truth: self, result: self.ty.row(result.iter().map(|&bits| self.ty.canonical(bits))), errors }
+    }
+}
+
+impl Verdict {
+    pub fn errors(&self) -> &[Option<f64>] {
+        &self.errors[..self.result.len()]
+    }
+
+    pub fn is_wrong_special(&self) -> bool {
+        self.errors.contains(&None)
+    }
+
+    pub fn is_correctly_rounded(&self) -> bool {
+        self.result == self.truth.correct
+    }
+
+    /// The error of the part that is further off, in ULP. A part that is a wrong special has none.
+    pub fn signed_error(&self) -> f64 {
+        let [first, second] = self.errors.map(|error| error.unwrap_or(0.0));
+        if second.abs() > first.abs() { second } else { first }
+    }
+
+    pub fn size(&self, metric: Metric) -> Option<f64> {
+        let ty = self.truth.ty;
+        let parts =
+            self.truth.parts().iter().zip(self.errors).filter_map(|(exact, error)| Some((*exact, error?.abs())));
+        let scaled = |exact: Exact, ulps: f64, unit: i32| scalbn(ulps, exact.ulp_exponent(ty) - unit);
+        match metric {
+            Metric::Ulp => parts.map(|(_, ulps)| ulps).reduce(f64::max),
+            Metric::Absolute => parts.map(|(exact, ulps)| scaled(exact, ulps, 0)).reduce(f64::max),
+            Metric::Relative => parts
+                .filter(|(exact, _)| exact.is_normal(ty))
+                .map(|(exact, ulps)| scaled(exact, ulps, exact.exponent) / exact.hi.abs())
+                .reduce(f64::max),
+            Metric::Normwise if self.truth.is_complex && !self.is_wrong_special() => {
+                let nonzero = self.truth.parts.into_iter().filter(|exact| exact.hi != 0.0);
+                let larger = nonzero.max_by_key(|exact| if exact.is_special() { i32::MAX } else { exact.exponent })?;
+                let (error, norm) = parts.fold((0.0, 0.0), |(error, norm), (exact, ulps)| {
+                    let size = scalbn(exact.hi, exact.exponent - larger.exponent);
+                    (libm::hypot(error, scaled(exact, ulps, larger.exponent)), libm::hypot(norm, size))
+                });
+                larger.is_normal(ty).then_some(error / norm)
+            }
+            Metric::Normwise => None,
+        }
+    }
+}

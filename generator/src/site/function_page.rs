@@ -1,0 +1,265 @@
+//! One function's page.
+
+use std::path::Path;
+
+use anyhow::Result;
+use itertools::Itertools;
+use serde::Serialize;
+use ulpwise::registry::Signature;
+
+use super::overview::{self, Line};
+use super::{plot, words};
+use crate::function::{Function, Special, Tier};
+use crate::number::{Figure, Row, Type};
+use crate::record::{Entry, Figures, HISTOGRAM_EDGES, Method, Property, Record};
+use crate::region::Region;
+use crate::workspace::Workspace;
+
+/// The most used types come first.
+const TYPES: [Type; 4] = [Type::F32, Type::F64, Type::F16, Type::Bf16];
+
+#[derive(Serialize)]
+pub struct Page<'a> {
+    name: &'a str,
+    summary: &'a str,
+    description: &'a str,
+    formula: &'a str,
+    domain: &'a str,
+    signature: Option<String>,
+    spellings: String,
+    lines: Vec<Line>,
+    has_fast_tier: bool,
+    specials: &'a [Special],
+    sections: Vec<Section>,
+}
+
+/// What was measured in one type.
+#[derive(Serialize)]
+struct Section {
+    #[serde(rename = "type")]
+    ty: Type,
+    ranges: Vec<(String, String)>,
+    plots: Vec<Plot>,
+    implementations: Vec<Implementation>,
+}
+
+#[derive(Serialize)]
+struct Plot {
+    file: String,
+    caption: String,
+}
+
+/// A record, and every target that has that same one.
+#[derive(Serialize)]
+struct Implementation {
+    tier: Option<Tier>,
+    targets: String,
+    colour: Option<String>,
+    rows: Vec<Measured>,
+    histogram: Vec<(String, String)>,
+    properties: Vec<(Property, Option<Call>)>,
+    command: String,
+}
+
+#[derive(Serialize)]
+struct Measured {
+    range: String,
+    max_ulp: String,
+    method: Method,
+    inputs: String,
+    worst: Option<Call>,
+    result: Option<String>,
+    correct: Option<String>,
+    wrong_specials: String,
+    wrong_special: Option<Call>,
+    mean: String,
+    bias: String,
+    correctly_rounded: String,
+    absolute: String,
+    relative: String,
+    normwise: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Call {
+    decimal: String,
+    bits: String,
+}
+
+/// `entries` are the function's own. Its plots are written to `folder`.
+pub fn page<'a>(workspace: &Workspace, function: &'a Function, entries: &[&Entry], folder: &Path) -> Result<Page<'a>> {
+    let is_shown =
+        |ty: &Type| function.offers.iter().any(|offer| offer.ty == *ty) || entries.iter().any(|it| it.record.ty == *ty);
+    let sections = TYPES.into_iter().filter(is_shown).map(|ty| section(workspace, function, ty, entries, folder));
+    let symbols = function.offers.iter().filter_map(|offer| offer.symbol.as_deref());
+    Ok(Page {
+        name: function.name(),
+        summary: &function.summary,
+        description: &function.description,
+        formula: &function.formula,
+        domain: &function.domain,
+        signature: workspace.project.is_none().then(|| signature(function)),
+        spellings: if workspace.project.is_some() {
+            symbols.collect_vec().join(", ")
+        } else {
+            function.catalog.aliases.join(", ")
+        },
+        lines: overview::lines(workspace, function, entries),
+        has_fast_tier: function.offers.iter().any(|offer| offer.tier == Tier::Fast),
+        specials: &function.specials,
+        sections: sections.collect::<Result<_>>()?,
+    })
+}
+
+fn signature(function: &Function) -> String {
+    let (parameters, result) = match function.signature() {
+        Signature::Unary => ("x: T", "T"),
+        Signature::Binary => ("x: T, y: T", "T"),
+        Signature::Pair => ("x: T", "(T, T)"),
+        Signature::Complex => ("z: Complex<T>", "Complex<T>"),
+    };
+    format!("fn {}<T: Real>({parameters}) -> {result}", function.name())
+}
+
+fn section(workspace: &Workspace, function: &Function, ty: Type, entries: &[&Entry], folder: &Path) -> Result<Section> {
+    let mut groups: Vec<Vec<&Entry>> = Vec::new();
+    for &entry in entries.iter().filter(|entry| entry.record.ty == ty).sorted_by_key(|entry| entry.record.key()) {
+        match groups.iter_mut().find(|group| group[0].record == entry.record) {
+            Some(group) => group.push(entry),
+            None => groups.push(vec![entry]),
+        }
+    }
+    // A record of one range is plotted only where there is nothing wider.
+    let has_whole = groups.iter().any(|group| group[0].record.range.is_none());
+    let is_plotted = |record: &Record| record.range.is_none() || !has_whole;
+    let mut palette = plot::Palette::default();
+    let colours = groups
+        .iter()
+        .map(|group| is_plotted(&group[0].record).then(|| palette.next(group[0].record.tier)))
+        .collect_vec();
+    let series = groups
+        .iter()
+        .zip(&colours)
+        .filter_map(|(group, colour)| Some((&group[0].record.plots, (*colour)?)))
+        .collect_vec();
+
+    let mut plots = Vec::new();
+    if !series.is_empty() {
+        let x = &function.arguments[0];
+        let others = function.arguments.get(1).map_or(String::new(), |y| format!(", over the {y} that were run"));
+        let drawn = [
+            (
+                "range",
+                plot::close_up(ty, x, &series)?,
+                format!("The largest error in each step across one range{others}."),
+            ),
+            (
+                "all",
+                plot::by_magnitude(ty, x, &series)?,
+                format!("The largest error at each magnitude of {x}{others}."),
+            ),
+        ];
+        for (view, svg, caption) in drawn {
+            let file = format!("{}-{ty}-{view}.svg", function.name());
+            std::fs::write(folder.join(&file), svg)?;
+            plots.push(Plot { file, caption });
+        }
+    }
+    let implementations =
+        groups.iter().zip(colours).map(|(group, colour)| implementation(workspace, function, group, colour));
+    Ok(Section {
+        ty,
+        ranges: function
+            .of(ty)
+            .ranges
+            .iter()
+            .map(|range| (range.name.clone(), words::region(function, &range.region)))
+            .collect(),
+        plots,
+        implementations: implementations.collect::<Result<_>>()?,
+    })
+}
+
+fn implementation(
+    workspace: &Workspace,
+    function: &Function,
+    group: &[&Entry],
+    colour: Option<plot::Colour>,
+) -> Result<Implementation> {
+    let Entry { target, record, .. } = group[0];
+    let Record { ty, tier, effort, .. } = *record;
+    let region = |text: &str| Region::parse(ty, function.arguments.len(), text);
+    let whole = match &record.range {
+        Some(text) => format!("only {}", words::region(function, &region(text)?)),
+        None if tier == Tier::Fast => "promised range".to_owned(),
+        None => "all inputs".to_owned(),
+    };
+    let mut rows = vec![measured(ty, whole, &record.all)];
+    // Only a range that is still the spec's may carry its name, and only if all of it was open to the run.
+    for range in record.ranges.iter().filter(|_| record.range.is_none()) {
+        let stored = region(&range.over)?;
+        let is_current = function.of(ty).ranges.iter().any(|now| (&now.name, &now.region) == (&range.name, &stored));
+        let label = if is_current { range.name.clone() } else { words::region(function, &stored) };
+        rows.push(measured(ty, label, &range.figures));
+    }
+
+    let total = record.all.histogram.iter().sum::<u64>();
+    let labels = HISTOGRAM_EDGES.iter().map(|edge| format!("≤ {edge}")).chain(["more".to_owned()]);
+    let bins = labels.zip(record.all.histogram).filter(|&(_, count)| count > 0);
+    let subject = match record.library_hash {
+        Some(_) if workspace.project.is_none() => " --library PATH --symbol NAME".to_owned(),
+        Some(_) => String::new(),
+        None if tier == Tier::Platform => " --tier platform --target host".to_owned(),
+        None => format!(" --tier {tier} --target {}", target.name),
+    };
+    let range = record.range.as_ref().map_or(String::new(), |range| format!(" --range '{range}'"));
+    Ok(Implementation {
+        tier: workspace.project.is_none().then_some(tier),
+        targets: group.iter().map(|entry| &entry.target.name).join(", "),
+        colour: colour.map(plot::css),
+        rows,
+        histogram: bins
+            .map(|(label, count)| {
+                (label, format!("{} ({:.2}%)", words::count(count), 100.0 * count as f64 / total as f64))
+            })
+            .collect(),
+        properties: record
+            .properties
+            .iter()
+            .map(|it| (it.property, it.counter_example.map(|input| call(ty, input))))
+            .collect(),
+        command: format!(
+            "ulpgen measure --function {} --type {ty}{subject} --effort {effort}{range} --force",
+            function.name()
+        ),
+    })
+}
+
+fn measured(ty: Type, range: String, figures: &Figures) -> Measured {
+    let or_dash = |figure: Option<Figure>, word: fn(Figure) -> String| figure.map_or("–".to_owned(), word);
+    let scientific = |figure: Figure| if figure.0 == 0.0 { "0".to_owned() } else { figure.scientific(2) };
+    Measured {
+        range,
+        max_ulp: figures.max_ulp.to_string(),
+        method: figures.method,
+        inputs: words::count(figures.inputs),
+        worst: figures.worst_input.map(|input| call(ty, input)),
+        result: figures.worst_result.map(|row| row.to_string()),
+        correct: figures.worst_correct.map(|row| row.to_string()),
+        wrong_specials: words::count(figures.wrong_specials),
+        wrong_special: figures.wrong_special_input.map(|input| call(ty, input)),
+        mean: or_dash(figures.mean_ulp, |mean| mean.to_string()),
+        bias: or_dash(figures.bias_ulp, scientific),
+        // Rounded down, so that only all of them is 100%.
+        correctly_rounded: or_dash(figures.correctly_rounded_share, |share| {
+            format!("{:.2}%", (share.0 * 1e4).floor() / 100.0)
+        }),
+        absolute: or_dash(figures.max_absolute, scientific),
+        relative: or_dash(figures.max_relative, scientific),
+        normwise: figures.max_normwise.map(scientific),
+    }
+}
+
+fn call(ty: Type, input: Row) -> Call {
+    Call { decimal: ty.decimals(input), bits: input.to_string() }
+}

@@ -1,0 +1,40 @@
+//! How figures, ranges and promises are worded on every page.
+
+use itertools::Itertools;
+
+use crate::function::{Function, Offer, Tier};
+use crate::number::Type;
+use crate::region::{Interval, Region};
+
+/// `4,294,967,296`.
+pub fn count(number: u64) -> String {
+    let digits = number.to_string().into_bytes();
+    digits.rchunks(3).rev().map(String::from_utf8_lossy).join(",")
+}
+
+pub fn interval(ty: Type, interval: Interval) -> String {
+    let finite = Interval::finite(ty);
+    let end = |ordinal| match ordinal {
+        _ if ordinal == finite.lo => "-max".to_owned(),
+        _ if ordinal == finite.hi => "max".to_owned(),
+        _ => ty.decimal(ty.at(ordinal)),
+    };
+    format!("[{}, {}]", end(interval.lo), end(interval.hi))
+}
+
+/// `x ∈ [-4, 4], y ∈ [-2, 2]`.
+pub fn region(function: &Function, region: &Region) -> String {
+    let axes = function.arguments.iter().zip(&region.axes);
+    axes.map(|(name, &axis)| format!("{name}\u{a0}∈\u{a0}{}", interval(region.ty, axis))).join(", ")
+}
+
+/// The inputs that a promise covers, or `None` if it is all of them.
+pub fn promised_range(function: &Function, offer: &Offer) -> Option<String> {
+    let typed = function.of(offer.ty);
+    if let Some(name) = &offer.promise.as_ref()?.range {
+        return typed.ranges.iter().find(|range| range.name == *name).map(|range| region(function, &range.region));
+    }
+    let domain = typed.fast.as_ref().filter(|_| offer.tier == Tier::Fast)?;
+    let result = domain.result.map(|result| format!(", result\u{a0}∈\u{a0}{}", interval(offer.ty, result)));
+    Some(region(function, &domain.arguments) + &result.unwrap_or_default())
+}

@@ -1,0 +1,128 @@
+//! The records on disk: `DATA/results/TARGET/FUNCTION.json`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use ulpwise::registry::{FUNCTIONS, Signature};
+
+use crate::files::{self, MEBIBYTE, Source};
+use crate::names;
+use crate::number::Row;
+use crate::record::{Entry, FORMAT, Hash, Record};
+use crate::region::{Interval, Region};
+use crate::target::Identity;
+
+const LARGEST_FILE: u64 = 64 * MEBIBYTE;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    format: u32,
+    function: String,
+    target: Identity,
+    records: Vec<Record>,
+}
+
+pub struct Store {
+    folder: PathBuf,
+}
+
+impl Store {
+    pub fn new(data: &Path) -> Self {
+        Self { folder: data.join("results") }
+    }
+
+    /// Every record, by target, function, type and tier.
+    pub fn load(&self) -> Result<Vec<Entry>> {
+        let mut entries = Vec::new();
+        for path in files::find(&self.folder, 2, "json")? {
+            entries.extend(parse(&path, &Source::read(&path, LARGEST_FILE)?)?);
+        }
+        Ok(entries)
+    }
+
+    /// Stores a record, unless a stronger one for the same outputs is there, and returns the one that stands.
+    /// `outdated` is the output hash of a stored record that is known not to hold any longer.
+    pub fn save(&self, new: Entry, outdated: Option<Hash>) -> Result<Entry> {
+        let _lock = files::lock(&self.folder)?;
+        let path = self.folder.join(new.target.name.as_str()).join(format!("{}.json", new.function));
+        let stored = if path.exists() { parse(&path, &Source::read(&path, LARGEST_FILE)?)? } else { Vec::new() };
+        let (same, others): (Vec<_>, Vec<_>) = stored.into_iter().partition(|old| old.record.key() == new.record.key());
+        let still_holds = |old: &Record| old.fingerprint == new.record.fingerprint && Some(old.output_hash) != outdated;
+        if let Some(old) = same.into_iter().next()
+            && still_holds(&old.record)
+            && old.record.strength() > new.record.strength()
+        {
+            return Ok(old);
+        }
+        let mut records: Vec<_> = others.into_iter().chain([new.clone()]).map(|entry| entry.record).collect();
+        records.sort_by(|a, b| a.key().cmp(&b.key()));
+        let file = File { format: FORMAT, function: new.function.clone(), target: new.target.clone(), records };
+        files::write_whole(&path, files::to_json(&file)?.as_bytes())?;
+        Ok(new)
+    }
+}
+
+/// Reads the version first, so that a newer file is not blamed for its new keys.
+pub fn read_versioned<T: DeserializeOwned>(source: &Source) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: Option<u32>,
+    }
+
+    match source.json::<Version>()?.format {
+        Some(format) if format != FORMAT => {
+            Err(source
+                .blame_text("\"format\"", format!("it has format {format}, and this ulpgen reads format {FORMAT}")))
+        }
+        _ => source.json(),
+    }
+}
+
+/// The records of one file, whose `path` must say what it holds.
+pub fn parse(path: &Path, source: &Source) -> Result<Vec<Entry>> {
+    let File { function, target, records, .. } = read_versioned(source)?;
+    let Some(row) = FUNCTIONS.iter().find(|row| row.name == function) else {
+        let cause = names::unknown("function", &function, FUNCTIONS.iter().map(|row| row.name));
+        return Err(source.blame_text("\"function\"", cause));
+    };
+    let home = Path::new(target.name.as_str()).join(format!("{function}.json"));
+    if !path.ends_with(&home) {
+        return Err(source.blame_text("\"function\"", format!("these records belong in results/{}", home.display())));
+    }
+    if let Some((ty, tier, _)) = records.iter().map(Record::key).duplicates().next() {
+        return Err(source.blame_text(&format!("\"{ty}\""), format!("there are two records for {ty} {tier}")));
+    }
+    for record in &records {
+        validate(record, row.signature, source)?;
+    }
+    Ok(records.into_iter().map(|record| Entry { function: function.clone(), target: target.clone(), record }).collect())
+}
+
+/// What the JSON's shape cannot say: that every value suits the record's type and function.
+fn validate(record: &Record, signature: Signature, source: &Source) -> Result<()> {
+    let ty = record.ty;
+    let fits = |row: Option<Row>, len: usize| match row {
+        Some(row) if !row.fits(ty, len) => {
+            Err(source.blame_text(&row.hex()[0], format!("expected {len} bit pattern(s) of {ty}, found {row}")))
+        }
+        _ => Ok(()),
+    };
+    for it in record.figures() {
+        let inputs = [it.worst_input, it.wrong_special_input, it.max_absolute_input, it.max_relative_input];
+        inputs.into_iter().chain([it.max_normwise_input]).try_for_each(|row| fits(row, signature.arguments()))?;
+        let results = [it.worst_result, it.worst_correct, it.wrong_special_result];
+        results.into_iter().try_for_each(|row| fits(row, signature.results()))?;
+        let is_an_error = it.max_ulp.0 >= 0.0;
+        ensure!(is_an_error, source.blame_text("\"max_ulp\"", format!("a `max_ulp` of {ty} is {}", it.max_ulp.0)));
+    }
+    record.properties.iter().try_for_each(|outcome| fits(outcome.counter_example, signature.arguments()))?;
+    for text in record.range.iter().chain(record.ranges.iter().map(|range| &range.over)) {
+        Region::parse(ty, signature.arguments(), text).map_err(|cause| source.blame_text(text, cause))?;
+    }
+    let close_up = &record.plots.close_up_over;
+    Interval::parse(ty, close_up).map(drop).map_err(|cause| source.blame_text(close_up, cause))
+}

@@ -1,0 +1,127 @@
+//! One implementation to be measured, and whether a stored record still describes it.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::function::{Function, Tier};
+use crate::inputs;
+use crate::number::{Row, Type};
+use crate::record::{Entry, Hash, Method, Record};
+use crate::region::{Domain, Region};
+use crate::target::library::LibraryFunction;
+use crate::target::{Columns, Evaluate, Identity, Target};
+
+/// One function in one type and tier, on a target that this machine has.
+pub struct Subject<'a> {
+    pub function: &'a Function,
+    pub ty: Type,
+    pub tier: Tier,
+    pub target: Identity,
+    /// The inputs that its tier is measured on.
+    pub domain: Domain,
+    pub evaluator: Box<dyn Evaluate>,
+    pub library_hash: Option<Hash>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Freshness {
+    Fresh,
+    /// The outputs are the same, but the spec now asks for other ranges or claims.
+    SpecChanged,
+    OutputsChanged,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(function: &'a Function, ty: Type, tier: Tier, target: Identity, evaluator: Box<dyn Evaluate>) -> Self {
+        Self { function, ty, tier, target, domain: function.domain_of(ty, tier), evaluator, library_hash: None }
+    }
+
+    pub fn in_library(function: &'a Function, ty: Type, target: Identity, path: &Path, symbol: &str) -> Result<Self> {
+        let evaluator = Box::new(LibraryFunction::new(path, symbol, function.name(), ty)?);
+        let file = std::fs::read(path).with_context(|| format!("cannot read the library {}", path.display()))?;
+        Ok(Self { library_hash: Some(Hash::of(file)), ..Self::new(function, ty, Tier::Platform, target, evaluator) })
+    }
+
+    pub fn built_in(function: &'a Function, ty: Type, tier: Tier, target: Target) -> Option<Self> {
+        Some(Self::new(function, ty, tier, target.identity(tier), target.evaluator(function.catalog, ty, tier)?))
+    }
+
+    /// The same kernel as scalar calls, if it is one of ours.
+    pub fn as_scalar(&self) -> Option<Self> {
+        Self::built_in(self.function, self.ty, self.tier, Target::Scalar)
+    }
+
+    pub fn run(&self, inputs: &[Row]) -> Result<Vec<Row>> {
+        self.evaluator.run_rows(self.ty, self.function.signature(), inputs)
+    }
+
+    pub fn is_described_by(&self, entry: &Entry) -> bool {
+        (&*entry.function, entry.record.ty, entry.record.tier) == (self.function.name(), self.ty, self.tier)
+            && entry.target.name == self.target.name
+    }
+
+    /// A hash of its outputs on a fixed set of inputs within `limit`.
+    pub fn fingerprint(&self, limit: &Region) -> Result<Hash> {
+        let Some(region) = self.domain.arguments.intersect(limit) else { return Ok(Hash::default()) };
+        let signature = self.function.signature();
+        let arguments = Columns::from_rows(self.ty, signature.arguments(), &inputs::for_fingerprint(&region));
+        let mut results = Columns::new(self.ty, signature.results(), arguments.len());
+        self.evaluator.run(&arguments, &mut results)?;
+        let values = (0..results.width()).flat_map(|column| (0..results.len()).map(move |row| (column, row)));
+        let canonical = values.map(|(column, row)| self.ty.canonical(results.get(column, row)).to_le_bytes());
+        Ok(Hash::of(canonical.collect::<Vec<_>>().as_flattened()))
+    }
+
+    pub fn freshness(&self, record: &Record) -> Result<Freshness> {
+        let (inputs, results): (Vec<_>, Vec<_>) = record.stored_calls().unzip();
+        let unchanged =
+            self.fingerprint(&limit_of(self.function, record)?)? == record.fingerprint && self.run(&inputs)? == results;
+        self.evaluator.rest();
+        Ok(if unchanged { spec_freshness(self.function, record) } else { Freshness::OutputsChanged })
+    }
+}
+
+impl std::fmt::Display for Subject<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{} {} {} on {}", self.function.name(), self.ty, self.tier, self.target.name)
+    }
+}
+
+/// The freshness of a record that cannot be run here. Our kernels are taken to change when their scalar form does.
+pub fn freshness_elsewhere(function: &Function, record: &Record) -> Result<Freshness> {
+    let scalar = Subject::built_in(function, record.ty, record.tier, Target::Scalar);
+    let now = scalar.map(|scalar| scalar.fingerprint(&limit_of(function, record)?)).transpose()?;
+    Ok(if now == record.scalar_fingerprint { spec_freshness(function, record) } else { Freshness::OutputsChanged })
+}
+
+fn spec_freshness(function: &Function, record: &Record) -> Freshness {
+    match spec_hash(function, record.ty, record.tier, record.all.method) == record.spec_hash {
+        true => Freshness::Fresh,
+        false => Freshness::SpecChanged,
+    }
+}
+
+/// The inputs that a record was confined to.
+pub fn limit_of(function: &Function, record: &Record) -> Result<Region> {
+    let parse = |text| Region::parse(record.ty, function.signature().arguments(), text);
+    record.range.as_deref().map_or(Ok(function.every_input(record.ty)), parse)
+}
+
+/// A hash of all in the spec that shapes a record. Its prose does not.
+pub fn spec_hash(function: &Function, ty: Type, tier: Tier, method: Method) -> Hash {
+    let (typed, domain) = (function.of(ty), function.domain_of(ty, tier));
+    let claims = &typed.claims;
+    let mut lines = vec![function.oracle.to_string()];
+    lines.extend(domain.arguments.axes.iter().map(|axis| format!("domain {} {}", axis.lo, axis.hi)));
+    lines.extend(domain.result.map(|interval| format!("result {}", interval.text(ty))));
+    lines.extend(typed.ranges.iter().map(|range| format!("range {} {}", range.name, range.region.text())));
+    lines.extend(claims.range.map(|interval| format!("within {}", interval.text(ty))));
+    lines.extend(claims.symmetry.iter().map(ToString::to_string));
+    lines.extend(claims.monotonic.iter().map(|(interval, direction)| format!("{direction} {}", interval.text(ty))));
+    lines.extend(
+        claims.exact.iter().map(|value| format!("{} gives {} {:?}", value.input, value.result, value.open_signs)),
+    );
+    lines.extend(typed.hard_cases.iter().filter(|_| method != Method::Exhaustive).map(|input| format!("hard {input}")));
+    Hash::of(lines.join("\n"))
+}

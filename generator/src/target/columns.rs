@@ -1,0 +1,98 @@
+//! Many calls' arguments or results, laid out as a target takes them.
+
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
+
+use crate::number::{Row, Type};
+
+/// One column of values per argument or result.
+#[derive(Clone)]
+pub struct Columns {
+    pub ty: Type,
+    len: usize,
+    /// In 64-bit words, for their alignment.
+    storage: Vec<Vec<u64>>,
+}
+
+impl Columns {
+    pub fn new(ty: Type, columns: usize, len: usize) -> Self {
+        let mut new = Self { ty, len: 0, storage: vec![Vec::new(); columns] };
+        new.resize(len);
+        new
+    }
+
+    pub fn from_rows(ty: Type, columns: usize, rows: &[Row]) -> Self {
+        let mut new = Self::new(ty, columns, rows.len());
+        for column in 0..columns {
+            new.fill(column, |row| rows[row][column]);
+        }
+        new
+    }
+
+    pub fn resize(&mut self, len: usize) {
+        self.len = len;
+        let words = self.bytes_per_column().div_ceil(8);
+        self.storage.iter_mut().for_each(|column| column.resize(words, 0));
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    pub fn width(&self) -> usize {
+        self.storage.len()
+    }
+
+    fn bytes_per_column(&self) -> usize {
+        self.len * self.ty.width() as usize / 8
+    }
+
+    /// `T` is as wide as the columns' type.
+    #[inline(always)]
+    pub fn column<T: Pod>(&self, column: usize) -> &[T] {
+        &cast_slice(&self.storage[column])[..self.len]
+    }
+
+    #[inline(always)]
+    pub fn fill(&mut self, column: usize, mut bits: impl FnMut(usize) -> u64) {
+        let (words, len) = (&mut self.storage[column], self.len);
+        match self.ty.width() {
+            16 => cast_slice_mut(words)[..len].iter_mut().enumerate().for_each(|(row, slot)| *slot = bits(row) as u16),
+            32 => cast_slice_mut(words)[..len].iter_mut().enumerate().for_each(|(row, slot)| *slot = bits(row) as u32),
+            _ => words.iter_mut().enumerate().for_each(|(row, slot)| *slot = bits(row)),
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, column: usize, row: usize) -> u64 {
+        match self.ty.width() {
+            16 => self.column::<u16>(column)[row].into(),
+            32 => self.column::<u32>(column)[row].into(),
+            _ => self.storage[column][row],
+        }
+    }
+
+    pub fn row(&self, row: usize) -> Row {
+        self.ty.row((0..self.width()).map(|column| self.get(column, row)))
+    }
+
+    pub fn bytes(&self) -> Vec<&[u8]> {
+        self.storage.iter().map(|words| &cast_slice(words)[..self.bytes_per_column()]).collect()
+    }
+
+    pub fn bytes_mut(&mut self) -> Vec<&mut [u8]> {
+        let len = self.bytes_per_column();
+        self.storage.iter_mut().map(|words| &mut cast_slice_mut(words)[..len]).collect()
+    }
+
+    pub fn set_row(&mut self, row: usize, values: Row) {
+        let size = self.ty.width() as usize / 8;
+        let one = Self::from_rows(self.ty, self.width(), &[values]);
+        for (column, value) in self.bytes_mut().into_iter().zip(one.bytes()) {
+            column[row * size..][..size].copy_from_slice(value);
+        }
+    }
+}

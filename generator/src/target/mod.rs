@@ -1,0 +1,162 @@
+//! Targets turn input bits into output bits. They know nothing of the oracle.
+
+mod c_library;
+mod columns;
+pub mod library;
+pub mod worker;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use ulpwise::registry::{self, Address, Backend, Form, Kernels, Signature};
+
+pub use columns::Columns;
+
+use crate::function::Tier;
+use crate::names::named_enum;
+use crate::number::{Row, Type};
+
+/// One function in one type, somewhere that it can be run.
+pub trait Evaluate: Send + Sync {
+    /// `results` is as long as `arguments`.
+    fn run(&self, arguments: &Columns, results: &mut Columns) -> Result<()>;
+
+    /// Lets go of what it holds between runs, such as processes.
+    fn rest(&self) {}
+}
+
+impl dyn Evaluate {
+    pub fn run_rows(&self, ty: Type, signature: Signature, inputs: &[Row]) -> Result<Vec<Row>> {
+        let mut results = Columns::new(ty, signature.results(), inputs.len());
+        self.run(&Columns::from_rows(ty, signature.arguments(), inputs), &mut results)?;
+        Ok((0..inputs.len()).map(|row| ty.row(results.row(row).iter().map(|&bits| ty.canonical(bits)))).collect())
+    }
+}
+
+/// What a record is filed under. It includes whatever changes the results.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Identity {
+    pub name: TargetName,
+    pub description: String,
+}
+
+/// A name that is safe as a folder's.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct TargetName(String);
+
+impl TargetName {
+    pub fn from_words(text: &str) -> Self {
+        let words = text.split(|c: char| !c.is_alphanumeric() && !"._".contains(c)).filter(|word| !word.is_empty());
+        let joined: String = words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(60).collect();
+        let name = joined.trim_matches(['.', '-']);
+        Self(if name.is_empty() { "library" } else { name }.to_owned())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl TryFrom<String> for TargetName {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        Some(Self::from_words(&text)).filter(|name| name.0 == text).ok_or(format!("`{text}` is not a target's name"))
+    }
+}
+
+impl std::fmt::Display for TargetName {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+named_enum! {
+    /// The targets that are built in.
+    pub enum Target ("target") { Host = "host", Scalar = "scalar", Avx2 = "avx2", Avx512 = "avx512", Portable = "portable" }
+}
+
+impl Target {
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Host => "This CPU's best back end or, for the platform tier, its C library",
+            Self::Scalar => "Our scalar calls",
+            Self::Avx2 => "Our slices on AVX2 with FMA",
+            Self::Avx512 => "Our slices on AVX-512",
+            Self::Portable => "Our slices on the architecture's baseline instruction set",
+        }
+    }
+
+    /// How to get it, if this machine lacks it.
+    pub fn lacks(self) -> Option<&'static str> {
+        self.form().is_none().then_some(match self {
+            Self::Avx512 => "run on an x86-64 CPU with the AVX-512 of Ice Lake, Zen 4 or later",
+            _ => "run on an x86-64 CPU with AVX2 and FMA",
+        })
+    }
+
+    /// The back end that `host` stands for.
+    pub fn resolved(self) -> Self {
+        let best = [Self::Avx512, Self::Avx2].into_iter().find(|target| target.form().is_some());
+        if self == Self::Host { best.unwrap_or(Self::Portable) } else { self }
+    }
+
+    fn form(self) -> Option<Form> {
+        match self {
+            Self::Host => Some(Form::Slice(Backend::best())),
+            Self::Scalar => Some(Form::Scalar(Backend::best())),
+            Self::Avx2 => Backend::avx2().map(Form::Slice),
+            Self::Avx512 => Backend::avx512().map(Form::Slice),
+            Self::Portable => Some(Form::Slice(Backend::portable())),
+        }
+    }
+
+    pub fn identity(self, tier: Tier) -> Identity {
+        if (self, tier) == (Self::Host, Tier::Platform) {
+            return c_library::identity();
+        }
+        let backend = self.resolved();
+        Identity { name: TargetName::from_words(backend.name()), description: backend.description().to_owned() }
+    }
+
+    /// `None` if this machine lacks the target, or the target lacks the function.
+    pub fn evaluator(self, function: &registry::Function, ty: Type, tier: Tier) -> Option<Box<dyn Evaluate>> {
+        Some(match tier {
+            Tier::Accurate => Box::new(Ours { kernels: function.accurate?, form: self.form()? }),
+            Tier::Fast => Box::new(Ours { kernels: function.fast?, form: self.form()? }),
+            Tier::Platform if self == Self::Host => {
+                Box::new(CFunction { address: function.platform(ty.format())?, signature: function.signature })
+            }
+            Tier::Platform => return None,
+        })
+    }
+}
+
+struct Ours {
+    kernels: Kernels,
+    form: Form,
+}
+
+impl Evaluate for Ours {
+    fn run(&self, arguments: &Columns, results: &mut Columns) -> Result<()> {
+        self.kernels.run(arguments.ty.format(), self.form, &arguments.bytes(), &mut results.bytes_mut());
+        Ok(())
+    }
+}
+
+/// A C function in this process.
+struct CFunction {
+    address: Address,
+    signature: Signature,
+}
+
+impl Evaluate for CFunction {
+    fn run(&self, arguments: &Columns, results: &mut Columns) -> Result<()> {
+        let format = arguments.ty.format();
+        // SAFETY: the address is the C library's, with its standard prototype, or it is a user's and this is a worker
+        // process that exists to crash in our place.
+        unsafe { registry::run_c(self.address, self.signature, format, &arguments.bytes(), &mut results.bytes_mut()) };
+        Ok(())
+    }
+}

@@ -1,0 +1,107 @@
+//! `verify`: whether each stored worst case gives its figure again, against MPFR.
+
+use anyhow::Result;
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use crate::check::Report;
+use crate::function::Function;
+use crate::number::{Figure, Row};
+use crate::oracle::Metric;
+use crate::record::{Entry, Figures};
+use crate::subject::Subject;
+use crate::target::Target;
+use crate::workspace::{Selection, Workspace};
+
+pub fn verify(workspace: &Workspace, selection: &Selection) -> Result<Report> {
+    let entries = workspace.entries(selection)?;
+    let mut subjects = workspace.runnable(selection)?;
+    if selection.targets.is_empty() && selection.library.is_none() {
+        subjects.extend(
+            workspace.runnable(&Selection { targets: vec![Target::Portable.to_string()], ..selection.clone() })?,
+        );
+    }
+    let subject_of = |entry: &Entry| subjects.iter().find(|subject| subject.is_described_by(entry));
+    let faults_of = |entry: &Entry| faults(workspace.function(&entry.function)?, entry, subject_of(entry));
+    let failures = entries.par_iter().map(faults_of).collect::<Result<Vec<_>>>()?.concat();
+
+    let absent = entries.iter().filter(|entry| subject_of(entry).is_none()).map(|entry| &entry.target.name);
+    let warnings = absent.dedup_with_count().map(|(count, target)| {
+        format!("{target} cannot be run here, so for its {count} record(s) only the stored results were judged again")
+    });
+    Ok(Report { records: entries.len(), failures, warnings: warnings.collect() })
+}
+
+fn faults(function: &Function, entry: &Entry, subject: Option<&Subject>) -> Result<Vec<String>> {
+    let record = &entry.record;
+    let mut faults = Vec::new();
+    for (input, stored) in record.stored_calls().unique() {
+        if let Some(result) = run(subject, input)?.filter(|&result| result != stored) {
+            faults.push(format!("{input} gives {result}, and the record says {stored}"));
+        }
+    }
+    for figures in record.figures() {
+        faults.extend(figure_faults(function, entry, figures, subject)?);
+    }
+    if let Some(range) = record.ranges.iter().find(|range| range.figures.max_ulp > record.all.max_ulp) {
+        faults.push(format!("the range `{}` has a larger error than the whole", range.name));
+    }
+    subject.inspect(|subject| subject.evaluator.rest());
+    Ok(faults.into_iter().unique().map(|fault| format!("does not reproduce: {entry}: {fault}")).collect())
+}
+
+fn run(subject: Option<&Subject>, input: Row) -> Result<Option<Row>> {
+    subject.map(|subject| Ok(subject.run(&[input])?[0])).transpose()
+}
+
+fn figure_faults(
+    function: &Function,
+    entry: &Entry,
+    figures: &Figures,
+    subject: Option<&Subject>,
+) -> Result<Vec<String>> {
+    let judge = |input, result| function.judge(function.truth(entry.record.ty, input), result);
+    let mut faults = Vec::new();
+    let mut compare = |what: &str, input: Row, found: Option<Figure>, stored: Figure| {
+        if found != Some(stored) {
+            let found = found.map_or("none".to_owned(), |found| found.0.to_string());
+            faults.push(format!("the {what} at {input} is {found}, and the record says {}", stored.0));
+        }
+    };
+
+    let worst = figures.worst_input.zip(figures.worst_result).map(|(input, result)| judge(input, result));
+    if let Some(worst) = worst {
+        compare("error in ULP", worst.truth.input, worst.size(Metric::Ulp).map(Figure), figures.max_ulp);
+    }
+    let others = [
+        ("absolute error", Metric::Absolute, figures.max_absolute_input.zip(figures.max_absolute)),
+        ("relative error", Metric::Relative, figures.max_relative_input.zip(figures.max_relative)),
+        ("normwise error", Metric::Normwise, figures.max_normwise_input.zip(figures.max_normwise)),
+    ];
+    for (what, metric, stored) in others {
+        if let Some((input, size)) = stored
+            && let Some(result) = run(subject, input)?
+        {
+            compare(what, input, judge(input, result).size(metric).map(|size| Figure(size).shortened()), size);
+        }
+    }
+
+    match worst {
+        Some(worst) if Some(worst.truth.correct) != figures.worst_correct => {
+            faults.push(format!(
+                "the correct result at {} is {}, not the stored one",
+                worst.truth.input, worst.truth.correct
+            ));
+        }
+        None if figures.wrong_specials < figures.inputs => faults.push("a figure has no worst input".to_owned()),
+        _ => {}
+    }
+    let example = figures.wrong_special_input.zip(figures.wrong_special_result);
+    if example.is_some_and(|(input, result)| judge(input, result).is_wrong_special()) != (figures.wrong_specials > 0) {
+        faults.push(format!(
+            "{} wrong special(s) are counted, which its example does not bear out",
+            figures.wrong_specials
+        ));
+    }
+    Ok(faults)
+}

@@ -1,0 +1,180 @@
+//! What a command works on: ulpwise's own catalog or a project's, and the part of it that the flags select.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
+
+use crate::function::{Function, Offer, Promise, Tier};
+use crate::number::Type;
+use crate::project::{self, Project};
+use crate::record::Entry;
+use crate::store::Store;
+use crate::subject::Subject;
+use crate::target::{Identity, Target, TargetName};
+use crate::{names, spec};
+
+pub struct Workspace {
+    pub data: PathBuf,
+    pub functions: Vec<Function>,
+    pub project: Option<Project>,
+}
+
+/// An empty list selects everything.
+#[derive(Clone, Default)]
+pub struct Selection {
+    pub functions: Vec<String>,
+    pub types: Vec<Type>,
+    pub tiers: Vec<Tier>,
+    pub targets: Vec<String>,
+    /// A shared library and a symbol in it, in place of tiers and targets.
+    pub library: Option<(PathBuf, String)>,
+}
+
+impl Workspace {
+    pub fn open(data: Option<&Path>, project_file: Option<&Path>) -> Result<Self> {
+        let beside_project = project_file.and_then(Path::parent).unwrap_or(Path::new("")).join("data");
+        let data = data.map_or(beside_project, Path::to_owned);
+        ensure!(!data.exists() || data.is_dir(), "the data folder {} is not a folder", data.display());
+        let catalog = spec::load(&data)?;
+        Ok(match project_file.map(|path| project::load(path, &catalog)).transpose()? {
+            Some((project, functions)) => Self { data, functions, project: Some(project) },
+            None => Self { data, functions: catalog, project: None },
+        })
+    }
+
+    pub fn store(&self) -> Store {
+        Store::new(&self.data)
+    }
+
+    pub fn function(&self, name: &str) -> Result<&Function> {
+        Function::find(&self.functions, name)
+    }
+
+    /// The function of a stored record, unless the record is of no concern to this workspace.
+    pub fn owner(&self, entry: &Entry) -> Option<&Function> {
+        let function = self.functions.iter().find(|function| function.name() == entry.function)?;
+        let is_offered = function.offer(entry.record.ty, entry.record.tier).is_some();
+        let is_ours = match &self.project {
+            Some(project) => is_offered && project.target.name == entry.target.name,
+            None => is_offered || entry.record.tier == Tier::Platform,
+        };
+        is_ours.then_some(function)
+    }
+
+    pub fn promise(&self, entry: &Entry) -> Option<&Promise> {
+        self.owner(entry)?.offer(entry.record.ty, entry.record.tier)?.promise.as_ref()
+    }
+
+    pub fn offers(&self, selection: &Selection) -> Result<Vec<(&Function, &Offer)>> {
+        let named: Vec<_> =
+            selection.functions.iter().map(|name| self.function(name).map(Function::name)).try_collect()?;
+        let functions = self.functions.iter().filter(|function| wants(&named, &function.name()));
+        let offers = functions.flat_map(|function| function.offers.iter().map(move |offer| (function, offer)));
+        Ok(offers
+            .filter(|(_, offer)| wants(&selection.types, &offer.ty) && wants(&selection.tiers, &offer.tier))
+            .collect())
+    }
+
+    /// What the selection names that this machine can run. It may be nothing.
+    pub fn runnable(&self, selection: &Selection) -> Result<Vec<Subject<'_>>> {
+        if let Some((path, symbol)) = &selection.library {
+            return Ok(vec![self.library_subject(selection, path, symbol)?]);
+        }
+        let offers = self.offers(selection)?.into_iter();
+        if let Some(project) = &self.project {
+            let subject = |(function, offer): (_, &Offer)| {
+                let symbol = offer.symbol.as_deref().expect("a project names its symbols");
+                Subject::in_library(function, offer.ty, project.target.clone(), &project.library, symbol)
+            };
+            return offers.filter(|_| selection.wants_target(&project.target, Tier::Platform)).map(subject).collect();
+        }
+        let subjects = offers.cartesian_product(Target::ALL).filter_map(|((function, offer), target)| {
+            let subject = Subject::built_in(function, offer.ty, offer.tier, target)?;
+            // The portable back end is slow where a better one exists, so there it is measured only on request.
+            let is_wanted = selection.wants_target(&subject.target, offer.tier);
+            (is_wanted && (target != Target::Portable || !selection.targets.is_empty())).then_some(subject)
+        });
+        Ok(subjects.unique_by(ToString::to_string).collect())
+    }
+
+    /// As [`Workspace::runnable`], for commands that have nothing to do without one.
+    pub fn subjects(&self, selection: &Selection) -> Result<Vec<Subject<'_>>> {
+        self.check_targets(selection, &[])?;
+        for target in selection.targets.iter().filter_map(|name| name.parse::<Target>().ok()) {
+            if let Some(remedy) = target.lacks() {
+                bail!("this machine lacks the target `{target}`: {remedy}");
+            }
+        }
+        let subjects = self.runnable(selection)?;
+        if subjects.is_empty() {
+            let any_tier = Selection { functions: selection.functions.clone(), ..Selection::default() };
+            let tiers = self.offers(&any_tier)?.into_iter().map(|(_, offer)| offer.tier).sorted().dedup().join(", ");
+            bail!(
+                "nothing has that type, tier and target. The tiers on offer are: {tiers}. `platform` runs on `host` alone"
+            );
+        }
+        Ok(subjects)
+    }
+
+    fn library_subject(&self, selection: &Selection, path: &Path, symbol: &str) -> Result<Subject<'_>> {
+        let name = selection.functions.iter().exactly_one().ok().context("--library needs one --function")?;
+        let &ty = selection.types.iter().exactly_one().ok().context("--library needs one --type, f32 or f64")?;
+        Subject::in_library(self.function(name)?, ty, library_identity(path, symbol), path, symbol)
+    }
+
+    /// The stored records that the selection names.
+    pub fn entries(&self, selection: &Selection) -> Result<Vec<Entry>> {
+        let mut entries = self.store().load()?;
+        self.check_targets(selection, &entries)?;
+        entries.retain(|entry| self.owner(entry).is_some());
+        self.select(selection, entries)
+    }
+
+    pub fn select(&self, selection: &Selection, mut entries: Vec<Entry>) -> Result<Vec<Entry>> {
+        let named: Vec<_> =
+            selection.functions.iter().map(|name| self.function(name).map(Function::name)).try_collect()?;
+        entries.retain(|Entry { function, target, record }| {
+            wants(&named, &&**function)
+                && wants(&selection.types, &record.ty)
+                && wants(&selection.tiers, &record.tier)
+                && selection.wants_target(target, record.tier)
+        });
+        Ok(entries)
+    }
+
+    pub fn check_targets(&self, selection: &Selection, stored: &[Entry]) -> Result<()> {
+        let c_library = Target::Host.identity(Tier::Platform);
+        let others = stored.iter().map(|entry| &entry.target).chain(self.project.iter().map(|project| &project.target));
+        let others = others.chain([&c_library]).map(|target| target.name.as_str());
+        let known = Target::ALL.map(Target::name).into_iter().chain(others).collect_vec();
+        match selection.targets.iter().find(|name| !known.iter().any(|known| known.eq_ignore_ascii_case(name))) {
+            Some(name) => Err(names::unknown("target", name, known)),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Selection {
+    fn wants_target(&self, target: &Identity, tier: Tier) -> bool {
+        if let Some((path, symbol)) = &self.library {
+            return library_identity(path, symbol).name == target.name;
+        }
+        let names_it = |name: &String| {
+            let is_host = name.parse().is_ok_and(|named: Target| named == Target::Host);
+            name.eq_ignore_ascii_case(target.name.as_str())
+                || (is_host && Target::Host.identity(tier).name == target.name)
+        };
+        self.targets.is_empty() || self.targets.iter().any(names_it)
+    }
+}
+
+fn library_identity(path: &Path, symbol: &str) -> Identity {
+    let file = path.file_name().unwrap_or_default().to_string_lossy();
+    let stem = file.split(".so").next().unwrap_or(&file);
+    Identity { name: TargetName::from_words(&format!("{stem} {symbol}")), description: format!("{symbol} in {file}") }
+}
+
+fn wants<T: PartialEq>(wanted: &[T], value: &T) -> bool {
+    wanted.is_empty() || wanted.contains(value)
+}
