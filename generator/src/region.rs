@@ -72,6 +72,11 @@ impl Interval {
         Some(Self { lo: self.lo.max(other.lo), hi: self.hi.min(other.hi) }).filter(|both| both.lo <= both.hi)
     }
 
+    /// The negatives of its members.
+    pub fn mirrored(self) -> Self {
+        Self { lo: !self.hi, hi: !self.lo }
+    }
+
     /// Two halves, if it has two members.
     pub fn halves(self) -> Option<[Self; 2]> {
         let middle = self.nth(self.span() / 2);

@@ -48,7 +48,7 @@ impl Random {
         let ty = region.ty;
         let power = |exponent: i32| Ordinal::from(exponent + ty.max_exponent()) << ty.fraction_bits();
         let positive = Interval { lo: power(-8), hi: power(8) };
-        let sides = [positive, Interval { lo: !positive.hi, hi: !positive.lo }];
+        let sides = [positive, positive.mirrored()];
         ty.row(region.axes.iter().map(|&axis| {
             let side = self.up_to(1) as usize;
             ty.at(self.ordinal(axis.intersect(sides[side]).or(axis.intersect(sides[1 - side])).unwrap_or(axis)))

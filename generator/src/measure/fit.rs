@@ -108,24 +108,24 @@ impl Fit {
     pub fn fill(&self, first: Ordinal, values: &mut [f64]) {
         let (first, scale) = (self.offset(first), scalbn(self.sign, self.exponent));
         let [least, most] = if self.is_one_binade { [1.0, 2_f64.next_down()] } else { [0.0, f64::MAX] };
+        let (step, c) = (self.step, self.coefficients);
         for (index, value) in values.iter_mut().enumerate() {
-            let sum = self.terms_from(0, (first + f64::from(index as i32)) * self.step);
+            // Estrin's scheme, since a single chain of steps would leave the CPU waiting.
+            let t = (first + f64::from(index as i32)) * step;
+            let square = t * t;
+            let cubic = |c: &[f64]| (c[0] + c[1] * t) + (c[2] + c[3] * t) * square;
+            let sum = cubic(&c[..4]) + cubic(&c[4..]) * (square * square);
             let sum = if sum < least { least } else { sum };
             *value = scale * if sum > most { most } else { sum };
         }
-    }
-
-    #[inline(always)]
-    fn terms_from(&self, power: usize, t: f64) -> f64 {
-        let lower = self.coefficients[power..TERMS - 1].iter().rev();
-        lower.fold(self.coefficients[TERMS - 1], |sum, coefficient| sum * t + coefficient)
     }
 
     /// `P` as the sum of two f64. Horner's last three steps keep their rounding errors.
     #[inline(always)]
     pub fn precise(&self, offset: f64) -> (f64, f64) {
         let t = offset * self.step;
-        let (mut hi, mut lo) = (self.terms_from(3, t), 0.0);
+        let upper = self.coefficients[3..TERMS - 1].iter().rev();
+        let (mut hi, mut lo) = (upper.fold(self.coefficients[TERMS - 1], |sum, term| sum * t + term), 0.0);
         for power in (0..3).rev() {
             let (product, coefficient) = (hi * t, self.coefficients[power]);
             let sum = product + coefficient;

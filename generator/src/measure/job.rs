@@ -107,7 +107,9 @@ impl<'a> Job<'a> {
         let mut units = vec![Unit::Properties];
         let count = self.region.count();
         match self.method() {
-            Method::Exhaustive if self.is_sweep() => units.extend(sweep::cells(self).into_iter().map(Unit::Sweep)),
+            Method::Exhaustive if self.is_sweep() => {
+                units.extend(sweep::leading_cells(self).into_iter().map(Unit::Sweep))
+            }
             Method::Exhaustive => {
                 units.extend(
                     (0..count).step_by(BATCH as usize).map(|first| Unit::Batch(first..count.min(first + BATCH))),

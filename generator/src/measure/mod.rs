@@ -18,7 +18,8 @@ pub use job::Job;
 pub use plan::{Plan, Request, plan};
 pub use run::{Outcome, measure};
 
-/// Compiles `work` for AVX2 too. Mark it `#[inline(always)]`. Rust never fuses or reorders float operations, so the
+/// Compiles `work` for AVX2 too. Mark it `#[inline(always)]`, and `move` if a loop writes
+/// memory while it reads captured values. Rust never fuses or reorders float operations, so the
 /// results are the same either way.
 #[inline(always)]
 fn vectorised<R>(work: impl FnOnce() -> R) -> R {

@@ -222,10 +222,11 @@ impl Prober<'_> {
             let smallest_binade = scalbn(1.0, ty.min_exponent() - exponent);
             self.errors.clear();
             self.errors.extend((0..self.results.len()).map(|row| ty.value(self.results.get(part, row))));
+            let (fit, errors, ordinals) = (*fit, &mut self.errors[..], &self.ordinals[..]);
             vectorised(
                 #[inline(always)]
-                || {
-                    for (slot, &ordinal) in self.errors.iter_mut().zip(&self.ordinals) {
+                move || {
+                    for (slot, &ordinal) in errors.iter_mut().zip(ordinals) {
                         let (hi, lo) = fit.precise(fit.offset(ordinal));
                         let binade = f64::from_bits(hi.to_bits() & f64::INFINITY.to_bits());
                         let binade = if binade < smallest_binade { smallest_binade } else { binade };

@@ -71,11 +71,13 @@ pub fn precise_sincos<L: Lanes>(x: L) -> [DoubleWord<L>; 2] {
     [DoubleWord { hi: hi[0], lo: lo[0] }, DoubleWord { hi: hi[1], lo: lo[1] }]
 }
 
-/// One polynomial on `[-pi / 2, pi / 2]`. Budget, in ULP: `r` 1.8 or the cubic term 2, never both; the last step 0.5.
+/// One polynomial on `[-pi / 2, pi / 2]`, held within 1 since callers go on to take `acos` or a root of `1 - s^2`.
+///
+/// Budget, in ULP: `r` 1.8 or the cubic term 2, never both; the last step 0.5.
 #[inline(always)]
 fn fast_sin_of_reduced<L: Lanes>(r: L) -> L {
     let z = r * r;
-    (r * z).mul_add(polynomial(z, FAST_SIN.of::<L>()), r)
+    (r * z).mul_add(polynomial(z, FAST_SIN.of::<L>()), r).within(1.0)
 }
 
 #[inline(always)]

@@ -27,8 +27,16 @@ const UNKNOWN: f64 = f64::from_bits(1);
 /// One f64 per result. Unused ones are zero.
 pub type Values = [f64; Row::CAPACITY];
 
+/// A result that needs no polynomial. Most numbers are tiny or huge, so most results are like this.
+#[derive(Clone, Copy)]
+pub enum Plain {
+    Constant(f64),
+    /// The argument, times a factor that only says which side of it the value lies on.
+    Identity(f64),
+}
+
 enum Model {
-    Constant(Values),
+    Plain(Vec<Plain>),
     Fits(Vec<Fit>),
     Wave(Wave),
     Unary(Unary),
@@ -47,6 +55,11 @@ pub struct Chunk {
 impl Chunk {
     pub fn len(&self) -> usize {
         self.run.span() as usize + 1
+    }
+
+    /// For running only: it keeps this chunk's model.
+    pub fn mirrored(&self) -> Self {
+        Self { run: self.run.mirrored(), ..*self }
     }
 
     pub fn input(&self, ty: Type, index: usize) -> Row {
@@ -96,9 +109,9 @@ impl<'a> Screen<'a> {
             return self.pieces.push((run, Model::Oracle));
         }
         let nodes = Nodes::new(function, ty, ty.row([0]), 0, run);
-        let bits = |truth: &Truth| values_of(truth).map(|value| Type::F64.canonical(value.to_bits()));
-        if nodes.truths.iter().map(bits).all_equal() {
-            self.pieces.push((run, Model::Constant(values_of(&nodes.truths[0]))));
+        let parts = 0..function.signature().results();
+        if let Some(plain) = parts.map(|part| Plain::of(&nodes, part)).collect() {
+            self.pieces.push((run, Model::Plain(plain)));
         } else if let Some(fits) = nodes.fits(FIT_TOLERANCE) {
             self.pieces.push((run, Model::Fits(fits)));
         } else {
@@ -110,9 +123,17 @@ impl<'a> Screen<'a> {
         chunks(cell, self.pieces.iter().map(|(run, _)| *run))
     }
 
-    pub fn constant(&self, chunk: &Chunk) -> Option<Values> {
-        match self.pieces[chunk.piece].1 {
-            Model::Constant(values) => Some(values),
+    pub fn plain(&self, chunk: &Chunk) -> Option<&[Plain]> {
+        match &self.pieces[chunk.piece].1 {
+            Model::Plain(parts) => Some(parts),
+            _ => None,
+        }
+    }
+
+    /// The exponent of one result, if it is known to be the same all through the chunk.
+    pub fn exponent(&self, chunk: &Chunk, part: usize) -> Option<i32> {
+        match &self.pieces[chunk.piece].1 {
+            Model::Fits(fits) => fits[part].is_one_binade.then_some(fits[part].exponent),
             _ => None,
         }
     }
@@ -120,7 +141,7 @@ impl<'a> Screen<'a> {
     /// Whether even a value very near a power of two lies on the right side of it.
     pub fn knows_binades(&self, chunk: &Chunk) -> bool {
         match &self.pieces[chunk.piece].1 {
-            Model::Constant(_) | Model::Oracle => true,
+            Model::Plain(_) | Model::Oracle => true,
             Model::Fits(fits) => fits.iter().all(|fit| fit.is_one_binade),
             Model::Wave(_) | Model::Unary(_) | Model::Binary(_) => false,
         }
@@ -132,8 +153,14 @@ impl<'a> Screen<'a> {
         let last_argument = |index: usize| ty.at(chunk.run.nth(index as u64));
         columns.iter_mut().for_each(|column| column.resize(chunk.len(), 0.0));
         match &self.pieces[chunk.piece].1 {
-            Model::Constant(values) => {
-                return columns.iter_mut().zip(values).for_each(|(column, &value)| column.fill(value));
+            Model::Plain(parts) => {
+                for (column, plain) in columns.iter_mut().zip(parts) {
+                    column
+                        .iter_mut()
+                        .enumerate()
+                        .for_each(|(index, value)| *value = plain.at(ty.value(last_argument(index))));
+                }
+                return;
             }
             Model::Fits(fits) => {
                 for (column, fit) in columns.iter_mut().zip(fits) {
@@ -185,6 +212,34 @@ impl<'a> Screen<'a> {
             truth.input
         );
         Ok(())
+    }
+}
+
+impl Plain {
+    fn of(nodes: &Nodes, part: usize) -> Option<Self> {
+        let calls = nodes.truths.map(|truth| (truth.ty.value(truth.input[0]), truth.parts()[part].clamped()));
+        let (first_x, first) = calls[0];
+        let is_close = |value: f64, other: f64| (value / other - 1.0).abs() < FIT_TOLERANCE;
+        let is_like_first = |value: f64| {
+            let [bits, first_bits] = [value, first].map(|it| Type::F64.canonical(it.to_bits()));
+            bits == first_bits || (is_close(value, first) && bits >> 52 == first_bits >> 52)
+        };
+        let is_below = first.abs() < first_x.abs();
+        if calls.iter().all(|&(_, value)| is_like_first(value)) {
+            Some(Self::Constant(first))
+        } else if calls.iter().all(|&(x, value)| is_close(value, x) && (value.abs() < x.abs()) == is_below) {
+            Some(Self::Identity(if is_below { 1.0 - f64::EPSILON } else { 1.0 }))
+        } else {
+            None
+        }
+    }
+
+    #[inline]
+    pub fn at(self, x: f64) -> f64 {
+        match self {
+            Self::Constant(value) => value,
+            Self::Identity(factor) => x * factor,
+        }
     }
 }
 

@@ -1,13 +1,14 @@
 //! One subject's results on a chunk, widened to f32, and the properties that they show.
 
 use anyhow::Result;
-use bytemuck::cast_slice;
+use bytemuck::{cast_slice, cast_slice_mut};
 use half::slice::HalfFloatSliceExt;
 use half::{bf16, f16};
 
+use crate::function::Symmetry;
 use crate::measure::findings::Findings;
 use crate::measure::properties::{breaks_symmetry, leaves_range, turns_back};
-use crate::measure::screen::Chunk;
+use crate::measure::screen::{Chunk, Plain};
 use crate::measure::{Job, rare_position, vectorised};
 use crate::number::{Row, Type};
 use crate::record::Property;
@@ -21,43 +22,57 @@ pub struct Calls<'a> {
     raw: Columns,
     /// One column per result, with every NaN the same.
     pub results: Vec<Vec<f32>>,
-    mirrored: Vec<Vec<f32>>,
-    /// The first input, as one word, and whether the later words count down from it.
-    start: (u32, bool),
+    /// The sum of each result times an odd hash of its input, so no change to one result can leave it the same.
+    /// A chunk and its mirror image have the same digest if they have the symmetry that the spec claims.
+    pub digest: u32,
 }
 
 impl<'a> Calls<'a> {
     pub fn new(job: &'a Job, subject: &'a Subject) -> Self {
         let signature = job.function.signature();
-        let columns = vec![Vec::new(); signature.results()];
-        let (arguments, raw) = (Columns::new(job.ty, signature.arguments(), 0), Columns::new(job.ty, columns.len(), 0));
-        Self { job, subject, arguments, raw, mirrored: columns.clone(), results: columns, start: (0, false) }
+        let results = vec![Vec::new(); signature.results()];
+        let (arguments, raw) = (Columns::new(job.ty, signature.arguments(), 0), Columns::new(job.ty, results.len(), 0));
+        Self { job, subject, arguments, raw, results, digest: 0 }
     }
 
     pub fn run(&mut self, chunk: &Chunk) -> Result<()> {
-        let word = chunk.input(self.job.ty, 0).iter().fold(0, |word, bits| word << 16 | bits);
-        self.start = (word as u32, chunk.run.lo < 0);
-        self.evaluate(chunk, 0)?;
-        widen(&self.raw, &mut self.results);
-        Ok(())
-    }
-
-    /// `flip` is XORed into the last argument.
-    fn evaluate(&mut self, chunk: &Chunk, flip: u64) -> Result<()> {
-        let last = chunk.base.len() - 1;
+        let (ty, last, is_negative) = (self.job.ty, chunk.base.len() - 1, chunk.run.lo < 0);
         // A chunk has one sign, and the patterns of negative numbers count down.
-        let first = (self.job.ty.at(chunk.run.lo) ^ flip) as u32;
-        let step = if chunk.run.lo < 0 { u32::MAX } else { 1 };
+        let (first, step) = (ty.at(chunk.run.lo) as u32, if is_negative { u32::MAX } else { 1 });
         self.arguments.resize(chunk.len());
         self.raw.resize(chunk.len());
         vectorised(
             #[inline(always)]
             || {
                 (0..last).for_each(|column| self.arguments.fill(column, |_| chunk.base[column]));
-                self.arguments.fill(last, |index| first.wrapping_add(step.wrapping_mul(index as u32)).into());
+                let mut next = first;
+                self.arguments.fill(last, |_| {
+                    let bits = next;
+                    next = next.wrapping_add(step);
+                    bits.into()
+                });
             },
         );
-        self.subject.evaluator.run(&self.arguments, &mut self.raw)
+        self.subject.evaluator.run(&self.arguments, &mut self.raw)?;
+
+        let unsigned_input = (chunk.base[..last].iter().sum::<u64>() << 16) as u32 | first & !ty.sign() as u32;
+        self.digest = 0;
+        let mut widened = Vec::new();
+        for (part, column) in self.results.iter_mut().enumerate() {
+            widened.resize(if ty == Type::F32 { 0 } else { chunk.len() }, 0.0);
+            match ty {
+                Type::F16 => self.raw.column::<f16>(part).convert_to_f32_slice(&mut widened),
+                Type::Bf16 => self.raw.column::<bf16>(part).convert_to_f32_slice(&mut widened),
+                Type::F32 | Type::F64 => {}
+            }
+            column.resize(chunk.len(), 0.0);
+            let is_flipped = is_negative && self.job.typed().claims.symmetry.get(part) == Some(&Symmetry::Odd);
+            let results = if ty == Type::F32 { self.raw.column(part) } else { cast_slice(&widened) };
+            let digest =
+                copy_and_digest(results, cast_slice_mut(column), [unsigned_input, step], u32::from(is_flipped) << 31);
+            self.digest = self.digest.wrapping_mul(3).wrapping_add(digest);
+        }
+        Ok(())
     }
 
     pub fn result(&self, index: usize) -> Row {
@@ -71,35 +86,17 @@ impl<'a> Calls<'a> {
             .all(|(ours, theirs)| cast_slice::<_, u32>(ours) == cast_slice::<_, u32>(theirs))
     }
 
-    pub fn is_constant(&self) -> bool {
-        self.results.iter().map(|column| cast_slice::<_, u32>(column)).all(|bits| bits[1..] == bits[..bits.len() - 1])
+    /// Whether each result is as plain as its exact value: one constant, or the argument itself.
+    pub fn follows(&self, plain: &[Plain]) -> bool {
+        self.results.iter().map(|column| cast_slice::<_, u32>(column)).zip(plain).all(|(bits, plain)| match plain {
+            Plain::Constant(_) => bits[1..] == bits[..bits.len() - 1],
+            Plain::Identity(_) => self.job.ty == Type::F32 && bits == self.arguments.column::<u32>(0),
+        })
     }
 
-    /// The sum of each result times an odd hash of its input. No change to one result can leave it the same.
-    pub fn digest(&self) -> u64 {
-        let (first, counts_down) = self.start;
-        let step = if counts_down { u32::MAX } else { 1 };
-        let of_column = |(part, column): (usize, &Vec<f32>)| {
-            vectorised(
-                #[inline(always)]
-                || {
-                    let (mut sum, mut input) = (0_u64, first);
-                    for result in column {
-                        let mixed = input.wrapping_mul(0x9e37_79b1);
-                        let weight = (mixed ^ (mixed >> 15)).wrapping_mul(0x85eb_ca6b) | 1;
-                        sum = sum.wrapping_add(u64::from(weight) * u64::from(!result.to_bits()));
-                        input = input.wrapping_add(step);
-                    }
-                    sum.wrapping_mul(2 * part as u64 + 1)
-                },
-            )
-        };
-        self.results.iter().enumerate().map(of_column).fold(0, u64::wrapping_add)
-    }
-
-    pub fn check_properties(&mut self, chunk: &Chunk, findings: &mut Findings) -> Result<()> {
+    /// The result range and monotonicity.
+    pub fn check_properties(&self, chunk: &Chunk, findings: &mut Findings) -> Result<()> {
         let (ty, claims) = (self.job.ty, &self.job.typed().claims);
-        let last = chunk.base.len() - 1;
         let may_run = |input| self.job.region.contains(input) && self.subject.domain.arguments.contains(input);
         let mut refute = |property, index: Option<usize>| {
             index.into_iter().for_each(|index| findings.refute(property, chunk.input(ty, index)))
@@ -122,18 +119,15 @@ impl<'a> Calls<'a> {
                 refute(Property::Monotonic, turns_back(direction, column[end].into(), next).then_some(end));
             }
         }
-        let first = chunk.input(ty, 0);
-        if !claims.symmetry.is_empty() && chunk.run.lo >= 0 && may_run(first.with(last, first[last] ^ ty.sign())) {
-            self.evaluate(chunk, ty.sign())?;
-            widen(&self.raw, &mut self.mirrored);
-            for ((&symmetry, column), mirrored) in claims.symmetry.iter().zip(&self.results).zip(&self.mirrored) {
-                refute(
-                    Property::Symmetry,
-                    first_pair(column, mirrored, |result, other| breaks_symmetry(symmetry, result, other)),
-                );
-            }
-        }
         Ok(())
+    }
+
+    /// The first place where `mirrored`, the results of the chunk's mirror image, break the claimed symmetry.
+    pub fn first_asymmetry(&self, mirrored: &Self) -> Option<usize> {
+        let mut parts = self.job.typed().claims.symmetry.iter().zip(&self.results).zip(&mirrored.results);
+        parts.find_map(|((&symmetry, ours), theirs)| {
+            ours.iter().zip(theirs.iter().rev()).position(|(&result, &other)| breaks_symmetry(symmetry, result, other))
+        })
     }
 }
 
@@ -144,25 +138,23 @@ fn first_pair(a: &[f32], b: &[f32], test: impl Fn(f32, f32) -> bool + Copy) -> O
     )
 }
 
-fn widen(raw: &Columns, wide: &mut [Vec<f32>]) {
-    for (part, column) in wide.iter_mut().enumerate() {
-        column.resize(raw.len(), 0.0);
-        match raw.ty {
-            Type::F16 => raw.column::<f16>(part).convert_to_f32_slice(column),
-            Type::Bf16 => raw.column::<bf16>(part).convert_to_f32_slice(column),
-            _ => column.copy_from_slice(raw.column(part)),
-        }
-        vectorised(
-            #[inline(always)]
-            || {
-                for bits in bytemuck::cast_slice_mut::<f32, u32>(column) {
-                    *bits = if (*bits as i32 & i32::MAX) > Type::F32.infinity() as i32 {
-                        Type::F32.nan() as u32
-                    } else {
-                        *bits
-                    };
-                }
-            },
-        );
-    }
+/// Makes every NaN the same on the way. `flip` is XORed into the other results, for the digest alone.
+fn copy_and_digest(results: &[u32], copies: &mut [u32], [first_input, step]: [u32; 2], flip: u32) -> u32 {
+    const SPREAD: u32 = 0x9e37_79b1;
+    let (nan, infinity) = (Type::F32.nan() as u32, Type::F32.infinity() as i32);
+    vectorised(
+        #[inline(always)]
+        move || {
+            let (mut sum, mut spread) = (0_u32, first_input.wrapping_mul(SPREAD));
+            for (&result, copy) in results.iter().zip(copies) {
+                let is_nan = result as i32 & i32::MAX > infinity;
+                *copy = if is_nan { nan } else { result };
+                let unsigned = if is_nan { nan } else { result ^ flip };
+                // The shifts bring the high bits down, where a product keeps them.
+                sum = sum.wrapping_add((unsigned ^ (unsigned >> 23)).wrapping_mul((spread ^ (spread >> 15)) | 1));
+                spread = spread.wrapping_add(step.wrapping_mul(SPREAD));
+            }
+            sum
+        },
+    )
 }

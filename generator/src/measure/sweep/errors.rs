@@ -26,14 +26,13 @@ pub struct Summary {
     /// For each [`Metric`], the largest by the screen.
     pub peaks: [Option<f64>; Metric::ALL.len()],
     pub first_wrong_special: Option<usize>,
-    pub digest: u64,
 }
 
 impl Summary {
     pub fn new(reference: &mut Reference, calls: &Calls, domain: &Domain) -> Result<Self> {
-        let mut summary = Self { digest: calls.digest(), ..Self::default() };
+        let mut summary = Self::default();
         for span in admitted(reference, domain) {
-            if reference.is_constant() && calls.is_constant() {
+            if reference.plain().is_some_and(|plain| calls.follows(plain)) {
                 summary.add(span.start, &reference.settled(span.start, calls.result(span.start))?, span.len());
             } else if !summary.add_by_vectors(reference, calls, span.clone())? {
                 for index in span {
@@ -63,12 +62,11 @@ impl Summary {
         let [errors, second] = storage.each_mut().map(|column| &mut column[..span.len()]);
         let mut peaks = Vec::new();
         for (part, errors) in [&mut *errors, &mut *second].into_iter().take(calls.results.len()).enumerate() {
-            let found = part_errors(
-                reference,
-                &calls.results[part][span.clone()],
-                &reference.values[part][span.clone()],
-                errors,
-            );
+            let (results, values) = (&calls.results[part][span.clone()], &reference.values[part][span.clone()]);
+            let ordinary = reference
+                .ordinary_exponent(part)
+                .and_then(|exponent| ordinary_errors(reference, exponent, results, values, errors));
+            let found = ordinary.unwrap_or_else(|| part_errors(reference, results, values, errors));
             if found.largest.is_nan() || found.largest >= UNWIELDY {
                 return Ok(false);
             }
@@ -162,6 +160,41 @@ struct PartPeaks {
     has_near_tie: bool,
 }
 
+/// As [`part_errors`], but quicker, for values of one normal exponent. `None` if a result is nowhere near its value.
+fn ordinary_errors(
+    reference: &Reference,
+    exponent: i32,
+    results: &[f32],
+    values: &[f64],
+    errors: &mut [f32],
+) -> Option<PartPeaks> {
+    let fraction_bits = reference.job.ty.fraction_bits() as i32;
+    let per_ulp = scalbn(1.0, fraction_bits - exponent);
+    let (largest, relative, has_near_tie) = vectorised(
+        #[inline(always)]
+        move || {
+            for ((&result, &value), error) in results.iter().zip(values).zip(&mut *errors) {
+                *error = ((f64::from(result) - value) * per_ulp) as f32;
+            }
+            // The result stands in for the value as the divisor, which is close enough to pick a candidate.
+            errors.iter().zip(results).fold((0, 0, false), |(largest, relative, any), (&error, &result)| {
+                (
+                    largest.max(error.abs().to_bits()),
+                    relative.max((error / (result * per_ulp as f32)).abs().to_bits()),
+                    any | is_near_tie(error),
+                )
+            })
+        },
+    );
+    let (largest, relative) = (f32::from_bits(largest), f32::from_bits(relative));
+    (relative < 1e-5 && (per_ulp as f32).is_finite()).then(|| PartPeaks {
+        largest,
+        absolute: f64::from(largest) / per_ulp,
+        relative,
+        has_near_tie,
+    })
+}
+
 /// The signed errors of one result. Maxima are taken on bits, which vectorises and keeps a NaN.
 fn part_errors(reference: &Reference, results: &[f32], values: &[f64], errors: &mut [f32]) -> PartPeaks {
     const SIGN: u64 = 1 << 63;
@@ -171,7 +204,7 @@ fn part_errors(reference: &Reference, results: &[f32], values: &[f64], errors: &
     let reciprocal = scalbn(1.0, ty.fraction_bits() as i32).to_bits() + 1_f64.to_bits();
     vectorised(
         #[inline(always)]
-        || {
+        move || {
             let (mut absolute, mut relative) = (0_u32, 0_u32);
             for ((&result, &value), error) in results.iter().zip(values).zip(&mut *errors) {
                 let (got, size) = (f64::from(result), value.abs());
@@ -227,13 +260,16 @@ fn admitted(reference: &mut Reference, domain: &Domain) -> Vec<Range<usize>> {
 
 /// Where the chunk's errors are largest: `count` places by ULP, and one by each other metric.
 pub fn worst_indices(reference: &mut Reference, calls: &Calls, domain: &Domain, count: usize) -> Vec<usize> {
-    let is_uniform = reference.is_constant() && calls.is_constant();
-    let indices = admitted(reference, domain).into_iter().flatten().take(if is_uniform { 1 } else { CHUNK });
+    let spans = admitted(reference, domain).into_iter();
+    let indices = match reference.plain().is_some_and(|plain| calls.follows(plain)) {
+        true => spans.flat_map(|span| [span.start, span.end - 1]).collect_vec(),
+        false => spans.flatten().collect_vec(),
+    };
     let sizes = |index| {
         let verdict = reference.screened(index, calls.result(index));
         (index, Metric::ALL.map(|metric| verdict.size(metric)))
     };
-    let sizes = indices.map(sizes).collect_vec();
+    let sizes = indices.into_iter().map(sizes).collect_vec();
     let worst = Metric::ALL.into_iter().flat_map(|metric| {
         let sized = sizes.iter().filter_map(move |(index, sizes)| Some((sizes[metric as usize]?.to_bits(), *index)));
         sized.k_largest(if metric == Metric::Ulp { count } else { 1 }).map(|(_, index)| index)

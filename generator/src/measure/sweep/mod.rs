@@ -21,7 +21,7 @@ use super::tally::Tally;
 use crate::inputs;
 use crate::number::Ordinal;
 use crate::oracle::Metric;
-use crate::record::Hash;
+use crate::record::{Hash, Property};
 use crate::region::Region;
 use crate::subject::Subject;
 
@@ -31,7 +31,7 @@ const AUDIT_EVERY: usize = 64;
 const FINALISTS: usize = 4;
 
 /// Boxes that each lie in one binade of the first argument, and wholly inside or outside each range and bin.
-pub fn cells(job: &Job) -> Vec<Region> {
+fn cells(job: &Job) -> Vec<Region> {
     let (ty, typed) = (job.ty, job.typed());
     let regions = typed.ranges.iter().map(|range| &range.region).chain(typed.fast.iter().map(|fast| &fast.arguments));
     let regions = regions.chain([&job.region, &job.close_up_region]).collect_vec();
@@ -39,15 +39,27 @@ pub fn cells(job: &Job) -> Vec<Region> {
     job.region.cut(|axis| {
         let mut starts = regions.iter().flat_map(|region| region.axes[axis].edges()).collect_vec();
         starts.extend([0, 1, infinity, infinity + 1]);
-        // The mirror images too, so that a cell's own is inside a range or outside it.
-        starts.extend(starts.clone().into_iter().map(|start| -start));
         if axis == 0 {
             starts.extend(inputs::binades(&job.region, 0).into_iter().map(|binade| binade.lo));
             starts.extend(typed.claims.monotonic.iter().flat_map(|(interval, _)| interval.edges()));
             starts.extend(job.close_up.edges());
         }
-        starts
+        // The mirror images too, so that the image of a cell is a cell.
+        starts.into_iter().flat_map(|start| [start, -start])
     })
+}
+
+/// The cell with its last argument negated, if the spec claims a symmetry and the job includes that cell.
+fn mirror_of(job: &Job, cell: &Region) -> Option<Region> {
+    let last = cell.axes.len() - 1;
+    let mirror = cell.with(last, cell.axes[last].mirrored());
+    (!job.typed().claims.symmetry.is_empty() && job.region.contains(mirror.nth(0))).then_some(mirror)
+}
+
+/// The cells to give to [`sweep`], which takes on their mirror images too.
+pub fn leading_cells(job: &Job) -> Vec<Region> {
+    let is_leading = |cell: &Region| cell.axes[cell.axes.len() - 1].lo >= 0 || mirror_of(job, cell).is_none();
+    cells(job).into_iter().filter(is_leading).collect()
 }
 
 /// One subject's progress through a cell.
@@ -57,24 +69,52 @@ struct Lane<'a> {
     calls: Calls<'a>,
     summary: Summary,
     tally: Tally,
+    digest: u32,
     /// For each metric, the chunks with the largest screened errors.
     leaders: [Vec<(f64, Chunk)>; Metric::ALL.len()],
 }
 
 pub fn sweep(job: &Job, cell: &Region, findings: &mut [Findings]) -> Result<()> {
-    let inside =
-        job.subjects.iter().zip(findings).filter(|(subject, _)| subject.domain.arguments.contains(cell.nth(0)));
+    let digests = sweep_cell(job, cell, findings)?;
+    let Some(mirror) = mirror_of(job, cell) else { return Ok(()) };
+    let mirrored = sweep_cell(job, &mirror, findings)?;
+    for (index, (subject, findings)) in job.subjects.iter().zip(findings).enumerate() {
+        if digests[index].zip(mirrored[index]).is_some_and(|(ours, theirs)| ours != theirs) {
+            find_asymmetry(job, subject, cell, findings)?;
+        }
+    }
+    Ok(())
+}
+
+fn find_asymmetry(job: &Job, subject: &Subject, cell: &Region, findings: &mut Findings) -> Result<()> {
+    let [mut calls, mut mirrored] = [(); 2].map(|()| Calls::new(job, subject));
+    for chunk in screen::chunks(cell, cell.axes.last().copied().into_iter()) {
+        calls.run(&chunk)?;
+        mirrored.run(&chunk.mirrored())?;
+        if let Some(index) = calls.first_asymmetry(&mirrored) {
+            findings.refute(Property::Symmetry, chunk.input(job.ty, index));
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// Returns the digest of each subject whose domain holds the cell.
+fn sweep_cell(job: &Job, cell: &Region, findings: &mut [Findings]) -> Result<Vec<Option<u32>>> {
+    let holds_cell = |subject: &Subject| subject.domain.arguments.contains(cell.nth(0));
+    let inside = job.subjects.iter().zip(findings).filter(|(subject, _)| holds_cell(subject));
     let lanes = inside.map(|(subject, findings)| Lane {
         subject,
         findings,
         calls: Calls::new(job, subject),
         summary: Summary::default(),
         tally: Tally::default(),
+        digest: 0,
         leaders: Default::default(),
     });
     let mut lanes = lanes.collect_vec();
     if lanes.is_empty() {
-        return Ok(());
+        return Ok(vec![None; job.subjects.len()]);
     }
 
     let screen = Screen::new(job, cell);
@@ -99,19 +139,27 @@ pub fn sweep(job: &Job, cell: &Region, findings: &mut [Findings]) -> Result<()> 
             lane.absorb(job, chunk, &mut reference)?;
         }
     }
-    for mut lane in lanes {
-        lane.confirm_leaders(job, &mut reference)?;
+    let ends = screen.chunks(cell).take(1).chain(screen.chunks(cell).last()).collect_vec();
+    for lane in &mut lanes {
+        lane.confirm_leaders(job, &ends, &mut reference)?;
+        lane.findings.add_digest(widen_digest(cell, lane.digest));
         if lane.tally.counts.inputs > 0 {
             lane.findings.add_tally(job, cell.nth(0), &lane.tally);
         }
     }
-    Ok(())
+    let mut digests = lanes.iter().map(|lane| lane.digest);
+    Ok(job.subjects.iter().map(|subject| holds_cell(subject).then(|| digests.next()).flatten()).collect())
+}
+
+/// A cell's share of the output hash.
+fn widen_digest(cell: &Region, digest: u32) -> u64 {
+    Hash::of(format!("{} {digest}", cell.nth(0))).0
 }
 
 impl Lane<'_> {
     fn absorb(&mut self, job: &Job, chunk: Chunk, reference: &mut Reference) -> Result<()> {
         self.tally.counts.merge(&self.summary.counts);
-        self.findings.add_digest(self.summary.digest);
+        self.digest = self.digest.wrapping_add(self.calls.digest);
         if let Some(index) = self.summary.first_wrong_special.filter(|_| !self.tally.has_wrong_special_example()) {
             self.tally.nominate(&job.function.judge(reference.confirm(index)?, self.calls.result(index)));
         }
@@ -127,7 +175,7 @@ impl Lane<'_> {
     }
 
     /// Runs the leading chunks again, and has MPFR judge their worst inputs.
-    fn confirm_leaders(&mut self, job: &Job, reference: &mut Reference) -> Result<()> {
+    fn confirm_leaders(&mut self, job: &Job, ends: &[Chunk], reference: &mut Reference) -> Result<()> {
         let finalists = Metric::ALL.into_iter().zip(&self.leaders).flat_map(|(metric, leaders)| {
             // Only the error in ULP is published to more digits than the screen gives.
             let is_near_tie = move |peak: f64| {
@@ -136,7 +184,13 @@ impl Lane<'_> {
             let close = leaders.iter().enumerate().filter(move |&(place, &(peak, _))| place == 0 || is_near_tie(peak));
             close.map(|(_, (_, chunk))| *chunk)
         });
-        for chunk in finalists.unique_by(|chunk| (chunk.base, chunk.run)).collect_vec() {
+        // An error too small for the screen to rank grows towards one end of the cell.
+        let is_unranked = self.leaders[Metric::Ulp as usize].first().is_some_and(|&(peak, _)| peak < DOUBT);
+        for chunk in finalists
+            .chain(ends.iter().copied().filter(|_| is_unranked))
+            .unique_by(|chunk| (chunk.base, chunk.run))
+            .collect_vec()
+        {
             reference.move_to(chunk);
             self.calls.run(&chunk)?;
             for index in errors::worst_indices(reference, &self.calls, &self.subject.domain, FINALISTS) {
@@ -152,7 +206,8 @@ pub fn output_hash(job: &Job, subject: &Subject) -> Result<Hash> {
     let of_cell = |cell: Region| {
         let mut calls = Calls::new(job, subject);
         let mut chunks = screen::chunks(&cell, cell.axes.last().copied().into_iter());
-        chunks.try_fold(0_u64, |sum, chunk| calls.run(&chunk).map(|()| sum.wrapping_add(calls.digest())))
+        let digest = chunks.try_fold(0_u32, |sum, chunk| calls.run(&chunk).map(|()| sum.wrapping_add(calls.digest)));
+        digest.map(|digest| widen_digest(&cell, digest))
     };
     let inside = cells(job).into_par_iter().filter(|cell| subject.domain.arguments.contains(cell.nth(0)));
     inside.map(of_cell).try_reduce(|| 0, |a, b| Ok(a.wrapping_add(b))).map(Hash)

@@ -4,7 +4,7 @@ use anyhow::Result;
 use libm::scalbn;
 use ulpwise::registry::Signature;
 
-use crate::measure::screen::{Chunk, Screen, TOLERANCE, Values};
+use crate::measure::screen::{Chunk, Plain, Screen, TOLERANCE, Values};
 use crate::measure::{Job, vectorised};
 use crate::number::Row;
 use crate::oracle::{Exact, Truth, Verdict};
@@ -16,7 +16,7 @@ pub struct Reference<'a> {
     pub job: &'a Job<'a>,
     screen: &'a Screen<'a>,
     chunk: Option<Chunk>,
-    /// Filled only when needed, which for a constant chunk it seldom is.
+    /// Filled only when needed, which for a plain chunk it seldom is.
     is_filled: bool,
     /// One column per result.
     pub values: Vec<Vec<f64>>,
@@ -40,8 +40,14 @@ impl<'a> Reference<'a> {
         self.chunk.expect("`move_to` comes first")
     }
 
-    pub fn is_constant(&self) -> bool {
-        self.screen.constant(&self.chunk()).is_some()
+    pub fn plain(&self) -> Option<&'a [Plain]> {
+        self.screen.plain(&self.chunk())
+    }
+
+    /// The exponent of one result, if it is the same all through the chunk and clear of underflow and overflow.
+    pub fn ordinary_exponent(&self, part: usize) -> Option<i32> {
+        let ordinary = self.job.ty.min_exponent()..self.job.ty.max_exponent();
+        self.screen.exponent(&self.chunk(), part).filter(|exponent| ordinary.contains(exponent))
     }
 
     pub fn fill(&mut self) {
@@ -51,10 +57,12 @@ impl<'a> Reference<'a> {
     }
 
     pub fn at(&mut self, index: usize) -> Values {
-        self.screen.constant(&self.chunk()).unwrap_or_else(|| {
-            self.fill();
-            std::array::from_fn(|part| self.values.get(part).map_or(0.0, |column| column[index]))
-        })
+        if let Some(parts) = self.plain() {
+            let x = self.job.ty.value(self.chunk().input(self.job.ty, index)[0]);
+            return std::array::from_fn(|part| parts.get(part).map_or(0.0, |plain| plain.at(x)));
+        }
+        self.fill();
+        std::array::from_fn(|part| self.values.get(part).map_or(0.0, |column| column[index]))
     }
 
     /// Asks MPFR, and audits the screen by its answer.
