@@ -65,3 +65,8 @@ pub use catalog::{accurate, fast};
 pub use half::{bf16, f16};
 pub use num_complex::Complex;
 pub use real::Real;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../book/src/library.md")]
+struct ExamplesInTheDocs;

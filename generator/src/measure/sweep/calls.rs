@@ -5,6 +5,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use half::slice::HalfFloatSliceExt;
 use half::{bf16, f16};
 
+use super::reference::Reference;
 use crate::function::Symmetry;
 use crate::measure::findings::Findings;
 use crate::measure::properties::{breaks_symmetry, leaves_range, turns_back};
@@ -25,6 +26,8 @@ pub struct Calls<'a> {
     /// The sum of each result times an odd hash of its input, so no change to one result can leave it the same.
     /// A chunk and its mirror image have the same digest if they have the symmetry that the spec claims.
     pub digest: u32,
+    /// Whether each result is as plain as its exact value: one constant, or the argument itself.
+    pub is_plain: bool,
 }
 
 impl<'a> Calls<'a> {
@@ -32,7 +35,7 @@ impl<'a> Calls<'a> {
         let signature = job.function.signature();
         let results = vec![Vec::new(); signature.results()];
         let (arguments, raw) = (Columns::new(job.ty, signature.arguments(), 0), Columns::new(job.ty, results.len(), 0));
-        Self { job, subject, arguments, raw, results, digest: 0 }
+        Self { job, subject, arguments, raw, results, digest: 0, is_plain: false }
     }
 
     pub fn run(&mut self, chunk: &Chunk) -> Result<()> {
@@ -86,8 +89,14 @@ impl<'a> Calls<'a> {
             .all(|(ours, theirs)| cast_slice::<_, u32>(ours) == cast_slice::<_, u32>(theirs))
     }
 
-    /// Whether each result is as plain as its exact value: one constant, or the argument itself.
-    pub fn follows(&self, plain: &[Plain]) -> bool {
+    /// As [`Calls::run`], on the reference's chunk, and notes whether the results are plain.
+    pub fn run_beside(&mut self, reference: &Reference) -> Result<()> {
+        self.run(&reference.chunk())?;
+        self.is_plain = reference.plain().is_some_and(|plain| self.follows(plain));
+        Ok(())
+    }
+
+    fn follows(&self, plain: &[Plain]) -> bool {
         self.results.iter().map(|column| cast_slice::<_, u32>(column)).zip(plain).all(|(bits, plain)| match plain {
             Plain::Constant(_) => bits[1..] == bits[..bits.len() - 1],
             Plain::Identity(_) => self.job.ty == Type::F32 && bits == self.arguments.column::<u32>(0),
@@ -102,17 +111,23 @@ impl<'a> Calls<'a> {
             index.into_iter().for_each(|index| findings.refute(property, chunk.input(ty, index)))
         };
 
+        // Plain results run one way, so a fault among them shows at their ends.
+        let ends = |column: &[f32]| [column[0], column[column.len() - 1]];
+
         if let Some(limits) = claims.range.map(|range| range.values(ty).map(|limit| limit as f32)) {
-            for column in &self.results {
+            let may_fail =
+                |column: &&Vec<f32>| !self.is_plain || ends(column).iter().any(|&end| leaves_range(end, limits));
+            for column in self.results.iter().filter(may_fail) {
                 refute(Property::Range, first_pair(column, column, |result, _| leaves_range(result, limits)));
             }
         }
         for &(interval, direction) in claims.monotonic.iter().filter(|(interval, _)| interval.contains(chunk.run.lo)) {
             let column = &self.results[0];
-            refute(
-                Property::Monotonic,
-                first_pair(column, &column[1..], |result, next| turns_back(direction, result, next)),
-            );
+            let [first, last] = ends(column);
+            if !self.is_plain || turns_back(direction, first, last) {
+                let index = first_pair(column, &column[1..], |result, next| turns_back(direction, result, next));
+                refute(Property::Monotonic, index);
+            }
             let (end, beyond) = (chunk.len() - 1, chunk.input(ty, chunk.len()));
             if chunk.run.hi < interval.hi && may_run(beyond) {
                 let next = ty.value(self.subject.run(&[beyond])?[0][0]);

@@ -32,7 +32,7 @@ impl Summary {
     pub fn new(reference: &mut Reference, calls: &Calls, domain: &Domain) -> Result<Self> {
         let mut summary = Self::default();
         for span in admitted(reference, domain) {
-            if reference.plain().is_some_and(|plain| calls.follows(plain)) {
+            if calls.is_plain {
                 summary.add(span.start, &reference.settled(span.start, calls.result(span.start))?, span.len());
             } else if !summary.add_by_vectors(reference, calls, span.clone())? {
                 for index in span {
@@ -261,7 +261,7 @@ fn admitted(reference: &mut Reference, domain: &Domain) -> Vec<Range<usize>> {
 /// Where the chunk's errors are largest: `count` places by ULP, and one by each other metric.
 pub fn worst_indices(reference: &mut Reference, calls: &Calls, domain: &Domain, count: usize) -> Vec<usize> {
     let spans = admitted(reference, domain).into_iter();
-    let indices = match reference.plain().is_some_and(|plain| calls.follows(plain)) {
+    let indices = match calls.is_plain {
         true => spans.flat_map(|span| [span.start, span.end - 1]).collect_vec(),
         false => spans.flatten().collect_vec(),
     };

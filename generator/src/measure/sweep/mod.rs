@@ -126,7 +126,7 @@ fn sweep_cell(job: &Job, cell: &Region, findings: &mut [Findings]) -> Result<Vec
         }
         for current in 0..lanes.len() {
             let (earlier, [lane, ..]) = lanes.split_at_mut(current) else { unreachable!("the index is in range") };
-            lane.calls.run(&chunk)?;
+            lane.calls.run_beside(&reference)?;
             lane.calls.check_properties(&chunk, lane.findings)?;
             // Back ends mostly agree, and the same results have the same errors.
             let twin = earlier
@@ -192,7 +192,7 @@ impl Lane<'_> {
             .collect_vec()
         {
             reference.move_to(chunk);
-            self.calls.run(&chunk)?;
+            self.calls.run_beside(reference)?;
             for index in errors::worst_indices(reference, &self.calls, &self.subject.domain, FINALISTS) {
                 self.tally.nominate(&job.function.judge(reference.confirm(index)?, self.calls.result(index)));
             }

@@ -1,0 +1,80 @@
+//! The command line's contract.
+
+use serde_json::json;
+
+use crate::support::{CATALOG, Folder, Run};
+
+#[test]
+fn eval_prints_the_result_the_correct_result_and_the_error() {
+    let found = Folder::new().json("eval cexp 0x42b20000 0x3f48f5c3 --type f32");
+    assert_eq!(found["correct"], json!(["0x7f6eed99", "0x7f6ebce9"]));
+    assert_eq!(found["result"], found["correct"]);
+    assert!(found["ulp"].as_array().unwrap().iter().all(|ulp| ulp.as_f64().unwrap() <= 0.5));
+}
+
+#[test]
+fn eval_takes_negative_numbers_and_results_from_elsewhere() {
+    let folder = Folder::new();
+    assert_eq!(folder.json("eval pow -inf -0x1.8p1 --type F64")["result"], json!(["0x8000000000000000"]));
+    assert_eq!(folder.json("eval exp -100 --type f32")["result"], json!(["0x0000001b"]));
+    folder.run("eval cos 0x1p-13 --type f32 --got 0x3f7fffff").expect(0, "0.87");
+    folder.run("eval hypot -48864 43648 --type f16 --got 0x7bff").expect(0, "0.493 ULP");
+    let wrong = folder.run("eval tanh -50 --type f32 --json --got nan").json();
+    assert_eq!((&wrong["ulp"], &wrong["wrong_special"]), (&json!(["inf"]), &json!(true)));
+}
+
+#[test]
+fn measure_prints_its_records_as_json() {
+    let found = Folder::new().json("measure --function tanh --type f16 --tier accurate --target scalar");
+    let expected = json!({
+        "function": "tanh", "type": "f16", "tier": "accurate", "target": "scalar", "method": "exhaustive",
+        "inputs": 65536, "wrong_specials": 0, "correctly_rounded_share": 1.0, "worst_input": ["0xa745"],
+    });
+    assert_eq!(found.as_array().unwrap().len(), 1);
+    expected.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(&found[0][key], value, "{key}"));
+    assert!(found[0]["max_ulp"].as_f64().unwrap() < 0.5);
+}
+
+#[test]
+fn list_and_targets() {
+    let folder = Folder::new();
+    assert_eq!(folder.json("list").as_array().unwrap().len(), CATALOG.len());
+    assert_eq!(folder.json("list --function expf")[0]["name"], "exp");
+    for target in folder.json("targets").as_array().unwrap() {
+        let run = folder.run(&format!("eval exp 1 --target {}", target["name"].as_str().unwrap()));
+        match target["available"].as_bool().unwrap() {
+            true => run.expect(0, "0x4005bf0a8b145769"),
+            false => run.expect(2, target["enable"].as_str().unwrap()),
+        };
+    }
+}
+
+#[test]
+fn a_search_does_not_depend_on_the_threads_or_on_what_else_is_measured() {
+    let folder = Folder::new();
+    let search = |threads: &str, rest: &str| {
+        let mut command =
+            folder.command(&format!("measure --function pow --type f32 --effort search --target host --json {rest}"));
+        Run::of(command.env("RAYON_NUM_THREADS", threads)).expect(0, "").json()
+    };
+    let alone = search("1", "--data one --tier accurate");
+    assert_eq!(alone[0]["method"], "searched");
+    assert_eq!(alone[0], search("5", "--data five --tier accurate,fast")[0]);
+}
+
+#[test]
+fn diff_compares_a_git_revision_with_the_working_tree() {
+    let folder = Folder::new();
+    folder.run("measure --function exp --type f16 --tier accurate --target scalar").expect(0, "");
+    for arguments in ["init -q", "add data", "-c user.name=test -c user.email=test@example.com commit -qm records"] {
+        folder.tool("git", arguments);
+    }
+    folder.run("diff HEAD").expect(0, "0 figure(s) differ");
+    folder.edit_json("data/results/scalar/exp.json", |file| file["records"][0]["all"]["max_ulp"] = json!(0.75));
+    folder.run("measure --function log --type f16 --tier accurate --target scalar").expect(0, "");
+    folder
+        .run("diff HEAD --format markdown")
+        .expect(0, "| exp | f16 | accurate | scalar | all | 0.500 exhaustive | 0.750 exhaustive | worse |");
+    assert_eq!(folder.json("diff HEAD data --function log")[0]["change"], "added");
+    folder.run("diff nowhere").expect(2, "`nowhere` is neither a folder nor a git revision");
+}

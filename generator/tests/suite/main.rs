@@ -1,0 +1,15 @@
+//! One test binary, since each takes a while to link.
+
+mod bad_input;
+mod calibration;
+mod commands;
+mod libraries;
+mod mistakes;
+mod numbers;
+mod planted;
+mod projects;
+mod records;
+mod screens;
+mod shards;
+mod site;
+mod support;

@@ -1,0 +1,173 @@
+//! Running ulpgen as a user does, and measuring a closure in this process.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use serde_json::Value;
+use tempfile::TempDir;
+use ulpwise_generator::function::{Function, Tier};
+use ulpwise_generator::measure::{self, Request};
+use ulpwise_generator::number::{Row, Type};
+use ulpwise_generator::oracle::Verdict;
+use ulpwise_generator::record::{Effort, Property, Record};
+use ulpwise_generator::spec;
+use ulpwise_generator::store::Store;
+use ulpwise_generator::subject::Subject;
+use ulpwise_generator::target::{Columns, Evaluate, Identity, TargetName};
+
+pub static CATALOG: LazyLock<Vec<Function>> = LazyLock::new(|| spec::load(&repository().join("data")).unwrap());
+
+pub fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().to_owned()
+}
+
+pub fn function(name: &str) -> &'static Function {
+    Function::find(&CATALOG, name).unwrap()
+}
+
+pub fn row(ty: Type, text: &str) -> Row {
+    ty.row(text.split_whitespace().map(|word| ty.parse(word).unwrap()))
+}
+
+pub fn correct(name: &str, ty: Type, input: &str) -> String {
+    function(name).truth(ty, row(ty, input)).correct.to_string()
+}
+
+pub fn judge(name: &str, ty: Type, input: &str, result: &str) -> Verdict {
+    function(name).judge(function(name).truth(ty, row(ty, input)), row(ty, result))
+}
+
+/// An implementation of one argument, on whole slices so that it can see its neighbours.
+struct Closure<F>(F);
+
+impl<F: Fn(&[f64], usize) -> f64 + Send + Sync> Evaluate for Closure<F> {
+    fn run(&self, arguments: &Columns, results: &mut Columns) -> anyhow::Result<()> {
+        let ty = arguments.ty;
+        let xs: Vec<_> = (0..arguments.len()).map(|row| ty.value(arguments.get(0, row))).collect();
+        results.fill(0, |row| ty.round(self.0(&xs, row)));
+        Ok(())
+    }
+}
+
+pub fn subject(name: &str, ty: Type, lanes: impl Fn(&[f64], usize) -> f64 + Send + Sync + 'static) -> Subject<'static> {
+    let target = Identity { name: TargetName::from_words("planted"), description: "A test's closure".into() };
+    Subject::new(function(name), ty, Tier::Platform, target, Box::new(Closure(lanes)))
+}
+
+pub fn measure_into(data: &Path, subject: Subject, effort: Effort, range: Option<&str>) -> Record {
+    let (store, request) = (Store::new(data), Request { effort, range: range.map(String::from), force: false });
+    let mut outcome = measure::measure(measure::plan(vec![subject], &request, &store.load().unwrap()).unwrap(), &store);
+    assert!(outcome.failures.is_empty(), "{:#}", outcome.failures[0]);
+    outcome.entries.remove(0).record
+}
+
+pub fn measure_subject(subject: Subject, effort: Effort, range: Option<&str>) -> Record {
+    measure_into(TempDir::new().unwrap().path(), subject, effort, range)
+}
+
+pub fn measure(
+    name: &str,
+    ty: Type,
+    effort: Effort,
+    range: Option<&str>,
+    f: impl Fn(f64) -> f64 + Send + Sync + 'static,
+) -> Record {
+    measure_subject(subject(name, ty, move |xs, lane| f(xs[lane])), effort, range)
+}
+
+pub fn counter_example(record: &Record, property: Property) -> Option<Row> {
+    record.properties.iter().find(|outcome| outcome.property == property).unwrap().counter_example
+}
+
+/// An empty folder to run ulpgen in.
+pub struct Folder(TempDir);
+
+pub struct Run {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn edit_json(&self, name: &str, edit: impl FnOnce(&mut Value)) {
+        let mut value = serde_json::from_str(&self.read(name)).unwrap();
+        edit(&mut value);
+        self.write(name, serde_json::to_string_pretty(&value).unwrap());
+    }
+
+    /// Every file under a folder, with its contents.
+    pub fn snapshot(&self, name: &str) -> Vec<(PathBuf, Vec<u8>)> {
+        let entries = walkdir::WalkDir::new(self.path(name)).sort_by_file_name().into_iter().map(Result::unwrap);
+        let files = entries.filter(|entry| entry.file_type().is_file());
+        files
+            .map(|file| (file.path().strip_prefix(self.path(name)).unwrap().into(), fs::read(file.path()).unwrap()))
+            .collect()
+    }
+
+    /// The arguments are split at spaces.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_ulpgen"));
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Run {
+        Run::of(&mut self.command(arguments))
+    }
+
+    pub fn json(&self, arguments: &str) -> Value {
+        self.run(&format!("{arguments} --json")).expect(0, "").json()
+    }
+
+    pub fn tool(&self, program: &str, arguments: &str) {
+        Run::of(Command::new(program).args(arguments.split_whitespace()).current_dir(self.0.path())).expect(0, "");
+    }
+
+    pub fn compile(&self, library: &str, source: &str) {
+        self.write("source.c", source);
+        self.tool("cc", &format!("-O2 -shared -fPIC -ffp-contract=off -o {library} source.c -lm"));
+    }
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
+    /// That it exited so, and printed this text on either stream.
+    #[track_caller]
+    pub fn expect(self, status: i32, text: &str) -> Self {
+        let printed = format!("{}{}", self.stdout, self.stderr);
+        assert!(
+            self.status == status && printed.contains(text),
+            "wanted {status} and `{text}`, got {}:\n{printed}",
+            self.status
+        );
+        self
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+}
