@@ -47,6 +47,7 @@ impl Store {
     /// Stores a record, unless a stronger one for the same outputs is there, and returns the one that stands.
     /// `outdated` is the output hash of a stored record that is known not to hold any longer.
     pub fn save(&self, new: Entry, outdated: Option<Hash>) -> Result<Entry> {
+        ensure!(FUNCTIONS.iter().any(|row| row.name == new.function), "unknown function `{}`", new.function);
         let _lock = files::lock(&self.folder)?;
         let path = self.folder.join(new.target.name.as_str()).join(format!("{}.json", new.function));
         let stored = if path.exists() { parse(&path, &Source::read(&path, LARGEST_FILE)?)? } else { Vec::new() };

@@ -91,8 +91,10 @@ fn build_site(workspace: &Workspace, shared: &Shared, open: bool) -> Result<Stat
     let mut current = Vec::new();
     for entry in workspace.entries(&Selection::default())? {
         match freshness_elsewhere(workspace.function(&entry.function)?, &entry.record)? {
-            Freshness::OutputsChanged => eprintln!("warning: left out the stale record of {entry}"),
-            Freshness::Fresh | Freshness::SpecChanged => current.push(entry),
+            Freshness::Fresh => current.push(entry),
+            // Its figures still hold for the ranges that it names. Beside a promise they would pass for the new ones.
+            Freshness::SpecChanged if workspace.promise(&entry).is_none() => current.push(entry),
+            _ => eprintln!("warning: left out the stale record of {entry}"),
         }
     }
     let default =

@@ -42,9 +42,9 @@ fn write_pages(workspace: &Workspace, entries: &[Entry], source: &Path) -> Resul
     templates.set_strict_mode(true);
     templates.register_escape_fn(escape);
     for file in TEMPLATES.files().filter(|file| file.path().extension().is_some_and(|extension| extension == "hbs")) {
-        let name = file.path().with_extension("");
-        templates
-            .register_template_string(&name.to_string_lossy(), file.contents_utf8().context("templates are UTF-8")?)?;
+        // A blank line would end an HTML block, so a partial must not bring its last newline along.
+        let text = file.contents_utf8().context("templates are UTF-8")?.trim_end();
+        templates.register_template_string(&file.path().with_extension("").to_string_lossy(), text)?;
     }
 
     let functions = source.join("functions");

@@ -35,6 +35,7 @@ struct FunctionLines {
 pub struct Line {
     tier: Option<Tier>,
     target: Option<String>,
+    is_supported: bool,
     /// In the order of [`Type::ALL`].
     cells: [Cell; 4],
 }
@@ -92,6 +93,7 @@ pub fn lines(workspace: &Workspace, function: &Function, entries: &[&Entry]) -> 
         Line {
             tier: (!is_project).then_some(tier),
             target: target.map(|it| it.name.to_string()).filter(|_| !is_project),
+            is_supported: cells.iter().any(|cell| cell.is_supported),
             cells,
         }
     };

@@ -19,7 +19,8 @@ pub fn interval(ty: Type, interval: Interval) -> String {
         _ if ordinal == finite.hi => "max".to_owned(),
         _ => ty.decimal(ty.at(ordinal)),
     };
-    format!("[{}, {}]", end(interval.lo), end(interval.hi))
+    // A true minus sign and a no-break space keep it on one line.
+    format!("[{},\u{a0}{}]", end(interval.lo), end(interval.hi)).replace('-', "−")
 }
 
 /// `x ∈ [-4, 4], y ∈ [-2, 2]`.

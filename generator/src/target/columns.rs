@@ -22,9 +22,7 @@ impl Columns {
 
     pub fn from_rows(ty: Type, columns: usize, rows: &[Row]) -> Self {
         let mut new = Self::new(ty, columns, rows.len());
-        for column in 0..columns {
-            new.fill(column, |row| rows[row][column]);
-        }
+        (0..columns).for_each(|column| new.fill(column, |row| rows[row][column]));
         new
     }
 

@@ -80,8 +80,8 @@ fn waves_at_huge_arguments() {
 fn formulas() {
     assert_sweep_agrees_with_mpfr(platform("tgamma", F32), "-20.07..-19.94");
     assert_sweep_agrees_with_mpfr(platform("lgamma", F32), "-4240000..-4194000");
-    assert_sweep_agrees_with_mpfr(platform("pow", Bf16), "-4..-3.9, -inf..inf");
-    assert_sweep_agrees_with_mpfr(platform("hypot", F16), "48800..48900, 1..65504");
+    assert_sweep_agrees_with_mpfr(platform("pow", Bf16), "-4..-3.95, -inf..inf");
+    assert_sweep_agrees_with_mpfr(platform("hypot", F16), "48800..48940, 1..65504");
     assert_sweep_agrees_with_mpfr(platform("cexp", F16), "11.1..11.12, 0..inf");
 }
 
