@@ -1,4 +1,4 @@
-//! The screen of a sweep: the exact results of a run of inputs, as f64, to a relative `2^-44`.
+//! The screen of a sweep: the exact results of a run of inputs, as f64, to a relative `2^-43`.
 //!
 //! It shares no code with the kernels that it judges. It only picks candidates, and MPFR audits it as it goes.
 

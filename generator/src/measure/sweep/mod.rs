@@ -6,6 +6,7 @@
 mod calls;
 mod errors;
 mod reference;
+mod vectors;
 
 use anyhow::Result;
 use itertools::Itertools;

@@ -1,8 +1,4 @@
-//! The search for the largest error, where there are too many inputs to run them all.
-//!
-//! A beam starts from brackets that cover its region and surround each landmark. Each round it halves the best
-//! brackets and scores each half by the largest error that probes find in it. A probe fits a polynomial to MPFR on a
-//! short run, screens thousands of inputs with it, and has MPFR judge the worst.
+//! A probe fits a polynomial to MPFR on a short run, screens thousands of inputs with it, and has MPFR judge the worst.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -11,166 +7,20 @@ use anyhow::Result;
 use itertools::Itertools;
 use libm::scalbn;
 
-use super::findings::Findings;
-use super::fit::{Fit, Nodes, SHORTEST_RUN};
-use super::tally::Origin;
-use super::{Job, vectorised};
+use super::{Beam, Bracket, Start};
 use crate::inputs::Random;
-use crate::number::{Ordinal, Row, Type};
+use crate::measure::findings::Findings;
+use crate::measure::fit::{Fit, Nodes, SHORTEST_RUN};
+use crate::measure::tally::Origin;
+use crate::measure::{Job, vectorised};
+use crate::number::{Ordinal, Row};
 use crate::oracle::{Metric, Truth};
-use crate::record::Effort;
-use crate::region::{Interval, Region};
+use crate::region::Interval;
 use crate::subject::Subject;
 use crate::target::Columns;
 
 /// How closely a fit must follow MPFR, in ULP.
 const FIT_ULP: f64 = 1.0 / 512.0;
-
-/// Counts and never times, so that a search is the same on every machine.
-#[derive(Clone, Copy)]
-struct Budget {
-    /// Independent beams on the whole domain. Each named range gets one more.
-    beams: usize,
-    brackets: usize,
-    /// Rounds of halving, per argument.
-    rounds: usize,
-    probes: usize,
-    points: usize,
-}
-
-impl Budget {
-    fn of(effort: Effort) -> Self {
-        match effort {
-            Effort::Full => Self { beams: 4, brackets: 30, rounds: 28, probes: 2, points: 8192 },
-            Effort::Quick | Effort::Search => Self { beams: 1, brackets: 12, rounds: 20, probes: 2, points: 4096 },
-        }
-    }
-}
-
-pub struct Beam {
-    pub subject: usize,
-    start: Start,
-    seed: usize,
-    region: Region,
-}
-
-/// Where a beam's first brackets lie.
-#[derive(Clone, Copy)]
-enum Start {
-    Whole,
-    /// Across a named range, given by its place in the spec.
-    Range(usize),
-    /// On every run of ordinary magnitude, so that a fault in one narrow interval is seen.
-    Scan,
-}
-
-/// A scan covers the magnitudes from `2^-this` to `2^this`.
-const SCANNED_EXPONENT: i32 = 10;
-
-pub fn beams(job: &Job) -> Vec<Beam> {
-    let scan = (job.region.axes.len() == 1).then_some(Start::Scan);
-    let whole = std::iter::repeat_n(Start::Whole, Budget::of(job.effort).beams).chain(scan);
-    let named = job.typed().ranges.iter().enumerate().map(|(index, range)| (Start::Range(index), &range.region));
-    let starts = whole.map(|start| (start, &job.region)).chain(named).enumerate().collect_vec();
-    let beams = job.subjects.iter().enumerate().cartesian_product(starts);
-    let beams = beams.filter_map(|((index, subject), (seed, (start, region)))| {
-        let region = region.intersect(&job.region)?.intersect(&subject.domain.arguments)?.finite_part()?;
-        Some(Beam { subject: index, start, seed, region })
-    });
-    beams.collect()
-}
-
-#[derive(Clone)]
-struct Bracket {
-    region: Region,
-    /// The largest error found in it, and where.
-    best: Option<(f64, Row)>,
-    /// For each argument, `log2` of a length of run that is likely to fit.
-    run_bits: [u32; Row::CAPACITY],
-}
-
-impl Beam {
-    pub fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {
-        let (budget, arguments) = (Budget::of(job.effort), self.region.axes.len());
-        let mut prober = Prober {
-            job,
-            subject: &job.subjects[self.subject],
-            beam: self,
-            models: HashMap::new(),
-            findings,
-            random: Random::seeded(&format!("beam {}", self.seed)),
-            ordinals: Vec::new(),
-            arguments: Columns::new(job.ty, arguments, 0),
-            results: Columns::new(job.ty, job.function.signature().results(), 0),
-            errors: Vec::new(),
-        };
-        let is_scan = matches!(self.start, Start::Scan);
-        let regions = if is_scan { self.ordinary_runs() } else { self.cover(job) };
-        let bracket = |region| Bracket { region, best: None, run_bits: [longest_run_bits(job.ty); Row::CAPACITY] };
-        let mut brackets = regions.into_iter().map(bracket).collect_vec();
-        for round in 0..=budget.rounds * arguments {
-            let (probes, points) = match round {
-                0 if is_scan => (1, budget.points),
-                // The first brackets are many, and most are of no interest.
-                0 => (budget.probes, budget.points / 4),
-                _ => (budget.probes.div_ceil(arguments), budget.points),
-            };
-            for bracket in &mut brackets {
-                (0..probes).try_for_each(|_| prober.probe(bracket, points))?;
-            }
-            let score = |bracket: &Bracket| bracket.best.map_or(-1.0, |(error, _)| error);
-            brackets.sort_by(|a, b| score(b).total_cmp(&score(a)));
-            brackets.truncate(budget.brackets);
-            brackets = brackets.iter().flat_map(|bracket| bracket.halves(round % arguments)).collect();
-        }
-        Ok(())
-    }
-
-    fn ordinary_runs(&self) -> Vec<Region> {
-        let ty = self.region.ty;
-        let [lo, end] = [-SCANNED_EXPONENT, SCANNED_EXPONENT].map(|exponent| ty.ordinal_near(scalbn(1.0, exponent)));
-        let len = 1 << longest_run_bits(ty);
-        let runs = (lo..end).step_by(len as usize).map(|lo| Interval { lo, hi: lo + len - 1 });
-        let inside = runs.flat_map(|run| [run, run.mirrored()]).filter_map(|run| run.intersect(self.region.axes[0]));
-        inside.map(|run| self.region.with(0, run)).collect()
-    }
-
-    /// Boxes that fill the region, and one around each landmark and known hard input.
-    fn cover(&self, job: &Job) -> Vec<Region> {
-        let (ty, arguments) = (job.ty, self.region.axes.len());
-        // A grid of every edge would be too many boxes for two arguments.
-        let edges =
-            job.by_magnitude.0.iter().map(|bin| bin.lo).step_by(if arguments == 1 { 1 } else { 5 }).collect_vec();
-        let cover = self.region.cut(|_| edges.iter().copied().chain([0]));
-        let radius = 1 << ty.fraction_bits().saturating_sub(5);
-        let around = |centre: &Row| {
-            let axes = centre.iter().map(|&bits| Interval::around(ty.ordinal(bits), radius)).collect();
-            Region { ty, axes }.intersect(&self.region)
-        };
-        let centres = job.landmarks().boundaries.iter().chain(&job.known_hard).chain(&job.typed().hard_cases);
-        cover.into_iter().chain(centres.filter_map(around)).unique().collect()
-    }
-}
-
-/// A polynomial of degree 7 follows a tame function across 1/64 of a binade in f64, and 1/4 in a narrower type.
-fn longest_run_bits(ty: Type) -> u32 {
-    ty.fraction_bits() - if ty == Type::F64 { 6 } else { 2 }
-}
-
-impl Bracket {
-    /// Nothing, once it is a single input.
-    fn halves(&self, preferred_axis: usize) -> Vec<Self> {
-        let mut axes = [preferred_axis].into_iter().chain(0..self.region.axes.len());
-        let Some((axis, halves)) = axes.find_map(|axis| Some((axis, self.region.axes[axis].halves()?))) else {
-            return Vec::new();
-        };
-        let half = |interval| {
-            let region = self.region.with(axis, interval);
-            Self { best: self.best.filter(|&(_, input)| region.contains(input)), region, run_bits: self.run_bits }
-        };
-        halves.map(half).into()
-    }
-}
 
 /// What the oracle has shown about a run.
 enum Model {
@@ -183,7 +33,7 @@ enum Model {
     Rough,
 }
 
-struct Prober<'a> {
+pub struct Prober<'a> {
     job: &'a Job<'a>,
     subject: &'a Subject<'a>,
     beam: &'a Beam,
@@ -197,8 +47,25 @@ struct Prober<'a> {
     errors: Vec<f64>,
 }
 
-impl Prober<'_> {
-    fn probe(&mut self, bracket: &mut Bracket, points: usize) -> Result<()> {
+impl<'a> Prober<'a> {
+    pub fn new(job: &'a Job, beam: &'a Beam, findings: &'a mut Findings) -> Self {
+        let signature = job.function.signature();
+        Self {
+            job,
+            subject: &job.subjects[beam.subject],
+            beam,
+            findings,
+            random: Random::seeded(&format!("beam {}", beam.seed)),
+            models: HashMap::new(),
+            ordinals: Vec::new(),
+            arguments: Columns::new(job.ty, signature.arguments(), 0),
+            results: Columns::new(job.ty, signature.results(), 0),
+            errors: Vec::new(),
+        }
+    }
+
+    /// Tries about `points` inputs on one run in the bracket, and raises its score if one is worse.
+    pub fn probe(&mut self, bracket: &mut Bracket, points: usize) -> Result<()> {
         let (job, ty) = (self.job, self.job.ty);
         let start = self.random.by_pattern(&bracket.region);
         let axis = self.random.up_to(start.len() as u64 - 1) as usize;
