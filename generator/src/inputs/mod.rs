@@ -23,6 +23,8 @@ pub enum Spread {
     Ordinary,
     ByValue,
     ByPattern,
+    /// The last argument is an integer, which a random float seldom is. `pow` has no other result for a negative base.
+    Integers,
 }
 
 const SAMPLES: usize = 4096;
@@ -43,6 +45,7 @@ pub fn samples(region: &Region, spread: Spread) -> Vec<Row> {
         Spread::Ordinary => (0..2 * SAMPLES).map(|_| random.ordinary(region)).collect(),
         Spread::ByValue => (0..SAMPLES).map(|_| random.by_value(region)).collect(),
         Spread::ByPattern => (0..SAMPLES).map(|_| random.by_pattern(region)).collect(),
+        Spread::Integers => (0..2 * SAMPLES).map(|_| random.with_integer(region)).collect(),
     };
     // Like values side by side would hide a vector function whose lanes affect each other.
     random.shuffle(&mut rows);

@@ -55,6 +55,16 @@ impl Random {
         }))
     }
 
+    /// Ordinary, but for the last argument: an integer of up to one bit more than the precision, if the region has it.
+    pub fn with_integer(&mut self, region: &Region) -> Row {
+        let (ty, row) = (region.ty, self.ordinary(region));
+        // Few bits are the likeliest, since a large power mostly overflows.
+        let most_bits = self.up_to(ty.precision().into());
+        let bits = 1 + self.up_to(most_bits);
+        let integer = ty.round(self.up_to(1 << bits) as f64) | (self.up_to(1) * ty.sign());
+        Some(row.with(row.len() - 1, integer)).filter(|&row| region.contains(row)).unwrap_or(row)
+    }
+
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.up_to(last as u64) as usize);

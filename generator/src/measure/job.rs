@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use anyhow::Result;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use ulpwise::registry::Signature;
 
 use super::findings::Findings;
 use super::search::Beam;
@@ -119,6 +120,7 @@ impl<'a> Job<'a> {
                 units.push(Unit::Landmarks);
                 let whole =
                     (0..self.region.axes.len()).map(|axis| Spread::EveryBinade { axis }).chain([Spread::Ordinary]);
+                let whole = whole.chain((self.function.signature() == Signature::Binary).then_some(Spread::Integers));
                 units.extend(whole.map(|spread| Unit::Samples(self.region.clone(), spread)));
                 let named = self.typed().ranges.iter().map(|range| &range.region).chain([&self.close_up_region]);
                 for region in named.filter_map(|region| region.intersect(&self.region)).unique() {

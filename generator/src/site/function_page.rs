@@ -194,12 +194,15 @@ fn implementation(
         None if tier == Tier::Fast => "promised range".to_owned(),
         None => "all inputs".to_owned(),
     };
+    let domain = function.domain_of(ty, tier);
     let mut rows = vec![measured(ty, whole, &record.all)];
     // Only a range that is still the spec's may carry its name, and only if all of it was open to the run.
     for range in record.ranges.iter().filter(|_| record.range.is_none()) {
         let stored = region(&range.over)?;
         let is_current = function.of(ty).ranges.iter().any(|now| (&now.name, &now.region) == (&range.name, &stored));
         let label = if is_current { range.name.clone() } else { words::region(function, &stored) };
+        let is_clipped = domain.result.is_some() || domain.arguments.intersect(&stored).as_ref() != Some(&stored);
+        let label = if is_clipped { format!("{label}, within the promised range") } else { label };
         rows.push(measured(ty, label, &range.figures));
     }
 

@@ -17,7 +17,12 @@ pub fn interval(ty: Type, interval: Interval) -> String {
     let end = |ordinal| match ordinal {
         _ if ordinal == finite.lo => "-max".to_owned(),
         _ if ordinal == finite.hi => "max".to_owned(),
-        _ => ty.decimal(ty.at(ordinal)),
+        _ if ordinal == 1 << ty.fraction_bits() => format!("2^{}", ty.min_exponent()),
+        // The shortest decimal for the f16 number 32768 is 32770, which would overstate a range.
+        _ => match ty.value(ty.at(ordinal)) {
+            value if value.fract() == 0.0 && value.abs() < 1e7 => value.to_string(),
+            _ => ty.decimal(ty.at(ordinal)),
+        },
     };
     // A true minus sign and a no-break space keep it on one line.
     format!("[{},\u{a0}{}]", end(interval.lo), end(interval.hi)).replace('-', "−")

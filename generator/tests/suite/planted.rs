@@ -3,7 +3,7 @@
 use ulpwise_generator::number::Type::{F32, F64};
 use ulpwise_generator::record::{Effort, Method, Property};
 
-use crate::support::{counter_example, measure, row};
+use crate::support::{Folder, counter_example, measure, row};
 
 #[test]
 fn one_wrong_input_among_millions() {
@@ -79,4 +79,12 @@ fn a_broken_property_has_a_counter_example() {
         assert_eq!(counter_example(&record, Property::Range), Some(F32.row([u64::from(planted - 1)])));
         assert_eq!(counter_example(&record, Property::Monotonic), Some(F32.row([u64::from(planted - 1)])));
     }
+}
+
+#[test]
+fn a_sign_lost_for_a_negative_base_and_a_large_odd_power() {
+    let folder = Folder::new();
+    folder.compile("libpow.so", "#include <math.h>\ndouble bad(double x, double y) { return y > 3e9 && y == rint(y) ? fabs(pow(x, y)) : pow(x, y); }");
+    let found = folder.json("measure --library libpow.so --symbol bad --function pow --type f64");
+    assert!(found[0]["wrong_specials"].as_u64().unwrap() > 10, "{found}");
 }
