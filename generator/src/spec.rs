@@ -80,7 +80,7 @@ struct FastSpec {
 /// Every function of the catalog. A spec in `data/functions` takes the place of the built-in one.
 pub fn load(data: &Path) -> Result<Vec<Function>> {
     let mut sources = BTreeMap::new();
-    for file in BUILT_IN.files() {
+    for file in BUILT_IN.files().filter(|file| file.path().extension().is_some_and(|extension| extension == "toml")) {
         let name = Path::new("data/functions").join(file.path());
         sources.insert(stem(&name), Source::new(name.display(), file.contents_utf8().context("specs are UTF-8")?));
     }
