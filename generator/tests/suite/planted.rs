@@ -72,8 +72,8 @@ fn a_broken_property_has_a_counter_example() {
             sound.properties.len() == 5 && sound.properties.iter().all(|outcome| outcome.counter_example.is_none())
         );
     }
-    // The second is the first input of a chunk, so it is compared across two.
-    for planted in [0x4118_0123, 0x4118_0000] {
+    // Inside a chunk, across two chunks, and across two cells.
+    for planted in [0x4118_0123, 0x4118_1000, 0x4118_0000] {
         let bump = move |x: f64| if x == f64::from(f32::from_bits(planted - 1)) { 1.0000002 } else { libm::tanh(x) };
         let record = measure("tanh", F32, Effort::Full, Some("9..10"), bump);
         assert_eq!(counter_example(&record, Property::Range), Some(F32.row([u64::from(planted - 1)])));

@@ -13,6 +13,7 @@ use crate::measure::screen::{Chunk, Plain};
 use crate::measure::{Job, rare_position, vectorised};
 use crate::number::{Row, Type};
 use crate::record::Property;
+use crate::region::Region;
 use crate::subject::Subject;
 use crate::target::Columns;
 
@@ -28,6 +29,8 @@ pub struct Calls<'a> {
     pub digest: u32,
     /// Whether each result is as plain as its exact value: one constant, or the argument itself.
     pub is_plain: bool,
+    /// The last input and result that monotonicity was checked on.
+    previous: Option<(Row, f32)>,
 }
 
 impl<'a> Calls<'a> {
@@ -35,7 +38,7 @@ impl<'a> Calls<'a> {
         let signature = job.function.signature();
         let results = vec![Vec::new(); signature.results()];
         let (arguments, raw) = (Columns::new(job.ty, signature.arguments(), 0), Columns::new(job.ty, results.len(), 0));
-        Self { job, subject, arguments, raw, results, digest: 0, is_plain: false }
+        Self { job, subject, arguments, raw, results, digest: 0, is_plain: false, previous: None }
     }
 
     pub fn run(&mut self, chunk: &Chunk) -> Result<()> {
@@ -103,13 +106,13 @@ impl<'a> Calls<'a> {
         })
     }
 
-    /// The result range and monotonicity.
-    pub fn check_properties(&self, chunk: &Chunk, findings: &mut Findings) -> Result<()> {
+    /// The result range and monotonicity. Call it on each chunk of the cell in turn.
+    pub fn check_properties(&mut self, cell: &Region, chunk: &Chunk, findings: &mut Findings) -> Result<()> {
         let (ty, claims) = (self.job.ty, &self.job.typed().claims);
         let may_run = |input| self.job.region.contains(input) && self.subject.domain.arguments.contains(input);
-        let mut refute = |property, index: Option<usize>| {
-            index.into_iter().for_each(|index| findings.refute(property, chunk.input(ty, index)))
-        };
+        let at = |index: Option<usize>| index.map(|index| chunk.input(ty, index));
+        let mut refute =
+            |property, input: Option<Row>| input.into_iter().for_each(|input| findings.refute(property, input));
 
         // Plain results run one way, so a fault among them shows at their ends.
         let ends = |column: &[f32]| [column[0], column[column.len() - 1]];
@@ -118,20 +121,24 @@ impl<'a> Calls<'a> {
             let may_fail =
                 |column: &&Vec<f32>| !self.is_plain || ends(column).iter().any(|&end| leaves_range(end, limits));
             for column in self.results.iter().filter(may_fail) {
-                refute(Property::Range, first_pair(column, column, |result, _| leaves_range(result, limits)));
+                refute(Property::Range, at(first_pair(column, column, |result, _| leaves_range(result, limits))));
             }
         }
         for &(interval, direction) in claims.monotonic.iter().filter(|(interval, _)| interval.contains(chunk.run.lo)) {
             let column = &self.results[0];
             let [first, last] = ends(column);
+            let turned = self.previous.filter(|&(_, result)| turns_back(direction, result, first));
+            refute(Property::Monotonic, turned.map(|(input, _)| input));
             if !self.is_plain || turns_back(direction, first, last) {
                 let index = first_pair(column, &column[1..], |result, next| turns_back(direction, result, next));
-                refute(Property::Monotonic, index);
+                refute(Property::Monotonic, at(index));
             }
-            let (end, beyond) = (chunk.len() - 1, chunk.input(ty, chunk.len()));
-            if chunk.run.hi < interval.hi && may_run(beyond) {
+            let (end, beyond) = (chunk.input(ty, chunk.len() - 1), chunk.input(ty, chunk.len()));
+            self.previous = Some((end, last));
+            // The next cell is another unit's, so its first input is run here too.
+            if !cell.contains(beyond) && chunk.run.hi < interval.hi && may_run(beyond) {
                 let next = ty.value(self.subject.run(&[beyond])?[0][0]);
-                refute(Property::Monotonic, turns_back(direction, column[end].into(), next).then_some(end));
+                refute(Property::Monotonic, turns_back(direction, last.into(), next).then_some(end));
             }
         }
         Ok(())

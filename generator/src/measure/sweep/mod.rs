@@ -128,7 +128,7 @@ fn sweep_cell(job: &Job, cell: &Region, findings: &mut [Findings]) -> Result<Vec
         for current in 0..lanes.len() {
             let (earlier, [lane, ..]) = lanes.split_at_mut(current) else { unreachable!("the index is in range") };
             lane.calls.run_beside(&reference)?;
-            lane.calls.check_properties(&chunk, lane.findings)?;
+            lane.calls.check_properties(cell, &chunk, lane.findings)?;
             // Back ends mostly agree, and the same results have the same errors.
             let twin = earlier
                 .iter()
