@@ -97,6 +97,13 @@ pub struct ExactValue {
     pub open_signs: Vec<bool>,
 }
 
+impl Typed {
+    /// The named ranges and the fast tier's, whose edges a measurement must respect.
+    pub fn stated_regions(&self) -> impl Iterator<Item = &Region> {
+        self.ranges.iter().map(|range| &range.region).chain(self.fast.iter().map(|fast| &fast.arguments))
+    }
+}
+
 impl NamedRange {
     pub fn add(ranges: &mut Vec<Self>, name: &str, region: Region) -> Result<()> {
         ensure!(!name.trim().is_empty(), "a range needs a name");
@@ -152,7 +159,7 @@ impl Function {
         if !verdict.is_wrong_special() {
             return verdict;
         }
-        let input = truth.ty.row(truth.input.iter().map(|&bits| truth.ty.canonical(bits)));
+        let input = truth.ty.canonical_row(truth.input);
         let values = self.of(truth.ty).claims.exact.iter().filter(|value| value.input == input);
         let open = values.flat_map(|value| value.open_signs.iter().enumerate()).filter(|(_, open)| **open);
         open.fold(truth, |truth, (part, _)| truth.with_sign_of(result, part)).judge(result)

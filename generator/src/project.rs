@@ -15,7 +15,7 @@ use crate::files::{MEBIBYTE, Source};
 use crate::function::{Function, NamedRange, Offer, Promise, Tier};
 use crate::number::Type;
 use crate::region::Region;
-use crate::target::{Identity, TargetName};
+use crate::target::{Identity, TargetName, library};
 
 pub const FILE_NAME: &str = "ulpgen.toml";
 /// The name that a promise's range has in records and pages.
@@ -88,7 +88,7 @@ pub fn load(path: &Path, catalog: &[Function]) -> Result<(Project, Vec<Function>
 
 fn add(function: &mut Function, entry: &FunctionEntry, source: &Source) -> Result<()> {
     let ty = source.convert(&entry.ty, |&ty| {
-        ensure!(ty.width() >= 32, "a C function takes float or double, so its type is f32 or f64, not {ty}");
+        library::check_type(ty)?;
         ensure!(function.offer(ty, Tier::Platform).is_none(), "`{}` is listed twice in {ty}", function.name());
         Ok(ty)
     })?;

@@ -23,12 +23,6 @@ impl Interval {
         Self { lo: !hi, hi }
     }
 
-    /// The numbers with the same sign and exponent as this one.
-    pub fn binade(ty: Type, ordinal: Ordinal) -> Self {
-        let fraction = (1 << ty.fraction_bits()) - 1;
-        Self { lo: ordinal & !fraction, hi: ordinal | fraction }
-    }
-
     pub fn around(ordinal: Ordinal, radius: Ordinal) -> Self {
         Self { lo: ordinal.saturating_sub(radius), hi: ordinal.saturating_add(radius) }
     }
@@ -183,11 +177,8 @@ pub struct Domain {
 
 impl Domain {
     pub fn admits(&self, input: Row, correct: Row) -> bool {
-        self.arguments.contains(input) && correct.iter().all(|&bits| self.admits_result(bits))
-    }
-
-    #[inline]
-    pub fn admits_result(&self, correct: u64) -> bool {
-        self.result.is_none_or(|interval| interval.contains(self.arguments.ty.ordinal(correct)))
+        let ty = self.arguments.ty;
+        self.arguments.contains(input)
+            && self.result.is_none_or(|interval| correct.iter().all(|&bits| interval.contains(ty.ordinal(bits))))
     }
 }

@@ -39,7 +39,7 @@ impl Store {
     pub fn load(&self) -> Result<Vec<Entry>> {
         let mut entries = Vec::new();
         for path in files::find(&self.folder, 2, "json")? {
-            entries.extend(parse(&path, &Source::read(&path, LARGEST_FILE)?)?);
+            entries.extend(read(&path)?);
         }
         Ok(entries)
     }
@@ -50,7 +50,7 @@ impl Store {
         ensure!(FUNCTIONS.iter().any(|row| row.name == new.function), "unknown function `{}`", new.function);
         let _lock = files::lock(&self.folder)?;
         let path = self.folder.join(new.target.name.as_str()).join(format!("{}.json", new.function));
-        let stored = if path.exists() { parse(&path, &Source::read(&path, LARGEST_FILE)?)? } else { Vec::new() };
+        let stored = if path.exists() { read(&path)? } else { Vec::new() };
         let (same, others): (Vec<_>, Vec<_>) = stored.into_iter().partition(|old| old.record.key() == new.record.key());
         let still_holds = |old: &Record| old.fingerprint == new.record.fingerprint && Some(old.output_hash) != outdated;
         if let Some(old) = same.into_iter().next()
@@ -81,6 +81,10 @@ pub fn read_versioned<T: DeserializeOwned>(source: &Source) -> Result<T> {
         }
         _ => source.json(),
     }
+}
+
+fn read(path: &Path) -> Result<Vec<Entry>> {
+    parse(path, &Source::read(path, LARGEST_FILE)?)
 }
 
 /// The records of one file, whose `path` must say what it holds.

@@ -66,9 +66,13 @@ impl Workspace {
         self.owner(entry)?.offer(entry.record.ty, entry.record.tier)?.promise.as_ref()
     }
 
+    /// The selected functions, as the catalog spells them.
+    fn function_names(&self, selection: &Selection) -> Result<Vec<&'static str>> {
+        selection.functions.iter().map(|name| self.function(name).map(Function::name)).collect()
+    }
+
     pub fn offers(&self, selection: &Selection) -> Result<Vec<(&Function, &Offer)>> {
-        let named: Vec<_> =
-            selection.functions.iter().map(|name| self.function(name).map(Function::name)).try_collect()?;
+        let named = self.function_names(selection)?;
         let functions = self.functions.iter().filter(|function| wants(&named, &function.name()));
         let offers = functions.flat_map(|function| function.offers.iter().map(move |offer| (function, offer)));
         Ok(offers
@@ -132,8 +136,7 @@ impl Workspace {
     }
 
     pub fn select(&self, selection: &Selection, mut entries: Vec<Entry>) -> Result<Vec<Entry>> {
-        let named: Vec<_> =
-            selection.functions.iter().map(|name| self.function(name).map(Function::name)).try_collect()?;
+        let named = self.function_names(selection)?;
         entries.retain(|Entry { function, target, record }| {
             wants(&named, &&**function)
                 && wants(&selection.types, &record.ty)

@@ -63,17 +63,14 @@ pub fn merge(workspace: &Workspace, places: Vec<PathBuf>, json: bool) -> Result<
 }
 
 fn report_promises(workspace: &Workspace, entries: &[Entry]) -> Status {
-    let broken = entries.iter().flat_map(|entry| broken_promises(workspace, entry));
-    broken.inspect(|fault| eprintln!("{fault}")).map(|_| Status::Broken).max().unwrap_or(Status::Fine)
+    let faults = entries.iter().flat_map(|entry| broken_promises(workspace, entry)).collect_vec();
+    faults.iter().for_each(|fault| eprintln!("{fault}"));
+    if faults.is_empty() { Status::Fine } else { Status::Broken }
 }
 
 fn report_failures(failures: &[Error]) -> Status {
-    failures
-        .iter()
-        .inspect(|error| eprintln!("error: {error:#}"))
-        .map(|_| Status::Trouble)
-        .max()
-        .unwrap_or(Status::Fine)
+    failures.iter().for_each(|error| eprintln!("error: {error:#}"));
+    if failures.is_empty() { Status::Fine } else { Status::Trouble }
 }
 
 /// A record as `--json` prints it.

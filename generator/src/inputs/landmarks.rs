@@ -33,7 +33,7 @@ pub fn landmarks(function: &Function, region: &Region) -> Landmarks {
     }
     let base = anchors(region, last_axis)[0];
     inputs.extend(near_right_angles(ty).into_iter().map(|angle| base.with(last_axis, angle)));
-    let stated = typed.ranges.iter().map(|range| &range.region).chain(typed.fast.iter().map(|fast| &fast.arguments));
+    let stated = typed.stated_regions();
     inputs.extend(stated.filter_map(|stated| stated.intersect(region)).flat_map(|stated| special_rows(&stated)));
     inputs.extend(typed.claims.exact.iter().map(|value| value.input).chain(typed.hard_cases.iter().copied()));
     Landmarks { boundaries, inputs: inputs.into_iter().filter(|&row| region.contains(row)).unique().collect() }

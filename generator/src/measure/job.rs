@@ -62,7 +62,6 @@ pub struct Blank {
 impl<'a> Job<'a> {
     /// A job with no subject yet.
     pub fn new(function: &'a Function, ty: Type, effort: Effort, limit: Option<Region>) -> Self {
-        let region = limit.clone().unwrap_or_else(|| function.every_input(ty));
         let every_input = function.every_input(ty);
         let shown = [limit.as_ref(), Some(&function.of(ty).ranges[0].region), Some(&every_input)];
         let close_up_region = shown.into_iter().flatten().find_map(Region::finite_part).expect("some number is finite");
@@ -70,7 +69,7 @@ impl<'a> Job<'a> {
             function,
             ty,
             effort,
-            region,
+            region: limit.unwrap_or(every_input),
             subjects: Vec::new(),
             outdated: Vec::new(),
             known_hard: Vec::new(),

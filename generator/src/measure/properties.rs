@@ -8,6 +8,7 @@ use super::findings::Findings;
 use crate::function::{Claims, Direction, Symmetry};
 use crate::inputs::{self, Spread};
 use crate::number::Row;
+use crate::oracle::Verdict;
 use crate::record::Property;
 use crate::subject::Subject;
 
@@ -40,20 +41,15 @@ pub fn breaks_symmetry<T: PartialOrd + std::ops::Neg<Output = T>>(symmetry: Symm
     expected.partial_cmp(&mirrored).is_some_and(|order| order.is_ne())
 }
 
-fn may_run(job: &Job, subject: &Subject, input: Row) -> bool {
+/// Whether the job and the subject's tier both cover the input.
+pub fn may_run(job: &Job, subject: &Subject, input: Row) -> bool {
     job.region.contains(input) && subject.domain.arguments.contains(input)
 }
 
 /// The result range, and symmetry and monotonicity against a second call beside each.
-pub fn check_calls(
-    job: &Job,
-    subject: &Subject,
-    inputs: &[Row],
-    results: &[Row],
-    findings: &mut Findings,
-) -> Result<()> {
+pub fn check_calls(job: &Job, subject: &Subject, verdicts: &[Verdict], findings: &mut Findings) -> Result<()> {
     let (ty, claims) = (job.ty, &job.typed().claims);
-    let calls = || inputs.iter().copied().zip(results.iter().copied());
+    let calls = || verdicts.iter().map(|verdict| (verdict.truth.input, verdict.result));
     if let Some(limits) = claims.range.map(|range| range.values(ty))
         && let Some((input, _)) =
             calls().find(|(_, result)| result.iter().any(|&bits| leaves_range(ty.value(bits), limits)))

@@ -26,6 +26,11 @@ impl Type {
         }
         row
     }
+
+    /// The same numbers, with every NaN made the one that stands for all.
+    pub fn canonical_row(self, row: Row) -> Row {
+        self.row(row.iter().map(|&bits| self.canonical(bits)))
+    }
 }
 
 impl Row {

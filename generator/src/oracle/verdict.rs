@@ -68,7 +68,7 @@ impl Truth {
             errors[part] = exact.error(self.ty, result[part]);
         }
         // A NaN's sign and payload are free, so they must not reach a record.
-        Verdict { truth: self, result: self.ty.row(result.iter().map(|&bits| self.ty.canonical(bits))), errors }
+        Verdict { truth: self, result: self.ty.canonical_row(result), errors }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Many calls' arguments or results, laid out as a target takes them.
 
+use anyhow::Result;
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
 use crate::number::{Row, Type};
@@ -86,11 +87,15 @@ impl Columns {
         self.storage.iter_mut().map(|words| &mut cast_slice_mut(words)[..len]).collect()
     }
 
-    pub fn set_row(&mut self, row: usize, values: Row) {
-        let size = self.ty.width() as usize / 8;
-        let one = Self::from_rows(self.ty, self.width(), &[values]);
-        for (column, value) in self.bytes_mut().into_iter().zip(one.bytes()) {
-            column[row * size..][..size].copy_from_slice(value);
+    /// Fills `results` by giving `call` one row of these arguments at a time.
+    pub fn one_by_one(&self, results: &mut Self, mut call: impl FnMut(&Self, &mut Self) -> Result<()>) -> Result<()> {
+        let mut result = Self::new(self.ty, results.width(), 1);
+        let mut rows = Vec::new();
+        for row in 0..self.len {
+            call(&Self::from_rows(self.ty, self.width(), &[self.row(row)]), &mut result)?;
+            rows.push(result.row(0));
         }
+        *results = Self::from_rows(self.ty, results.width(), &rows);
+        Ok(())
     }
 }

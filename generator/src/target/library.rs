@@ -16,6 +16,11 @@ use crate::number::Type;
 /// How long loading the library, or one call, may take.
 pub const PATIENCE: Duration = Duration::from_secs(5);
 
+pub fn check_type(ty: Type) -> Result<()> {
+    ensure!(ty.width() >= 32, "a C function takes float or double, so its type is f32 or f64, not {ty}");
+    Ok(())
+}
+
 pub struct LibraryFunction {
     path: PathBuf,
     symbol: String,
@@ -26,7 +31,7 @@ pub struct LibraryFunction {
 
 impl LibraryFunction {
     pub fn new(path: &Path, symbol: &str, function: &'static str, ty: Type) -> Result<Self> {
-        ensure!(ty.width() >= 32, "a C function takes float or double, so its type is f32 or f64, not {ty}");
+        check_type(ty)?;
         // An absolute path keeps the loader from searching the system's folders for a bare file name.
         let path = path.canonicalize().with_context(|| format!("cannot find the library {}", path.display()))?;
         Ok(Self { path, symbol: symbol.to_owned(), function, ty, idle: Mutex::default() })
@@ -55,16 +60,12 @@ impl LibraryFunction {
     /// After a batch has failed: finds the input to blame. A function that was only slow gets through.
     fn run_one_by_one(&self, arguments: &Columns, results: &mut Columns) -> Result<()> {
         let mut worker = self.start()?;
-        let mut result = Columns::new(self.ty, results.width(), 1);
-        for row in 0..arguments.len() {
-            let input = arguments.row(row);
-            worker.call(&Columns::from_rows(self.ty, arguments.width(), &[input]), &mut result).map_err(|error| {
-                let (symbol, fate) = (&self.symbol, worker.fate(Some(error)));
+        arguments.one_by_one(results, |argument, result| {
+            worker.call(argument, result).map_err(|error| {
+                let (symbol, fate, input) = (&self.symbol, worker.fate(Some(error)), argument.row(0));
                 anyhow!("`{symbol}` {fate} on the input {input} ({})", self.ty.decimals(input))
-            })?;
-            results.set_row(row, result.row(0));
-        }
-        Ok(())
+            })
+        })
     }
 }
 

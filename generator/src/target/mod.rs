@@ -28,7 +28,7 @@ impl dyn Evaluate {
     pub fn run_rows(&self, ty: Type, signature: Signature, inputs: &[Row]) -> Result<Vec<Row>> {
         let mut results = Columns::new(ty, signature.results(), inputs.len());
         self.run(&Columns::from_rows(ty, signature.arguments(), inputs), &mut results)?;
-        Ok((0..inputs.len()).map(|row| ty.row(results.row(row).iter().map(|&bits| ty.canonical(bits)))).collect())
+        Ok((0..inputs.len()).map(|row| ty.canonical_row(results.row(row))).collect())
     }
 }
 

@@ -37,12 +37,10 @@ pub fn serve(path: &Path, symbol: &str, signature: Signature, ty: Type) -> Resul
         function.run(&arguments, &mut results)?;
         if !FloatingPointMode::is_default() {
             // One call has spoilt the later ones, so make each again from a clean start.
-            let mut result = Columns::new(ty, results.width(), 1);
-            for row in 0..arguments.len() {
+            arguments.one_by_one(&mut results, |argument, result| {
                 mode.restore();
-                function.run(&Columns::from_rows(ty, arguments.width(), &[arguments.row(row)]), &mut result)?;
-                results.set_row(row, result.row(0));
-            }
+                function.run(argument, result)
+            })?;
             mode.restore();
         }
         socket.write_all(&results.bytes().concat())?;

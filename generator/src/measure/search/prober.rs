@@ -12,7 +12,7 @@ use crate::inputs::Random;
 use crate::measure::findings::Findings;
 use crate::measure::fit::{Fit, Nodes, SHORTEST_RUN};
 use crate::measure::tally::Origin;
-use crate::measure::{Job, vectorised};
+use crate::measure::{Job, direct, vectorised};
 use crate::number::{Ordinal, Row};
 use crate::oracle::{Metric, Truth};
 use crate::region::Interval;
@@ -181,15 +181,10 @@ impl<'a> Prober<'a> {
     }
 
     fn confirm(&mut self, bracket: &mut Bracket, truths: &[Truth]) -> Result<()> {
-        let admitted =
-            truths.iter().filter(|truth| self.subject.domain.admits(truth.input, truth.correct)).collect_vec();
-        let results = self.subject.run(&admitted.iter().map(|truth| truth.input).collect_vec())?;
-        for (&truth, result) in admitted.into_iter().zip(results) {
-            let verdict = self.job.function.judge(truth, result);
-            self.findings.add(self.job, &verdict, Origin::Chosen);
-            if bracket.region.contains(truth.input) && verdict.size(Metric::Ulp) > bracket.best.map(|(error, _)| error)
-            {
-                bracket.best = verdict.size(Metric::Ulp).zip(Some(truth.input));
+        for verdict in direct::judge_subject(self.job, self.subject, truths, Origin::Chosen, self.findings)? {
+            let (input, error) = (verdict.truth.input, verdict.size(Metric::Ulp));
+            if bracket.region.contains(input) && error > bracket.best.map(|(best, _)| best) {
+                bracket.best = error.zip(Some(input));
             }
         }
         Ok(())

@@ -8,7 +8,7 @@ use half::{bf16, f16};
 use super::reference::Reference;
 use crate::function::Symmetry;
 use crate::measure::findings::Findings;
-use crate::measure::properties::{breaks_symmetry, leaves_range, turns_back};
+use crate::measure::properties::{breaks_symmetry, leaves_range, may_run, turns_back};
 use crate::measure::screen::{Chunk, Plain};
 use crate::measure::{Job, rare_position, vectorised};
 use crate::number::{Row, Type};
@@ -109,7 +109,6 @@ impl<'a> Calls<'a> {
     /// The result range and monotonicity. Call it on each chunk of the cell in turn.
     pub fn check_properties(&mut self, cell: &Region, chunk: &Chunk, findings: &mut Findings) -> Result<()> {
         let (ty, claims) = (self.job.ty, &self.job.typed().claims);
-        let may_run = |input| self.job.region.contains(input) && self.subject.domain.arguments.contains(input);
         let at = |index: Option<usize>| index.map(|index| chunk.input(ty, index));
         let mut refute =
             |property, input: Option<Row>| input.into_iter().for_each(|input| findings.refute(property, input));
@@ -136,7 +135,7 @@ impl<'a> Calls<'a> {
             let (end, beyond) = (chunk.input(ty, chunk.len() - 1), chunk.input(ty, chunk.len()));
             self.previous = Some((end, last));
             // The next cell is another unit's, so its first input is run here too.
-            if !cell.contains(beyond) && chunk.run.hi < interval.hi && may_run(beyond) {
+            if !cell.contains(beyond) && chunk.run.hi < interval.hi && may_run(self.job, self.subject, beyond) {
                 let next = ty.value(self.subject.run(&[beyond])?[0][0]);
                 refute(Property::Monotonic, turns_back(direction, last.into(), next).then_some(end));
             }

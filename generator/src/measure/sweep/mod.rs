@@ -34,8 +34,7 @@ const FINALISTS: usize = 4;
 /// Boxes that each lie in one binade of the first argument, and wholly inside or outside each range and bin.
 fn cells(job: &Job) -> Vec<Region> {
     let (ty, typed) = (job.ty, job.typed());
-    let regions = typed.ranges.iter().map(|range| &range.region).chain(typed.fast.iter().map(|fast| &fast.arguments));
-    let regions = regions.chain([&job.region, &job.close_up_region]).collect_vec();
+    let regions = typed.stated_regions().chain([&job.region, &job.close_up_region]).collect_vec();
     let infinity = ty.infinity() as Ordinal;
     job.region.cut(|axis| {
         let mut starts = regions.iter().flat_map(|region| region.axes[axis].edges()).collect_vec();
