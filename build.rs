@@ -10,7 +10,7 @@ use toml::de::{DeTable, DeValue};
 #[path = "src/promise.rs"]
 mod promise;
 
-use promise::{ACCURATE, Bounds, FAST};
+use promise::Promise;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -29,41 +29,54 @@ fn main() -> Result<()> {
 }
 
 fn tiers() -> String {
+    let bounds = |promise: Promise| format!("{} | {}", promise.bound(32), promise.bound(16));
     format!(
         "| Tier | What it is | `f32`, `f64` | `f16`, `bf16` | Where |\n|---|---|---|---|---|\n\
-         | [`accurate`] | Our kernels: the same bits on every target | {} | {} | Every input |\n\
-         | [`fast`] | Our kernels, without rare paths | {} | {} | A range per function |\n\
+         | [`accurate`] | Our kernels: the same bits on every target | {} | Every input |\n\
+         | [`fast`] | Our kernels, without rare paths | {} | A range per function |\n\
          | `platform` | The C library. **Not vectorised** | no promise | no promise | |\n",
-        ACCURATE.full, ACCURATE.short, FAST.full, FAST.short
+        bounds(Promise::Faithful),
+        bounds(Promise::Fast)
     )
 }
 
+/// One file for each promise that the catalog's row could name, and one for the `platform` tier.
 fn write_docs(path: &Path, out: &Path) -> Result<()> {
     let source = fs::read_to_string(path)?;
     let spec = DeValue::Table(DeTable::parse(&source)?.into_inner());
-    let head = format!("{}\n\n{}\n\n", text(&spec, "summary")?, text(&spec, "description")?);
-    let write = |tier: &str, body: String| {
-        let name = path.with_extension(format!("{tier}.md"));
+    let head = escape(&format!("{}\n\n{}\n\n", text(&spec, "summary")?, text(&spec, "description")?));
+    let write = |kind: &str, body: String| {
+        let name = path.with_extension(format!("{kind}.md"));
         fs::write(out.join(name.file_name().expect("a spec is a file")), format!("{head}{body}"))
     };
 
     let specials = special_values(&spec)?;
-    write("accurate", promise_table(ACCURATE, "every input", "every input") + &specials)?;
+    let everywhere = if spec.get("inputs").is_some() { text(&spec, "domain")? } else { "every input" };
+    for promise in [Promise::Exact, Promise::Rounded, Promise::Faithful, Promise::Bessel] {
+        write(&format!("{promise:?}"), promise_table(promise, everywhere, everywhere) + &specials)?;
+    }
     if let Some(fast) = spec.get("fast").map(|fast| fast.get_ref()) {
-        let table = promise_table(FAST, &fast_range(&spec, fast, "f32")?, &fast_range(&spec, fast, "f64")?);
+        let table = promise_table(Promise::Fast, &fast_range(&spec, fast, "f32")?, &fast_range(&spec, fast, "f64")?);
         let outside = "\nOutside that range, and for NaN or infinity, it returns some value and never panics.\n";
-        write("fast", table + outside)?;
+        write("Fast", table + outside)?;
     }
     let platform = "The C library's function, in `f16`, `bf16`, `f32` and `f64`. It is not vectorised, and there is no \
-                    promise on any range. The table below is what C specifies.\n";
-    Ok(write("platform", format!("{platform}{specials}"))?)
+                    promise on any range. The table below is what `accurate` gives, which follows C.\n\n\
+                    # Panics\nIf the C library lacks the function.\n";
+    write("Platform", format!("{platform}{specials}"))?;
+    Ok(write("Integer", specials)?)
 }
 
-fn promise_table(bounds: Bounds, narrow_range: &str, wide_range: &str) -> String {
-    let Bounds { short, full } = bounds;
+/// A spec's prose is plain text.
+fn escape(text: &str) -> String {
+    "[]<*|".chars().fold(text.to_owned(), |text, markup| text.replace(markup, &format!("\\{markup}")))
+}
+
+fn promise_table(promise: Promise, narrow_range: &str, wide_range: &str) -> String {
+    let [short, narrow, wide] = [16, 32, 64].map(|width| promise.bound(width));
     format!(
         "# Promise\n\n| Type | Error | Range |\n|---|---|---|\n| `f16`, `bf16` | {short} | {narrow_range} |\n\
-         | `f32` | {full} | {narrow_range} |\n| `f64` | {full} | {wide_range} |\n"
+         | `f32` | {narrow} | {narrow_range} |\n| `f64` | {wide} | {wide_range} |\n"
     )
 }
 
@@ -78,7 +91,7 @@ fn fast_range(spec: &DeValue, fast: &DeValue, key: &str) -> Result<String> {
 fn special_values(spec: &DeValue) -> Result<String> {
     let mut table = String::from("\n# Special values\n\n| When | Result |\n|---|---|\n");
     for row in list(spec, "special") {
-        writeln!(table, "| {} | {} |", text(row, "when")?.replace('|', "\\|"), text(row, "result")?)?;
+        writeln!(table, "| {} | {} |", escape(text(row, "when")?), escape(text(row, "result")?))?;
     }
     Ok(table)
 }

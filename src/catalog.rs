@@ -1,33 +1,132 @@
-//! One row per function: its signature, its other spellings, and what stands behind each tier.
+//! One row per function: its signature, its promise, its other spellings, and what stands behind each tier.
 //!
-//! The rows yield the public API and the registry. The bounds are in `promise.rs`. The description, the fast tier's
-//! range and the special values are in `data/functions/NAME.toml`.
+//! The rows yield the public API and the registry. The signatures are in `api/signatures.rs`, the promises in
+//! `promise.rs`, and the routes to a kernel in `api/operations.rs`. The description, the fast tier's range and the
+//! special values are in `data/functions/NAME.toml`.
 
 crate::api::catalog! {
-    exp:     Unary   ["expf", "__expf"]       { accurate: exp,     fast: fast_exp,     platform: "exp" }
-    exp10:   Unary   ["exp10f", "__exp10f"]   { platform: "exp10" }
-    expm1:   Unary   ["expm1f"]               { platform: "expm1" }
-    log:     Unary   ["logf", "__logf", "ln"] { accurate: log,     fast: fast_log,     platform: "log" }
-    log10:   Unary   ["log10f", "__log10f"]   { platform: "log10" }
+    real {
+        exp:   Unary Faithful ["expf", "__expf"]       { accurate: lanes(exp),   fast: fast_exp,   platform: "exp" }
+        exp10: Unary Faithful ["exp10f", "__exp10f"]   { accurate: lanes(exp10), fast: fast_exp10, platform: "exp10" }
+        exp2:  Unary Faithful ["exp2f"]                { accurate: lanes(exp2),  fast: fast_exp2,  platform: "exp2" }
+        expm1: Unary Faithful ["expm1f"]               { accurate: lanes(expm1), fast: fast_expm1, platform: "expm1" }
+        log:   Unary Faithful ["logf", "__logf", "ln"] { accurate: lanes(log),   fast: fast_log,   platform: "log" }
+        log10: Unary Faithful ["log10f", "__log10f"]   { accurate: lanes(log10), fast: fast_log10, platform: "log10" }
+        log1p: Unary Faithful ["log1pf"]               { accurate: lanes(log1p), fast: fast_log1p, platform: "log1p" }
+        log2:  Unary Faithful ["log2f", "__log2f"]     { accurate: lanes(log2),  fast: fast_log2,  platform: "log2" }
 
-    cos:     Unary   ["cosf", "__cosf"]       { accurate: cos,     fast: fast_cos,     platform: "cos" }
-    sin:     Unary   ["sinf", "__sinf"]       { accurate: sin,     fast: fast_sin,     platform: "sin" }
-    sincos:  Pair    ["sincosf", "__sincosf"] { accurate: sincos,  fast: fast_sincos,  platform: "sincos" }
+        acos:     Unary Faithful ["acosf"]                { accurate: lanes(acos),   fast: fast_acos,   platform: "acos" }
+        asin:     Unary Faithful ["asinf"]                { accurate: lanes(asin),   fast: fast_asin,   platform: "asin" }
+        atan:     Unary Faithful ["atanf"]                { accurate: lanes(atan),   fast: fast_atan,   platform: "atan" }
+        atan2:    Angle Faithful ["atan2f"]   { accurate: lanes(atan2, atan2_side),  fast: fast_atan2,  platform: "atan2" }
+        cos:      Unary Faithful ["cosf", "__cosf"]       { accurate: lanes(cos),    fast: fast_cos,    platform: "cos" }
+        cospi:    Unary Faithful ["cospif"]               { accurate: lanes(cospi),  fast: fast_cospi,  platform: "cospi" }
+        sin:      Unary Faithful ["sinf", "__sinf"]       { accurate: lanes(sin),    fast: fast_sin,    platform: "sin" }
+        sincos:   Pair  Faithful ["sincosf", "__sincosf"] { accurate: lanes(sincos), fast: fast_sincos, platform: "sincos" }
+        sincospi: Pair  Faithful ["sincospif"]            { accurate: lanes(sincospi) }
+        sinpi:    Unary Faithful ["sinpif"]               { accurate: lanes(sinpi),  fast: fast_sinpi,  platform: "sinpi" }
+        tan:      Unary Faithful ["tanf", "__tanf"]       { accurate: lanes(tan),    fast: fast_tan,    platform: "tan" }
+        tanpi:    Unary Faithful ["tanpif"]               { accurate: lanes(tanpi),  platform: "tanpi" }
 
-    acosh:   Unary   ["acoshf"]               { platform: "acosh" }
-    cosh:    Unary   ["coshf"]                { accurate: cosh,    fast: fast_cosh,    platform: "cosh" }
-    sigmoid: Unary   ["expit", "logistic"]    { accurate: sigmoid, fast: fast_sigmoid, }
-    sinh:    Unary   ["sinhf"]                { accurate: sinh,    fast: fast_sinh,    platform: "sinh" }
-    tanh:    Unary   ["tanhf"]                { accurate: tanh,    fast: fast_tanh,    platform: "tanh" }
+        acosh:   Unary Faithful ["acoshf"]            { accurate: lanes(acosh),   fast: fast_acosh, platform: "acosh" }
+        asinh:   Unary Faithful ["asinhf"]            { accurate: lanes(asinh),   fast: fast_asinh, platform: "asinh" }
+        atanh:   Unary Faithful ["atanhf"]            { accurate: lanes(atanh),   fast: fast_atanh, platform: "atanh" }
+        cosh:    Unary Faithful ["coshf"]             { accurate: lanes(cosh),    fast: fast_cosh,  platform: "cosh" }
+        sigmoid: Unary Faithful ["expit", "logistic"] { accurate: lanes(sigmoid), fast: fast_sigmoid }
+        sinh:    Unary Faithful ["sinhf"]             { accurate: lanes(sinh),    fast: fast_sinh,  platform: "sinh" }
+        tanh:    Unary Faithful ["tanhf"]             { accurate: lanes(tanh),    fast: fast_tanh,  platform: "tanh" }
 
-    cbrt:    Unary   ["cbrtf"]                { platform: "cbrt" }
-    hypot:   Binary  ["hypotf"]               { platform: "hypot" }
-    pow:     Binary  ["powf", "__powf"]       { accurate: pow,     fast: fast_pow,     platform: "pow" }
+        cbrt:  Unary  Faithful ["cbrtf"]                 { accurate: lanes(cbrt),  fast: fast_cbrt,  platform: "cbrt" }
+        pow:   Binary Faithful ["powf", "__powf"]        { accurate: lanes(pow),   fast: fast_pow,   platform: "pow" }
+        powi:  Power  Faithful ["powif"]                 { accurate: scalar(powi) }
+        rcbrt: Unary  Faithful ["rcbrtf"]                { accurate: lanes(rcbrt) }
+        rsqrt: Unary  Faithful ["rsqrtf", "__frsqrt_rn"] { accurate: lanes(rsqrt), fast: fast_rsqrt, platform: "rsqrt" }
+        sqrt:  Unary  Rounded  ["sqrtf", "__fsqrt_rn", "__dsqrt_rn"] { accurate: plain_lanes(sqrt), platform: "sqrt" }
 
-    erfc:    Unary   ["erfcf"]                { platform: "erfc" }
-    j0:      Unary   ["j0f"]                  { platform: "j0" }
-    lgamma:  Unary   ["lgammaf"]              { platform: "lgamma" }
-    tgamma:  Unary   ["tgammaf"]              { platform: "tgamma" }
+        hypot:   Binary     Faithful ["hypotf"]   { accurate: lanes(hypot, norm_side), fast: fast_hypot, platform: "hypot" }
+        norm:    Vector     Faithful ["normf"]    { accurate: vector(norm) }
+        norm3d:  Ternary    Faithful ["norm3df"]  { accurate: lanes(norm3d, norm_side) }
+        norm4d:  Quaternary Faithful ["norm4df"]  { accurate: lanes(norm4d, norm_side) }
+        rhypot:  Binary     Faithful ["rhypotf"]  { accurate: lanes(rhypot, rnorm_side) }
+        rnorm:   Vector     Faithful ["rnormf"]   { accurate: vector(rnorm) }
+        rnorm3d: Ternary    Faithful ["rnorm3df"] { accurate: lanes(rnorm3d, rnorm_side) }
+        rnorm4d: Quaternary Faithful ["rnorm4df"] { accurate: lanes(rnorm4d, rnorm_side) }
 
-    cexp:    Complex ["cexpf"]                { accurate: cexp,    platform: "cexp" }
+        erf:        Unary Faithful ["erff"]        { accurate: lanes(erf),  fast: fast_erf,  platform: "erf" }
+        erfc:       Unary Faithful ["erfcf"]       { accurate: lanes(erfc), fast: fast_erfc, platform: "erfc" }
+        erfcinv:    Unary Faithful ["erfcinvf"]    { accurate: scalar(erfcinv) }
+        erfcx:      Unary Faithful ["erfcxf"]      { accurate: lanes(erfcx) }
+        erfinv:     Unary Faithful ["erfinvf"]     { accurate: scalar(erfinv) }
+        i0:         Unary Faithful ["cyl_bessel_i0f", "cyl_bessel_i0"] { accurate: scalar(i0) }
+        i1:         Unary Faithful ["cyl_bessel_i1f", "cyl_bessel_i1"] { accurate: scalar(i1) }
+        j0:         Unary Bessel   ["j0f"]         { accurate: scalar(j0),     platform: "j0" }
+        j1:         Unary Bessel   ["j1f"]         { accurate: scalar(j1),     platform: "j1" }
+        jn:         Order Bessel   ["jnf"]         { accurate: scalar(jn),     platform: "jn" }
+        lgamma:     Unary Faithful ["lgammaf"]     { accurate: scalar(lgamma), platform: "lgamma" }
+        normcdf:    Unary Faithful ["normcdff"]    { accurate: lanes(normcdf) }
+        normcdfinv: Unary Faithful ["normcdfinvf"] { accurate: scalar(normcdfinv) }
+        tgamma:     Unary Faithful ["tgammaf"]     { accurate: scalar(tgamma), platform: "tgamma" }
+        y0:         Unary Bessel   ["y0f"]         { accurate: scalar(y0),     platform: "y0" }
+        y1:         Unary Bessel   ["y1f"]         { accurate: scalar(y1),     platform: "y1" }
+        yn:         Order Bessel   ["ynf"]         { accurate: scalar(yn),     platform: "yn" }
+
+        add:       Binary   Rounded ["__fadd_rn", "__dadd_rn"]             { accurate: plain_lanes(add) }
+        fabs:      Unary    Exact   ["fabsf", "abs"]                       { accurate: bits(fabs),        platform: "fabs" }
+        fdim:      Binary   Rounded ["fdimf"]                              { accurate: plain_lanes(fdim), platform: "fdim" }
+        fdivide:   Binary   Rounded ["fdividef", "__fdiv_rn", "__ddiv_rn"] { accurate: plain_lanes(fdivide) }
+        fma:       Ternary  Rounded ["fmaf", "__fmaf_rn", "__fma_rn"]      { accurate: lanes(fma, fma_side), platform: "fma" }
+        fmax:      Binary   Exact   ["fmaxf"]                              { accurate: plain_lanes(fmax), platform: "fmax" }
+        fmin:      Binary   Exact   ["fminf"]                              { accurate: plain_lanes(fmin), platform: "fmin" }
+        fmod:      Binary   Exact   ["fmodf"]                              { accurate: bits(fmod),        platform: "fmod" }
+        modf:      Parts    Exact   ["modff"]                              { accurate: plain_lanes(modf), platform: "modf" }
+        mul:       Binary   Rounded ["__fmul_rn", "__dmul_rn"]             { accurate: plain_lanes(mul) }
+        recip:     Unary    Rounded ["__frcp_rn", "__drcp_rn"]             { accurate: plain_lanes(recip) }
+        remainder: Binary   Exact   ["remainderf"]                         { accurate: bits(remainder), platform: "remainder" }
+        remquo:    Division Exact   ["remquof"]                            { accurate: bits(remquo),    platform: "remquo" }
+        saturate:  Unary    Exact   ["__saturatef"]                        { accurate: plain_lanes(saturate) }
+        sub:       Binary   Rounded ["__fsub_rn", "__dsub_rn"]             { accurate: plain_lanes(sub) }
+
+        ceil:     Unary   Exact   ["ceilf"]                            { accurate: plain_lanes(ceil),  platform: "ceil" }
+        floor:    Unary   Exact   ["floorf"]                           { accurate: plain_lanes(floor), platform: "floor" }
+        from_f64: FromF64 Rounded []                                   { accurate: bits(from_f64) }
+        lrint:    ToI64   Exact   ["lrintf", "llrintf", "llrint"]      { accurate: bits(lrint),        platform: "llrint" }
+        lround:   ToI64   Exact   ["lroundf", "llroundf", "llround"]   { accurate: bits(lround),       platform: "llround" }
+        rint:     Unary   Exact   ["rintf", "nearbyintf", "nearbyint"] { accurate: plain_lanes(rint),  platform: "rint" }
+        round:    Unary   Exact   ["roundf"]                           { accurate: plain_lanes(round), platform: "round" }
+        trunc:    Unary   Exact   ["truncf"]                           { accurate: plain_lanes(trunc), platform: "trunc" }
+
+        copysign:  Binary Exact   ["copysignf"]  { accurate: bits(copysign),  platform: "copysign" }
+        frexp:     Split  Exact   ["frexpf"]     { accurate: bits(frexp),     platform: "frexp" }
+        ilogb:     ToI32  Exact   ["ilogbf"]     { accurate: bits(ilogb),     platform: "ilogb" }
+        ldexp:     Power  Rounded ["ldexpf", "scalbnf", "scalbn", "scalblnf", "scalbln"]
+                                                 { accurate: bits(ldexp),     platform: "ldexp" }
+        logb:      Unary  Exact   ["logbf"]      { accurate: bits(logb),      platform: "logb" }
+        nextafter: Binary Exact   ["nextafterf"] { accurate: bits(nextafter), platform: "nextafter" }
+
+        isfinite: Test Exact []       { accurate: bits(isfinite), platform: "finite" }
+        isinf:    Test Exact []       { accurate: bits(isinf),    platform: "isinf" }
+        isnan:    Test Exact []       { accurate: bits(isnan),    platform: "isnan" }
+        nan:      Tag  Exact ["nanf"] { accurate: tag(nan),       platform: "nan" }
+        signbit:  Test Exact []       { accurate: bits(signbit),  platform: "__signbit" }
+
+        cexp: Complex Faithful ["cexpf"] { accurate: lanes(cexp), platform: "cexp" }
+    }
+
+    integer {
+        brev<T: Integer>(x: T) -> T,                               [i32 u32 i64 u64] ["__brev", "__brevll"]
+        byte_perm(x: u32, y: u32, selector: u32) -> u32,           [u32]             ["__byte_perm"]
+        clz<T: Integer>(x: T) -> u32,                              [i32 u32 i64 u64] ["__clz", "__clzll"]
+        ffs<T: Integer>(x: T) -> u32,                              [i32 u32 i64 u64] ["__ffs", "__ffsll"]
+        fns<T: Unsigned>(mask: T, base: u32, offset: i32) -> u32,  [u32 u64]         ["__fns32", "__fns64", "__fns"]
+        funnelshift_l(lo: u32, hi: u32, shift: u32) -> u32,        [u32]             ["__funnelshift_l"]
+        funnelshift_lc(lo: u32, hi: u32, shift: u32) -> u32,       [u32]             ["__funnelshift_lc"]
+        funnelshift_r(lo: u32, hi: u32, shift: u32) -> u32,        [u32]             ["__funnelshift_r"]
+        funnelshift_rc(lo: u32, hi: u32, shift: u32) -> u32,       [u32]             ["__funnelshift_rc"]
+        hadd<T: Integer32>(x: T, y: T) -> T,                       [i32 u32]         ["__hadd", "__uhadd"]
+        mul24<T: Integer32>(x: T, y: T) -> T,                      [i32 u32]         ["__mul24", "__umul24"]
+        mulhi<T: Integer>(x: T, y: T) -> T, [i32 u32 i64 u64] ["__mulhi", "__umulhi", "__mul64hi", "__umul64hi"]
+        popc<T: Integer>(x: T) -> u32,                             [i32 u32 i64 u64] ["__popc", "__popcll"]
+        rhadd<T: Integer32>(x: T, y: T) -> T,                      [i32 u32]         ["__rhadd", "__urhadd"]
+        sad<T: Integer32>(x: T, y: T, z: u32) -> u32,              [i32 u32]         ["__sad", "__usad"]
+    }
 }

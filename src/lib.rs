@@ -19,6 +19,9 @@
 //!
 #![doc = include_str!(concat!(env!("OUT_DIR"), "/tiers.md"))]
 //!
+//! Exactly specified functions, such as `sqrt`, `fma` and `fmod`, are exact or correctly rounded in every type. The
+//! Bessel functions `j0` to `yn` have a looser bound in `f64`. [`integer`] has the integer intrinsics of CUDA and HIP.
+//!
 //! An error in ULP is `|result - exact| / ulp(exact)`, so a correctly rounded result is within 0.5. The bounds assume
 //! the default floating-point mode: round to nearest, with subnormal numbers kept. No function sets `errno` or promises
 //! particular exception flags, except as the C library does in `platform`.
@@ -27,7 +30,8 @@
 //!
 //! Each tier has its functions as scalar calls, in `slice` and in `in_place`. The slices of `accurate` and `fast` use
 //! the widest SIMD that the CPU has, chosen at run time: AVX-512, AVX2 with FMA, or the target's baseline. No build flag
-//! is needed. A CPU without a fused multiply-add gives the same bits, much more slowly.
+//! is needed. Functions that loop or branch on their data, such as `fmod` and `lgamma`, take one element at a time.
+//! A CPU without a fused multiply-add gives the same bits, much more slowly.
 //!
 //! [`f16`](struct@f16), [`bf16`] and [`Complex`] come from the `half` and `num-complex` crates, as containers only: this
 //! crate's promises do not cover their own arithmetic and conversions.
@@ -61,7 +65,7 @@ mod slice;
 
 #[cfg(all(feature = "std", unix))]
 pub use catalog::platform;
-pub use catalog::{accurate, fast};
+pub use catalog::{accurate, fast, integer};
 pub use half::{bf16, f16};
 pub use num_complex::Complex;
 pub use real::Real;

@@ -1,33 +1,46 @@
-//! What each tier promises. The build script reads this file too, so the rustdoc, the site and `ulpgen check` agree.
+//! What a function can promise. The build script reads this file too, so the rustdoc, the site and `ulpgen check` agree.
 
 use core::fmt;
 
 /// A limit on the error.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Bound {
+    /// The result needs no rounding, or is an integer.
+    Exact,
     CorrectlyRounded,
     /// Strictly less than this many ULP.
     Under(f64),
     AtMost(f64),
 }
 
-/// A tier's bounds.
-#[derive(Clone, Copy, Debug)]
-pub struct Bounds {
-    /// In `f16` and `bf16`.
-    pub short: Bound,
-    /// In `f32` and `f64`.
-    pub full: Bound,
+/// What a row of the catalog promises in its `accurate` tier, on every input. `Fast` is for every `fast` tier, on the
+/// range in the function's spec.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Promise {
+    Exact,
+    Rounded,
+    Faithful,
+    Bessel,
+    Fast,
 }
 
-/// On every input.
-pub const ACCURATE: Bounds = Bounds { short: Bound::CorrectlyRounded, full: Bound::Under(1.0) };
-/// On the range in the function's spec.
-pub const FAST: Bounds = Bounds { short: Bound::Under(1.0), full: Bound::AtMost(3.5) };
+impl Promise {
+    /// For a type of this many bits.
+    pub const fn bound(self, width: u32) -> Bound {
+        match (self, width) {
+            (Self::Exact, _) => Bound::Exact,
+            (Self::Rounded, _) | (Self::Faithful | Self::Bessel, 16) => Bound::CorrectlyRounded,
+            (Self::Bessel, 64) => Bound::Under(4.0),
+            (Self::Faithful | Self::Bessel, _) | (Self::Fast, 16) => Bound::Under(1.0),
+            (Self::Fast, _) => Bound::AtMost(3.5),
+        }
+    }
+}
 
 impl fmt::Display for Bound {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
+            Self::Exact => write!(f, "exact"),
             Self::CorrectlyRounded => write!(f, "correctly rounded"),
             Self::Under(ulp) => write!(f, "under {ulp} ULP"),
             Self::AtMost(ulp) => write!(f, "at most {ulp} ULP"),

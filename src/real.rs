@@ -1,10 +1,13 @@
 //! The four number types, and how each one reaches a kernel.
 
+use core::cmp::Ordering;
+
 use half::slice::HalfFloatSliceExt;
 use half::{bf16, f16};
 
 use crate::lanes::{Backend, power_of_two};
-use crate::slice::{self, Columns, Kernel};
+use crate::numeric::{Format, round_to_odd};
+use crate::slice::{self, Columns, Kernel, Ties};
 
 /// [`f16`](struct@f16), [`bf16`], `f32` or `f64`. No other type can implement it.
 pub trait Real: Element {}
@@ -14,7 +17,7 @@ impl Real for bf16 {}
 impl Real for f32 {}
 impl Real for f64 {}
 
-pub trait Element: Copy + Default + Send + Sync + 'static {
+pub trait Element: Format + Default + Send + Sync + 'static {
     /// The type that it is computed in.
     type Working: crate::lanes::Float;
 
@@ -117,8 +120,10 @@ macro_rules! short_type {
             ) -> [Self; OUT] {
                 let arguments = arguments.map(Self::widen);
                 let mut results = f32::call::<K, IN, OUT>(backend, arguments);
-                if K::ROUNDS_CORRECTLY && results.into_iter().any(Self::may_be_midpoint) {
-                    results = break_tie::<K, IN, OUT>(backend, arguments);
+                if let Ties::Broken(side) = K::TIES
+                    && results.into_iter().any(Self::may_be_midpoint)
+                {
+                    results = break_tie::<K, IN, OUT>(backend, arguments, side);
                 }
                 results.map(Self::narrow)
             }
@@ -157,9 +162,11 @@ fn map_short<K: Kernel<IN, OUT>, T: Short, const IN: usize, const OUT: usize>(
         for (column, wide) in results.iter_mut().enumerate() {
             let wide = &mut wide[..len];
             // A fold has no early exit, so it vectorises.
-            if K::ROUNDS_CORRECTLY && wide.iter().fold(false, |any, &value| any | T::may_be_midpoint(value)) {
+            if let Ties::Broken(side) = K::TIES
+                && wide.iter().fold(false, |any, &value| any | T::may_be_midpoint(value))
+            {
                 for (row, value) in wide.iter_mut().enumerate().filter(|(_, value)| T::may_be_midpoint(**value)) {
-                    *value = break_tie::<K, IN, OUT>(backend, arguments.each_ref().map(|wide| wide[row]))[column];
+                    *value = break_tie::<K, IN, OUT>(backend, arguments.each_ref().map(|wide| wide[row]), side)[column];
                 }
             }
             columns.result(column)[start..][..len].convert_from_f32_slice(wide);
@@ -171,16 +178,14 @@ fn map_short<K: Kernel<IN, OUT>, T: Short, const IN: usize, const OUT: usize>(
 fn break_tie<K: Kernel<IN, OUT>, const IN: usize, const OUT: usize>(
     backend: Backend,
     arguments: [f32; IN],
+    side: fn(&[f64], f64) -> Ordering,
 ) -> [f32; OUT] {
-    f64::call::<K, IN, OUT>(backend, arguments.map(f64::from)).map(round_to_odd)
-}
-
-/// Of the two `f32` around `value`, the one whose last bit is set. Rounding that again is as good as rounding once.
-fn round_to_odd(value: f64) -> f32 {
-    let nearest = value as f32;
-    if !nearest.is_finite() || f64::from(nearest) == value {
-        return nearest;
-    }
-    let toward_zero = nearest.to_bits() - u32::from(f64::from(nearest).abs() > value.abs());
-    f32::from_bits(toward_zero | 1)
+    let arguments = arguments.map(f64::from);
+    f64::call::<K, IN, OUT>(backend, arguments).map(|value| {
+        let odd = round_to_odd(value);
+        if f64::from(odd) != value || value == 0.0 || !value.is_finite() {
+            return odd;
+        }
+        round_to_odd(f64::from_bits(value.to_bits().wrapping_add_signed(side(&arguments, value.abs()) as i64)))
+    })
 }

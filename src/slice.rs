@@ -1,16 +1,45 @@
 //! The one loop over slices, and the dispatch to an instruction set.
 
+use core::cmp::Ordering;
 use core::marker::PhantomData;
+use core::ops::Range;
 use core::slice;
 
 use crate::lanes::{Backend, Float, Isa, Lanes, OnIsa, Scalar, Vector};
 
 /// An algorithm with `IN` arguments and `OUT` results.
 pub trait Kernel<const IN: usize, const OUT: usize> {
-    /// Whether its `f16` and `bf16` results must be correctly rounded.
-    const ROUNDS_CORRECTLY: bool;
+    const TIES: Ties;
 
     fn apply<L: Lanes>(arguments: [L; IN]) -> [L; OUT];
+}
+
+/// What to do with an `f32` result that lies midway between two 16-bit numbers.
+#[derive(Clone, Copy)]
+pub enum Ties {
+    /// Round it to even: either that is known to be right, or correct rounding is not promised.
+    ToEven,
+    /// Compute it again in `f64`. If that lies midway too, this compares the exact magnitude with it, given the arguments.
+    Broken(fn(&[f64], f64) -> Ordering),
+}
+
+/// What a kernel returns: one result, or an array of them.
+pub trait Results<L, const OUT: usize> {
+    fn into_array(self) -> [L; OUT];
+}
+
+impl<L: Lanes> Results<L, 1> for L {
+    #[inline(always)]
+    fn into_array(self) -> [L; 1] {
+        [self]
+    }
+}
+
+impl<L: Lanes> Results<L, 2> for [L; 2] {
+    #[inline(always)]
+    fn into_array(self) -> Self {
+        self
+    }
 }
 
 /// Arguments and results of equal length. A result may overwrite an argument, which slices cannot express.
@@ -27,7 +56,7 @@ impl<'a, T: Copy, const IN: usize, const OUT: usize> Columns<'a, T, IN, OUT> {
     pub fn new(arguments: [&'a [T]; IN], results: [&'a mut [T]; OUT]) -> Self {
         let len = arguments[0].len();
         for column in arguments.into_iter().chain(results.iter().map(|column| &**column)) {
-            assert_len(column, len);
+            assert_same_len(len, column.len());
         }
         let (arguments, results) = (arguments.map(<[T]>::as_ptr), results.map(<[T]>::as_mut_ptr));
         Self { arguments, results, len, borrow: PhantomData }
@@ -45,11 +74,11 @@ impl<'a, T: Copy, const IN: usize, const OUT: usize> Columns<'a, T, IN, OUT> {
         let (len, start) = (values.len(), values.as_mut_ptr());
         let (mut arguments, mut results) = ([start.cast_const(); IN], [start; OUT]);
         for (pointer, column) in arguments[1..].iter_mut().zip(more_arguments) {
-            assert_len(column, len);
+            assert_same_len(len, column.len());
             *pointer = column.as_ptr();
         }
         for (pointer, column) in results[1..].iter_mut().zip(more_results) {
-            assert_len(column, len);
+            assert_same_len(len, column.len());
             *pointer = column.as_mut_ptr();
         }
         Self { arguments, results, len, borrow: PhantomData }
@@ -71,37 +100,22 @@ impl<'a, T: Copy, const IN: usize, const OUT: usize> Columns<'a, T, IN, OUT> {
         // SAFETY: the pointer came from a `&mut` slice of `len` elements, and `&mut self` excludes every other view.
         unsafe { slice::from_raw_parts_mut(self.results[column], self.len) }
     }
-
-    /// Applies `function` to one row at a time.
-    #[cfg(all(feature = "std", unix))]
-    pub fn for_each_row(mut self, function: impl Fn([T; IN]) -> [T; OUT]) {
-        for row in 0..self.len {
-            let results = function(core::array::from_fn(|column| self.argument(column)[row]));
-            for (column, result) in results.into_iter().enumerate() {
-                self.result(column)[row] = result;
-            }
-        }
-    }
 }
 
-impl<'a, T: Copy, const N: usize> Columns<'a, T, N, N> {
-    /// Each column is an argument and a result.
-    #[inline]
-    #[track_caller]
-    pub fn overwriting(columns: [&'a mut [T]; N]) -> Self {
-        let len = columns[0].len();
-        for column in &columns {
-            assert_len(column, len);
-        }
-        let results = columns.map(<[T]>::as_mut_ptr);
-        Self { arguments: results.map(<*mut T>::cast_const), results, len, borrow: PhantomData }
+/// The indices of slices with these lengths, which must be equal.
+#[inline]
+#[track_caller]
+pub fn rows<const N: usize>(lengths: [usize; N]) -> Range<usize> {
+    for len in lengths {
+        assert_same_len(lengths[0], len);
     }
+    0..lengths[0]
 }
 
 #[inline]
 #[track_caller]
-fn assert_len<T>(column: &[T], len: usize) {
-    assert!(column.len() == len, "slices differ in length: {len} and {}", column.len());
+fn assert_same_len(len: usize, other: usize) {
+    assert!(len == other, "slices differ in length: {len} and {other}");
 }
 
 #[inline]

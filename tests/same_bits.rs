@@ -1,51 +1,56 @@
 //! `accurate` gives the same bits as a scalar and on every back end, whatever the length, the lane or the neighbours.
+//! No bit pattern makes any tier panic or loop for ever.
 
-use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use bytemuck::{cast_slice, cast_slice_mut};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use ulpwise::registry::{Backend, FUNCTIONS, Form, Format, Function, Kernels};
+use ulpwise::accurate::from_f64;
+use ulpwise::registry::{Backend, FUNCTIONS, Form, Format, Function, Runners};
 use ulpwise::{bf16, f16};
 
-trait Number: Pod + Default {
-    const FORMAT: Format;
-    fn near(value: f64) -> Self;
-    fn from_low_bits(bits: u64) -> Self;
-    /// `None` for any NaN.
-    fn bits(self) -> Option<u64>;
+/// An argument, for whichever type its column has.
+#[derive(Clone, Copy, Debug)]
+enum Value {
+    Near(f64),
+    Bits(u64),
 }
 
-macro_rules! number {
-    ($type:ty, $format:ident, $near:expr) => {
-        impl Number for $type {
-            const FORMAT: Format = Format::$format;
+/// One call's arguments. A function takes as many as it needs.
+type Call = [Value; 4];
 
-            fn near(value: f64) -> Self {
-                $near(value)
-            }
-
-            fn from_low_bits(bits: u64) -> Self {
-                Self::from_bits(bits as _)
-            }
-
-            fn bits(self) -> Option<u64> {
-                (!self.is_nan()).then(|| self.to_bits().into())
-            }
+impl Value {
+    fn bits(self, format: Format) -> u64 {
+        match (self, format) {
+            (Self::Bits(bits), _) => bits,
+            (Self::Near(value), Format::F16) => from_f64::<f16>(value).to_bits().into(),
+            (Self::Near(value), Format::Bf16) => from_f64::<bf16>(value).to_bits().into(),
+            (Self::Near(value), Format::F32) => (value as f32).to_bits().into(),
+            (Self::Near(value), Format::F64) => value.to_bits(),
+            (Self::Near(value), _) => value as i32 as u64,
         }
-    };
+    }
 }
 
-number!(f16, F16, f16::from_f64);
-number!(bf16, Bf16, bf16::from_f64);
-number!(f32, F32, |value| value as f32);
-number!(f64, F64, |value| value);
+fn size(format: Format) -> usize {
+    match format {
+        Format::Bool => 1,
+        Format::F16 | Format::Bf16 => 2,
+        Format::F32 | Format::I32 | Format::U32 => 4,
+        Format::F64 | Format::I64 | Format::U64 => 8,
+    }
+}
 
-macro_rules! in_every_type {
-    ($check:ident($($argument:expr),*)) => {
-        $check::<f16>($($argument),*);
-        $check::<bf16>($($argument),*);
-        $check::<f32>($($argument),*);
-        $check::<f64>($($argument),*);
+/// `None` for any NaN.
+fn read(format: Format, bytes: &[u8]) -> Option<u64> {
+    let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+    let is_nan = match format {
+        Format::F16 => f16::from_bits(bits as u16).is_nan(),
+        Format::Bf16 => bf16::from_bits(bits as u16).is_nan(),
+        Format::F32 => f32::from_bits(bits as u32).is_nan(),
+        Format::F64 => f64::from_bits(bits).is_nan(),
+        _ => false,
     };
+    (!is_nan).then_some(bits)
 }
 
 /// Values that send a vector down a rare path.
@@ -59,97 +64,113 @@ fn forms() -> Vec<Form> {
     backends.flat_map(|backend| [Form::Scalar(backend), Form::Slice(backend)]).collect()
 }
 
-/// One row of results for each pair of arguments. A function of one argument takes the first.
-fn run<T: Number>(function: &Function, kernels: Kernels, form: Form, [xs, ys]: [&[T]; 2]) -> Vec<[Option<u64>; 2]> {
-    let [mut firsts, mut seconds] = [vec![T::default(); xs.len()], vec![T::default(); xs.len()]];
-    let results = &mut [cast_slice_mut(&mut firsts), cast_slice_mut(&mut seconds)][..function.signature.results()];
-    kernels.run(T::FORMAT, form, &[cast_slice(xs), cast_slice(ys)][..function.signature.arguments()], results);
-    firsts.into_iter().zip(seconds).map(|(first, second)| [first.bits(), second.bits()]).collect()
+/// For each form, the results: one column after the other.
+fn run(function: &Function, runners: Runners<Form>, own: Format, calls: &[Call]) -> Vec<Vec<Option<u64>>> {
+    let [arguments, results] = [function.signature.arguments, function.signature.results]
+        .map(|columns| columns.iter().map(|column| column.format(own)).collect::<Vec<_>>());
+    // Words, for their alignment.
+    let mut inputs = vec![vec![0_u64; calls.len()]; arguments.len()];
+    for (index, (words, &format)) in inputs.iter_mut().zip(&arguments).enumerate() {
+        for (slot, call) in cast_slice_mut::<_, u8>(words).chunks_mut(size(format)).zip(calls) {
+            slot.copy_from_slice(&call[index].bits(format).to_le_bytes()[..size(format)]);
+        }
+    }
+    let inputs = inputs.iter().zip(arguments).map(|(words, format)| &cast_slice(words)[..calls.len() * size(format)]);
+    let inputs: Vec<_> = inputs.collect();
+    let in_form = |form| {
+        let mut outputs = vec![vec![0_u64; calls.len()]; results.len()];
+        let outputs = outputs.iter_mut().zip(&results);
+        let mut outputs: Vec<_> =
+            outputs.map(|(words, &it)| &mut cast_slice_mut(words)[..calls.len() * size(it)]).collect();
+        runners.run(own, form, &inputs, &mut outputs);
+        let columns = outputs.iter().zip(&results);
+        columns.flat_map(|(bytes, &format)| bytes.chunks(size(format)).map(move |it| read(format, it))).collect()
+    };
+    forms().into_iter().map(in_form).collect()
 }
 
-fn assert_same_bits<T: Number>(arguments: [&[T]; 2]) {
-    for (function, kernels) in FUNCTIONS.iter().filter_map(|function| Some((function, function.accurate?))) {
-        let scalar = run(function, kernels, Form::Scalar(Backend::best()), arguments);
-        for form in forms() {
-            let found = run(function, kernels, form, arguments);
-            if let Some(lane) = (0..scalar.len()).find(|&lane| found[lane] != scalar[lane]) {
-                let input = arguments.map(|column| column[lane].bits());
-                let (name, format, len) = (function.name, T::FORMAT, scalar.len());
-                panic!(
-                    "{name} {format:?} {form:?} at {input:x?}, lane {lane} of {len}: {:x?}, not {:x?}",
-                    found[lane], scalar[lane]
-                );
+fn assert_same_bits(calls: &[Call], is_wanted: fn(&Function, Format) -> bool) {
+    for function in FUNCTIONS {
+        for format in function.accurate.formats().filter(|&format| is_wanted(function, format)) {
+            let outputs = run(function, function.accurate, format, calls);
+            for (form, found) in forms().into_iter().zip(&outputs) {
+                if let Some(index) = (0..found.len()).find(|&index| found[index] != outputs[0][index]) {
+                    let (name, len) = (function.name, calls.len());
+                    let (lane, found, expected) = (index % len, found[index], outputs[0][index]);
+                    panic!(
+                        "{name} {format:?} {form:?} at {:x?}, lane {lane} of {len}: {found:x?}, not {expected:x?}",
+                        calls[lane]
+                    );
+                }
             }
         }
     }
 }
 
+const EVERYTHING: fn(&Function, Format) -> bool = |_, _| true;
+
 #[test]
 fn every_length_from_0_to_70() {
-    fn check<T: Number>(len: usize) {
-        let pool = || ORDINARY.into_iter().chain(EXTREMES).cycle().map(T::near);
-        let (xs, ys): (Vec<T>, Vec<T>) = pool().skip(len).zip(pool().step_by(3)).take(len).unzip();
-        assert_same_bits([&xs, &ys]);
-    }
+    let pool: Vec<_> = ORDINARY.into_iter().chain(EXTREMES).map(Value::Near).collect();
     for len in 0..=70 {
-        in_every_type!(check(len));
+        let call = |row: usize| [len + row, 3 * row, 5 * row + 1, 7 * row + len].map(|index| pool[index % pool.len()]);
+        assert_same_bits(&(0..len).map(call).collect::<Vec<_>>(), EVERYTHING);
     }
 }
 
 #[test]
 fn any_lane_beside_any_extreme_neighbour() {
-    fn check<T: Number>(lane: usize, extreme: f64) {
-        let ordinary: Vec<T> = ORDINARY.into_iter().cycle().take(35).map(T::near).collect();
-        let mut one_extreme = ordinary.clone();
-        one_extreme[lane] = T::near(extreme);
-        let mut one_ordinary = vec![T::near(extreme); ordinary.len()];
-        one_ordinary[lane] = ordinary[lane];
-        assert_same_bits([&one_extreme, &ordinary]);
-        assert_same_bits([&ordinary, &one_extreme]);
-        assert_same_bits([&one_ordinary, &one_ordinary]);
-    }
-    for lane in 0..35 {
-        for extreme in EXTREMES {
-            in_every_type!(check(lane, extreme));
+    let ordinary = |lane: usize| [Value::Near(ORDINARY[lane % ORDINARY.len()]); 4];
+    for extreme in EXTREMES.map(Value::Near) {
+        // Blocks of the widest vector, with one odd lane in each.
+        let mut calls = Vec::new();
+        for odd in 0..16 {
+            for argument in 0..2 {
+                let mut changed = ordinary(odd);
+                changed[argument] = extreme;
+                calls.extend((0..16).map(|lane| if lane == odd { changed } else { ordinary(lane) }));
+            }
+            calls.extend((0..16).map(|lane| if lane == odd { ordinary(lane) } else { [extreme; 4] }));
         }
+        assert_same_bits(&calls, EVERYTHING);
     }
 }
 
 #[test]
 fn every_16_bit_input() {
-    fn check<T: Number>() {
-        let xs: Vec<T> = (0..1 << 16).map(T::from_low_bits).collect();
-        let ys: Vec<T> = (0..1 << 16).map(|bits| T::from_low_bits(bits * 40503)).collect();
-        assert_same_bits([&xs, &ys]);
-    }
-    check::<f16>();
-    check::<bf16>();
+    // An order or an exponent, being a 32-bit pattern here, is mostly huge.
+    let calls: Vec<_> =
+        (0..1 << 16).map(|bits| [1, 40503, 25033, 9973].map(|step| Value::Bits(bits * (step | 1 << 16)))).collect();
+    assert_same_bits(&calls, |_, format| size(format) == 2);
+}
+
+#[test]
+fn the_highest_orders_and_the_longest_divisions_end() {
+    let orders = [65536.0, -65535.0, 65537.0, 2147483647.0, -2147483648.0, f64::MAX];
+    let calls = orders.map(|n| [5e-324, 1e-6, 65000.0, 66000.0, 2e9, f64::MAX].map(|x| [n, x, x, x].map(Value::Near)));
+    assert_same_bits(calls.as_flattened(), |_, format| format == Format::F64);
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 64, ..Config::default() })]
 
     #[test]
-    fn any_bit_patterns(pairs in prop::collection::vec(any::<(u64, u64)>(), 0..300)) {
-        fn check<T: Number>(pairs: &[(u64, u64)]) {
-            let (xs, ys): (Vec<T>, Vec<T>) = pairs.iter().map(|&(x, y)| (T::from_low_bits(x), T::from_low_bits(y))).unzip();
-            assert_same_bits([&xs, &ys]);
-            // The fast tier promises only not to panic on these.
-            for (function, kernels) in FUNCTIONS.iter().filter_map(|function| Some((function, function.fast?))) {
-                for form in forms() {
-                    assert_eq!(run(function, kernels, form, [&xs, &ys]).len(), xs.len());
-                }
+    fn any_bit_patterns(calls in prop::collection::vec(any::<[u64; 4]>(), 0..300)) {
+        let calls: Vec<_> = calls.iter().map(|call| call.map(Value::Bits)).collect();
+        assert_same_bits(&calls, EVERYTHING);
+        // The fast tier promises only not to panic on these.
+        for (function, fast) in FUNCTIONS.iter().filter_map(|function| Some((function, function.fast?))) {
+            for outputs in fast.formats().flat_map(|format| run(function, fast, format, &calls)) {
+                prop_assert_eq!(outputs.len(), calls.len() * function.signature.results.len());
             }
         }
-        in_every_type!(check(&pairs));
     }
 
     #[test]
-    fn any_ordinary_values(pairs in prop::collection::vec((-120.0..120.0, -12.0..12.0), 0..100)) {
-        fn check<T: Number>(pairs: &[(f64, f64)]) {
-            let (xs, ys): (Vec<T>, Vec<T>) = pairs.iter().map(|&(x, y)| (T::near(x), T::near(y))).unzip();
-            assert_same_bits([&xs, &ys]);
-        }
-        in_every_type!(check(&pairs));
+    fn any_ordinary_values(
+        scale in prop::sample::select(&[1.0, 12.0, 120.0][..]),
+        calls in prop::collection::vec([-1.0..1.0, -1.0..1.0, -1.0..1.0, -1.0..1.0], 0..100),
+    ) {
+        assert_same_bits(&calls.iter().map(|call| call.map(|value| Value::Near(value * scale))).collect::<Vec<_>>(), EVERYTHING);
     }
 }

@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_NOW};
-use ulpwise::registry::{Backend, FUNCTIONS, Form, Format, Function, Signature};
+use ulpwise::registry::{Backend, FUNCTIONS, Form, Format, Function, Runners, Style};
 
 const ELEMENTS: usize = 4096;
 const ROUNDS: usize = 1000;
@@ -25,16 +25,39 @@ enum Spread {
 use Spread::{Logarithmic, Uniform};
 
 const TEN: Spread = Uniform(-10.0, 10.0);
+const UNIT: Spread = Uniform(-1.0, 1.0);
+const POSITIVE: Spread = Logarithmic(0.001, 1000.0);
 const CASES: &[(&str, &[Spread])] = &[
     ("exp", &[TEN]),
-    ("log", &[Logarithmic(0.001, 1000.0)]),
+    ("exp2", &[TEN]),
+    ("exp10", &[TEN]),
+    ("expm1", &[TEN]),
+    ("log", &[POSITIVE]),
+    ("log2", &[POSITIVE]),
+    ("log10", &[POSITIVE]),
+    ("log1p", &[POSITIVE]),
     ("sin", &[TEN]),
     ("cos", &[TEN]),
     ("sincos", &[TEN]),
+    ("tan", &[TEN]),
+    ("sinpi", &[TEN]),
+    ("cospi", &[TEN]),
+    ("asin", &[UNIT]),
+    ("acos", &[UNIT]),
+    ("atan", &[TEN]),
+    ("atan2", &[TEN, TEN]),
     ("sinh", &[TEN]),
     ("cosh", &[TEN]),
     ("tanh", &[Uniform(-5.0, 5.0)]),
+    ("asinh", &[TEN]),
+    ("acosh", &[Uniform(1.0, 100.0)]),
+    ("atanh", &[UNIT]),
     ("pow", &[Logarithmic(0.01, 100.0), Uniform(-5.0, 5.0)]),
+    ("cbrt", &[TEN]),
+    ("rsqrt", &[POSITIVE]),
+    ("hypot", &[TEN, TEN]),
+    ("erf", &[Uniform(-4.0, 4.0)]),
+    ("erfc", &[Uniform(-4.0, 8.0)]),
     ("cexp", &[TEN, TEN]),
 ];
 
@@ -65,19 +88,19 @@ pub fn main() -> Result<(), Box<dyn Error>> {
     for (format, type_name) in [(Format::F32, "f32"), (Format::F64, "f64")] {
         for &(name, spreads) in CASES {
             let function = FUNCTIONS.iter().find(|function| function.name == name).expect("a catalog name");
-            let ours = |kernels: ulpwise::registry::Kernels| -> Contender {
+            let ours = |kernels: Runners<Form>| -> Contender {
                 Box::new(move |arguments, [first, second]| {
                     let arguments = [0, arguments.len() - 1].map(|column| cast_slice(&arguments[column]));
                     let results = &mut [cast_slice_mut(first), cast_slice_mut(second)];
-                    let (ins, outs) = (function.signature.arguments(), function.signature.results());
+                    let (ins, outs) = (function.signature.arguments.len(), function.signature.results.len());
                     kernels.run(format, Form::Slice(backend), &arguments[..ins], &mut results[..outs]);
                 })
             };
             let contenders = [
-                function.accurate.map(ours),
+                Some(ours(function.accurate)),
                 function.fast.map(ours),
-                Some(sleef_contender(&sleef, function, format)?),
-                svml.as_ref().map(|(_, svml)| svml_contender(svml, function, format)).transpose()?,
+                sleef_contender(&sleef, function, format),
+                svml.as_ref().and_then(|(_, svml)| svml_contender(svml, function, format)),
             ];
             let [accurate, fast, sleef, svml] = time(&contenders, &arguments(spreads, format));
             let speedups = [sleef, svml].map(|peer| Some(peer? / accurate?));
@@ -94,33 +117,36 @@ fn open(path: &Path) -> Result<Library, libloading::Error> {
     unsafe { Library::open(Some(path), RTLD_NOW | RTLD_GLOBAL) }
 }
 
-fn address(library: &Library, name: String) -> Result<usize, libloading::Error> {
+fn address(library: &Library, name: String) -> Option<usize> {
     // SAFETY: the symbol is only read as an address.
-    Ok(*unsafe { library.get::<usize>(name) }?)
+    Some(*unsafe { library.get::<usize>(name) }.ok()?)
 }
 
-fn sleef_contender(library: &Library, function: &Function, format: Format) -> Result<Contender<'static>, Box<dyn Error>> {
-    let find = |name| address(library, format!("Sleef_{name}{}_u10avx2", if format == Format::F32 { "f8" } else { "d4" }));
-    let first = find(if function.signature == Signature::Complex { "exp" } else { function.name })?;
+fn sleef_contender(library: &Library, function: &Function, format: Format) -> Option<Contender<'static>> {
+    let vector = if format == Format::F32 { "f8" } else { "d4" };
+    // A few functions have no 1-ULP form, but one of 0.5 or 1.5.
+    let find = |name| ["10", "05", "15"].into_iter().find_map(|ulp| address(library, format!("Sleef_{name}{vector}_u{ulp}avx2")));
+    let first = find(if function.signature.style == Style::Complex { "exp" } else { function.name })?;
     let sincos = find("sincos")?;
-    Ok(match function.signature {
-        Signature::Unary | Signature::Binary => Box::new(move |arguments, results| in_registers(first, arguments, results)),
+    Some(match (function.signature.style, function.signature.results.len()) {
+        (_, 1) => Box::new(move |arguments, results| in_registers(first, arguments, results)),
         // SLEEF returns a pair through memory.
-        Signature::Pair => Box::new(move |arguments, results| through_memory(sincos, &arguments[0], results)),
+        (Style::Plain, _) => Box::new(move |arguments, results| through_memory(sincos, &arguments[0], results)),
         // SLEEF has no cexp, so it is charged for an exp and a sincos, and the two products are free.
-        Signature::Complex => Box::new(move |arguments, results| {
+        _ => Box::new(move |arguments, results| {
             in_registers(first, &arguments[..1], results);
             through_memory(sincos, &arguments[1], results);
         }),
     })
 }
 
-fn svml_contender(library: &Library, function: &Function, format: Format) -> Result<Contender<'static>, Box<dyn Error>> {
-    let complex = function.signature == Signature::Complex;
+fn svml_contender(library: &Library, function: &Function, format: Format) -> Option<Contender<'static>> {
+    let complex = function.signature.style == Style::Complex;
     let (suffix, lanes) = if format == Format::F32 { ("f", 8) } else { ("", 4) };
     let lanes = if complex { lanes / 2 } else { lanes };
-    let address = address(library, format!("__svml_{}{suffix}{lanes}_ha_l9", function.name))?;
-    Ok(Box::new(move |arguments, results| match complex {
+    let name = function.name.replace("rsqrt", "invsqrt");
+    let address = address(library, format!("__svml_{name}{suffix}{lanes}_ha_l9"))?;
+    Some(Box::new(move |arguments, results| match complex {
         // Its complex numbers are interleaved, so each column holds half of them.
         true => arguments.chunks(1).for_each(|column| in_registers(address, column, results)),
         false => in_registers(address, arguments, results),

@@ -11,6 +11,7 @@ const EXPONENTS: [i32; 47] = [
 const CLOSE_UP_BINS: u32 = 80;
 
 /// Consecutive intervals of finite numbers.
+#[derive(Default)]
 pub struct Bins(pub Vec<Interval>);
 
 impl Bins {

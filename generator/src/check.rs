@@ -92,12 +92,13 @@ pub fn broken_promises(workspace: &Workspace, entry: &Entry) -> Vec<String> {
     let Some(promise) = workspace.promise(entry) else { return Vec::new() };
     let Some(figures) = promised_figures(promise, entry) else { return Vec::new() };
     let record = &entry.record;
-    let at = |input: Option<Row>| {
-        input.map_or(String::new(), |input| format!(" at {input} ({})", record.ty.decimals(input)))
-    };
+    let shape = workspace.owner(entry).expect("it has a promise").argument_shape(record.ty);
+    let at =
+        |input: Option<Row>| input.map_or(String::new(), |input| format!(" at {input} ({})", shape.decimals(input)));
 
     let mut faults = Vec::new();
     let holds = match promise.bound {
+        Bound::Exact => figures.misrounded == 0 && figures.max_ulp.0 == 0.0,
         Bound::CorrectlyRounded => figures.misrounded == 0 && figures.max_ulp.0 <= 0.5,
         Bound::Under(limit) => figures.max_ulp.0 < limit,
         Bound::AtMost(limit) => figures.max_ulp.0 <= limit,

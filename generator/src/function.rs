@@ -1,12 +1,15 @@
 //! What is known about a function before it is measured: its spec, and what a library offers and promises for it.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Result, ensure};
+use itertools::Itertools;
 use serde::Serialize;
 use ulpwise::registry::{self, Bound, Signature};
 
 use crate::names::{self, named_enum};
-use crate::number::{Row, Type};
-use crate::oracle::{Oracle, Truth, Verdict};
+use crate::number::{Row, Shape, Type};
+use crate::oracle::{Definition, Truth, Verdict};
 use crate::region::{Domain, Interval, Region};
 
 named_enum! {
@@ -22,7 +25,7 @@ named_enum! {
 #[derive(Clone)]
 pub struct Function {
     pub catalog: &'static registry::Function,
-    pub oracle: Oracle,
+    pub oracle: Definition,
     pub family: String,
     pub summary: String,
     pub description: String,
@@ -32,8 +35,7 @@ pub struct Function {
     pub domain: String,
     pub specials: Vec<Special>,
     pub offers: Vec<Offer>,
-    /// In the order of [`Type::ALL`].
-    pub typed: Vec<Typed>,
+    pub typed: BTreeMap<Type, Typed>,
 }
 
 #[derive(Clone, Serialize)]
@@ -64,7 +66,11 @@ pub struct Promise {
 pub struct Typed {
     /// The first one is plotted.
     pub ranges: Vec<NamedRange>,
+    /// All that is measured and promised: every input, but for the orders of a Bessel function.
+    pub inputs: Region,
     pub fast: Option<Domain>,
+    /// Where C specifies the result, if not everywhere.
+    pub platform: Option<Region>,
     pub hard_cases: Vec<Row>,
     pub claims: Claims,
 }
@@ -98,9 +104,10 @@ pub struct ExactValue {
 }
 
 impl Typed {
-    /// The named ranges and the fast tier's, whose edges a measurement must respect.
+    /// The named ranges and the tiers' own, whose edges a measurement must respect.
     pub fn stated_regions(&self) -> impl Iterator<Item = &Region> {
-        self.ranges.iter().map(|range| &range.region).chain(self.fast.iter().map(|fast| &fast.arguments))
+        let tiers = self.fast.iter().map(|fast| &fast.arguments).chain(&self.platform);
+        self.ranges.iter().map(|range| &range.region).chain(tiers)
     }
 }
 
@@ -132,7 +139,36 @@ impl Function {
     }
 
     pub fn of(&self, ty: Type) -> &Typed {
-        &self.typed[ty as usize]
+        &self.typed[&ty]
+    }
+
+    pub fn types(&self) -> impl Iterator<Item = Type> + Clone {
+        self.typed.keys().copied()
+    }
+
+    pub fn check_type(&self, ty: Type) -> Result<Type> {
+        let (name, types) = (self.name(), self.types().join(", "));
+        ensure!(self.typed.contains_key(&ty), "`{name}` has no type {ty}: its types are {types}");
+        Ok(ty)
+    }
+
+    pub fn argument_shape(&self, ty: Type) -> Shape {
+        Shape::new(self.signature().arguments, ty)
+    }
+
+    pub fn result_shape(&self, ty: Type) -> Shape {
+        Shape::new(self.signature().results, ty)
+    }
+
+    /// Whether its results need no rounding, or are integers. Such a function has steps, and no polynomial follows it.
+    pub fn is_exact(&self) -> bool {
+        self.catalog.promise == registry::Promise::Exact
+    }
+
+    /// The argument that its plots run along, and that argument's type.
+    pub fn plotted_axis(&self, ty: Type) -> Option<(usize, Type)> {
+        let shape = self.argument_shape(ty);
+        shape.floats().next().map(|axis| (axis, shape[axis]))
     }
 
     pub fn offer(&self, ty: Type, tier: Tier) -> Option<&Offer> {
@@ -140,17 +176,21 @@ impl Function {
     }
 
     pub fn every_input(&self, ty: Type) -> Region {
-        Region::all(ty, self.signature().arguments())
+        self.of(ty).inputs.clone()
     }
 
     /// The inputs on which a tier is measured.
     pub fn domain_of(&self, ty: Type, tier: Tier) -> Domain {
-        let fast = self.of(ty).fast.clone().filter(|_| tier == Tier::Fast);
-        fast.unwrap_or_else(|| Domain { arguments: self.every_input(ty), result: None })
+        let whole = |region: &Region| Domain { arguments: region.clone(), result: None };
+        match (tier, self.of(ty)) {
+            (Tier::Fast, Typed { fast: Some(domain), .. }) => domain.clone(),
+            (Tier::Platform, Typed { platform: Some(region), .. }) => whole(region),
+            (_, typed) => whole(&typed.inputs),
+        }
     }
 
     pub fn truth(&self, ty: Type, input: Row) -> Truth {
-        self.oracle.truth(ty, input)
+        self.oracle.truth(self.signature(), ty, input)
     }
 
     /// Judges a result, with either sign right where the spec leaves it open.
@@ -159,7 +199,10 @@ impl Function {
         if !verdict.is_wrong_special() {
             return verdict;
         }
-        let input = truth.ty.canonical_row(truth.input);
+        if truth.has_open_sign {
+            return truth.with_sign_of(result, 0).judge(result);
+        }
+        let input = self.argument_shape(truth.ty).canonical(truth.input);
         let values = self.of(truth.ty).claims.exact.iter().filter(|value| value.input == input);
         let open = values.flat_map(|value| value.open_signs.iter().enumerate()).filter(|(_, open)| **open);
         open.fold(truth, |truth, (part, _)| truth.with_sign_of(result, part)).judge(result)

@@ -89,6 +89,7 @@ pub fn load(path: &Path, catalog: &[Function]) -> Result<(Project, Vec<Function>
 fn add(function: &mut Function, entry: &FunctionEntry, source: &Source) -> Result<()> {
     let ty = source.convert(&entry.ty, |&ty| {
         library::check_type(ty)?;
+        function.check_type(ty)?;
         ensure!(function.offer(ty, Tier::Platform).is_none(), "`{}` is listed twice in {ty}", function.name());
         Ok(ty)
     })?;
@@ -104,11 +105,11 @@ fn add(function: &mut Function, entry: &FunctionEntry, source: &Source) -> Resul
         .chain(entry.ranges.iter().map(|(name, value)| (&**name, value)));
     for (name, value) in own {
         source.convert(value, |value| {
-            let region = Region::parse(ty, function.signature().arguments(), &range_text(value)?)?;
+            let region = Region::parse(function.argument_shape(ty), &range_text(value)?)?;
             NamedRange::add(&mut ranges, &checked_name(name)?, region)
         })?;
     }
-    let typed = &mut function.typed[ty as usize];
+    let typed = function.typed.get_mut(&ty).expect("checked above");
     typed.ranges.retain(|built_in| ranges.iter().all(|own| own.name != built_in.name));
     typed.ranges.splice(..0, ranges);
 
@@ -143,6 +144,6 @@ fn range_text(value: &Value) -> Result<String> {
             Some((Some(lo), Some(hi))) => Ok(format!("{lo}..{hi}")),
             _ => Ok(items.iter().map(range_text).collect::<Result<Vec<_>>>()?.join(", ")),
         },
-        _ => bail!("write a range as [LO, HI], or as [[LO, HI], [LO, HI]] for two arguments"),
+        _ => bail!("write a range as [LO, HI], or as [[LO, HI], [LO, HI]] for several arguments"),
     }
 }

@@ -118,7 +118,7 @@ pub struct PropertyOutcome {
     pub counter_example: Option<Row>,
 }
 
-/// The largest error in each bin of the first argument. A wrong special counts as infinite.
+/// The largest error in each bin of the first floating-point argument, if there is one. A wrong special counts as infinite.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Plots {

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use crate::number::{Ordinal, Row, Type};
+use crate::number::{Ordinal, Row, Shape, Type};
 
 /// The numbers from `lo` to `hi`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,11 +14,18 @@ pub struct Interval {
 impl Interval {
     /// Every bit pattern, NaNs included.
     pub fn all(ty: Type) -> Self {
+        if !ty.is_float() {
+            let [lo, hi] = ty.limits().map(|limit| ty.ordinal(ty.wrap(limit)));
+            return Self { lo, hi };
+        }
         let hi = (ty.sign() - 1) as Ordinal;
         Self { lo: !hi, hi }
     }
 
     pub fn finite(ty: Type) -> Self {
+        if !ty.is_float() {
+            return Self::all(ty);
+        }
         let hi = ty.infinity() as Ordinal - 1;
         Self { lo: !hi, hi }
     }
@@ -27,12 +34,18 @@ impl Interval {
         Self { lo: ordinal.saturating_sub(radius), hi: ordinal.saturating_add(radius) }
     }
 
-    /// `LO..HI`. Each end becomes the nearest number of the type, but does not overflow or vanish in doing so.
+    /// `any` or `LO..HI`. Each end becomes the nearest number of the type, but does not overflow or vanish in doing so.
     pub fn parse(ty: Type, text: &str) -> Result<Self> {
         let text = text.trim();
+        if text.eq_ignore_ascii_case("any") {
+            return Ok(Self::all(ty));
+        }
         let (lo, hi) = text.split_once("..").with_context(|| format!("`{text}` is not a range: write LO..HI"))?;
         ensure!(!hi.starts_with('.'), "`{text}` is ambiguous: write LO..HI with two dots, and 0.5 for .5");
         let end = |text: &str| -> Result<Ordinal> {
+            if !ty.is_float() {
+                return Ok(ty.ordinal(ty.parse(text)?));
+            }
             let bits = match ty.parse_pattern(text)? {
                 Some(bits) => bits,
                 None => match ty.parse_exact(text)? {
@@ -95,44 +108,61 @@ impl Interval {
         [self.lo, self.hi].map(|end| ty.value(ty.at(end)))
     }
 
+    /// The member nearest to a value.
+    pub fn nearest(self, ty: Type, value: f64) -> u64 {
+        ty.at(ty.ordinal_near(value).clamp(self.lo, self.hi))
+    }
+
     pub fn text(self, ty: Type) -> String {
+        if self == Self::all(ty) {
+            return "any".to_owned();
+        }
         format!("{}..{}", ty.decimal(ty.at(self.lo)), ty.decimal(ty.at(self.hi)))
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Region {
-    pub ty: Type,
+    pub shape: Shape,
     pub axes: Vec<Interval>,
 }
 
 impl Region {
-    pub fn all(ty: Type, arguments: usize) -> Self {
-        Self { ty, axes: vec![Interval::all(ty); arguments] }
+    pub fn all(shape: Shape) -> Self {
+        Self { shape, axes: shape.iter().copied().map(Interval::all).collect() }
     }
 
     /// One interval per argument, with commas between, or one for them all.
-    pub fn parse(ty: Type, arguments: usize, text: &str) -> Result<Self> {
-        let axes = text.split(',').map(|part| Interval::parse(ty, part)).collect::<Result<Vec<_>>>()?;
+    pub fn parse(shape: Shape, text: &str) -> Result<Self> {
+        let (parts, arguments) = (text.split(',').count(), shape.len());
         ensure!(
-            axes.len() == 1 || axes.len() == arguments,
-            "`{text}` has {} ranges, for a function of {arguments} argument(s)",
-            axes.len()
+            parts == 1 || parts == arguments,
+            "`{text}` has {parts} ranges, for a function of {arguments} argument(s)"
         );
-        Ok(Self { ty, axes: axes.into_iter().cycle().take(arguments).collect() })
+        let axes = shape.iter().zip(text.split(',').cycle()).map(|(&ty, part)| Interval::parse(ty, part));
+        Ok(Self { shape, axes: axes.collect::<Result<_>>()? })
+    }
+
+    pub fn typed_axes(&self) -> impl Iterator<Item = (Type, Interval)> + Clone {
+        self.shape.iter().copied().zip(self.axes.iter().copied())
+    }
+
+    /// The row that takes one value from each axis.
+    pub fn row(&self, mut value: impl FnMut(Type, Interval) -> u64) -> Row {
+        self.typed_axes().map(|(ty, axis)| (ty, value(ty, axis))).collect()
     }
 
     pub fn contains(&self, row: Row) -> bool {
-        self.axes.iter().zip(row.iter()).all(|(axis, &bits)| axis.contains(self.ty.ordinal(bits)))
+        self.typed_axes().zip(row.iter()).all(|((ty, axis), &bits)| axis.contains(ty.ordinal(bits)))
     }
 
     pub fn intersect(&self, other: &Self) -> Option<Self> {
         let axes = self.axes.iter().zip(&other.axes).map(|(a, b)| a.intersect(*b)).collect::<Option<_>>()?;
-        Some(Self { ty: self.ty, axes })
+        Some(Self { shape: self.shape, axes })
     }
 
     pub fn finite_part(&self) -> Option<Self> {
-        self.intersect(&Self { ty: self.ty, axes: vec![Interval::finite(self.ty); self.axes.len()] })
+        self.intersect(&Self { shape: self.shape, axes: self.shape.iter().copied().map(Interval::finite).collect() })
     }
 
     /// The number of its members, or `u64::MAX` if that is less.
@@ -141,12 +171,12 @@ impl Region {
     }
 
     pub fn nth(&self, mut index: u64) -> Row {
-        self.ty.row(self.axes.iter().map(|axis| {
+        self.row(|ty, axis| {
             let len = axis.span().saturating_add(1);
             let place = index % len;
             index /= len;
-            self.ty.at(axis.nth(place))
-        }))
+            ty.at(axis.nth(place))
+        })
     }
 
     pub fn with(&self, axis: usize, interval: Interval) -> Self {
@@ -159,16 +189,17 @@ impl Region {
     pub fn cut<I: IntoIterator<Item = Ordinal>>(&self, starts: impl Fn(usize) -> I) -> Vec<Self> {
         use itertools::Itertools;
         let pieces = self.axes.iter().enumerate().map(|(axis, interval)| interval.cut(starts(axis)));
-        pieces.multi_cartesian_product().map(|axes| Self { ty: self.ty, axes }).collect()
+        pieces.multi_cartesian_product().map(|axes| Self { shape: self.shape, axes }).collect()
     }
 
     /// As [`Region::parse`] reads it.
     pub fn text(&self) -> String {
-        self.axes.iter().map(|axis| axis.text(self.ty)).collect::<Vec<_>>().join(", ")
+        self.typed_axes().map(|(ty, axis)| axis.text(ty)).collect::<Vec<_>>().join(", ")
     }
 }
 
 /// Where a promise applies: the arguments lie in a region and, for some functions, the correct result in an interval.
+/// Such a function has one type throughout.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Domain {
     pub arguments: Region,
@@ -177,7 +208,7 @@ pub struct Domain {
 
 impl Domain {
     pub fn admits(&self, input: Row, correct: Row) -> bool {
-        let ty = self.arguments.ty;
+        let ty = self.arguments.shape[0];
         self.arguments.contains(input)
             && self.result.is_none_or(|interval| correct.iter().all(|&bits| interval.contains(ty.ordinal(bits))))
     }

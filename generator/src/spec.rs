@@ -7,15 +7,15 @@ use anyhow::{Context, Result, ensure};
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 use toml::Spanned;
-use ulpwise::registry::{self, ACCURATE, FAST, FUNCTIONS};
+use ulpwise::registry::{self, FUNCTIONS};
 
 use crate::files::{self, MEBIBYTE, Source};
 use crate::function::{
     Claims, Direction, ExactValue, Function, NamedRange, Offer, Promise, Special, Symmetry, Tier, Typed,
 };
 use crate::names;
-use crate::number::{Row, Type};
-use crate::oracle::Oracle;
+use crate::number::{Row, Shape, Type};
+use crate::oracle::Definition;
 use crate::region::{Domain, Interval, Region};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/../data/functions");
@@ -31,7 +31,7 @@ struct Spec {
     formula: Text,
     arguments: Spanned<Vec<String>>,
     domain: String,
-    oracle: Spanned<Oracle>,
+    oracle: Text,
     ranges: Spanned<Vec<RangeSpec>>,
     special: Vec<SpecialSpec>,
     #[serde(default)]
@@ -39,6 +39,8 @@ struct Spec {
     #[serde(default)]
     properties: PropertiesSpec,
     fast: Option<FastSpec>,
+    inputs: Option<Text>,
+    platform: Option<Text>,
 }
 
 #[derive(Deserialize)]
@@ -108,23 +110,20 @@ fn stem(path: &Path) -> String {
 fn read(row: &'static registry::Function, source: &Source) -> Result<Function> {
     let spec: Spec = source.toml()?;
     let signature = row.signature;
-    source.convert(&spec.oracle, |oracle| {
-        ensure!(oracle.signature() == signature, "the oracle `{oracle}` does not have the signature of `{}`", row.name);
-        Ok(())
-    })?;
-    source.convert(&spec.arguments, |names| expect_count("argument name", names.len(), signature.arguments()))?;
+    source.convert(&spec.arguments, |names| expect_count("argument name", names.len(), signature.arguments.len()))?;
     source.convert(&spec.ranges, |ranges| ranges.first().context("a function needs a named range"))?;
     if row.fast.is_some() && spec.fast.is_none() {
         return Err(source.blame(0..0, "missing `fast`: the fast tier needs a range"));
     }
 
     let reader = |ty| Reader { source, spec: &spec, row, ty };
-    let typed = Type::ALL.into_iter().map(|ty| reader(ty).typed()).collect::<Result<_>>()?;
+    let types = || row.accurate.formats().map(Type::of);
+    let typed = types().map(|ty| Ok((ty, reader(ty).typed()?))).collect::<Result<_>>()?;
     Ok(Function {
         catalog: row,
-        oracle: *spec.oracle.get_ref(),
+        oracle: source.convert(&spec.oracle, |text| Definition::parse(text, signature, spec.arguments.get_ref()))?,
         formula: source.convert(&spec.formula, |latex| mathml(latex))?,
-        offers: Type::ALL.into_iter().flat_map(|ty| offers(row, ty)).collect(),
+        offers: types().flat_map(|ty| offers(row, ty)).collect(),
         typed,
         family: spec.family,
         summary: spec.summary,
@@ -136,14 +135,11 @@ fn read(row: &'static registry::Function, source: &Source) -> Result<Function> {
 }
 
 fn offers(row: &registry::Function, ty: Type) -> impl Iterator<Item = Offer> {
-    let promise = |bounds: registry::Bounds| Promise {
-        bound: if ty.width() == 16 { bounds.short } else { bounds.full },
-        range: None,
-    };
+    let promise = |promise: registry::Promise| Promise { bound: promise.bound(ty.width()), range: None };
     let tiers = [
-        row.accurate.map(|_| (Tier::Accurate, Some(promise(ACCURATE)))),
-        row.fast.map(|_| (Tier::Fast, Some(promise(FAST)))),
-        row.has_platform_tier().then_some((Tier::Platform, None)),
+        Some((Tier::Accurate, Some(promise(row.promise)))),
+        row.fast.map(|_| (Tier::Fast, Some(promise(registry::Promise::Fast)))),
+        row.platform(ty.format()).map(|_| (Tier::Platform, None)),
     ];
     tiers.into_iter().flatten().map(move |(tier, promise)| Offer { ty, tier, promise, symbol: None })
 }
@@ -175,7 +171,7 @@ impl Reader<'_> {
             let special = match ty {
                 Type::F16 => range.f16.as_ref(),
                 Type::F64 => range.f64.as_ref(),
-                Type::Bf16 | Type::F32 => None,
+                _ => None,
             };
             let region = self.region(special.unwrap_or(&range.over))?;
             source.convert(&range.name, |name| NamedRange::add(&mut ranges, name, region))?;
@@ -188,62 +184,76 @@ impl Reader<'_> {
         let hard_cases = spec.hard_cases.get(&ty).into_iter().flatten();
         Ok(Typed {
             ranges,
+            inputs: spec.inputs.as_ref().map_or(Ok(Region::all(self.arguments())), |text| self.region(text))?,
             fast: fast.transpose()?,
+            platform: spec.platform.as_ref().map(|text| self.region(text)).transpose()?,
             hard_cases: hard_cases.map(|text| source.convert(text, |text| self.input(text))).collect::<Result<_>>()?,
             claims: self.claims()?,
         })
     }
 
     fn claims(&self) -> Result<Claims> {
-        let Self { source, spec, row, .. } = *self;
+        let Self { source, spec, .. } = *self;
         let properties = &spec.properties;
         let directed =
             [(&properties.increasing, Direction::Increasing), (&properties.decreasing, Direction::Decreasing)];
         let monotonic = directed.into_iter().flat_map(|(texts, direction)| {
             texts.iter().map(move |text| {
                 source.convert(text, |text| {
-                    ensure!(row.signature == registry::Signature::Unary, "only a unary function can be monotonic");
-                    Ok((Interval::parse(self.ty, text)?, direction))
+                    let is_unary = (self.arguments().len(), self.results().len()) == (1, 1);
+                    ensure!(is_unary, "only a unary function can be monotonic");
+                    Ok((Interval::parse(self.arguments()[0], text)?, direction))
                 })
             })
         });
         if let Some(symmetry) = &properties.symmetry {
-            source.convert(symmetry, |parts| expect_count("symmetry", parts.len(), row.signature.results()))?;
+            source.convert(symmetry, |parts| {
+                ensure!(self.arguments().last().is_some_and(|ty| ty.is_float()), "only a float can be negated");
+                expect_count("symmetry", parts.len(), self.results().len())
+            })?;
         }
         let checks = spec.special.iter().flat_map(|row| &row.check);
         Ok(Claims {
             range: self.optional_interval(&properties.range)?,
             symmetry: properties.symmetry.as_ref().map(|parts| parts.get_ref().clone()).unwrap_or_default(),
             monotonic: monotonic.collect::<Result<_>>()?,
-            exact: checks.map(|text| source.convert(text, |text| self.exact_value(text))).collect::<Result<_>>()?,
+            exact: checks
+                .filter_map(|text| source.convert(text, |text| self.exact_value(text)).transpose())
+                .collect::<Result<_>>()?,
         })
     }
 
     fn region(&self, text: &Text) -> Result<Region> {
-        self.source.convert(text, |text| Region::parse(self.ty, self.row.signature.arguments(), text))
+        self.source.convert(text, |text| Region::parse(self.arguments(), text))
     }
 
     fn optional_interval(&self, text: &Option<Text>) -> Result<Option<Interval>> {
-        text.as_ref().map(|text| self.source.convert(text, |text| Interval::parse(self.ty, text))).transpose()
+        text.as_ref().map(|text| self.source.convert(text, |text| Interval::parse(self.results()[0], text))).transpose()
     }
 
-    fn numbers(&self, what: &str, wanted: usize, text: &str) -> Result<Row> {
-        let numbers = text.split_whitespace().map(|word| self.ty.parse(word)).collect::<Result<Vec<_>>>()?;
-        expect_count(what, numbers.len(), wanted)?;
-        Ok(self.ty.row(numbers))
+    fn arguments(&self) -> Shape {
+        Shape::new(self.row.signature.arguments, self.ty)
+    }
+
+    fn results(&self) -> Shape {
+        Shape::new(self.row.signature.results, self.ty)
     }
 
     fn input(&self, text: &str) -> Result<Row> {
-        self.numbers("argument", self.row.signature.arguments(), text)
+        self.arguments().parse("argument", text.split_whitespace())
     }
 
-    /// `ARGUMENTS -> RESULTS`, where `±` before a result leaves its sign open.
-    fn exact_value(&self, text: &str) -> Result<ExactValue> {
+    /// `ARGUMENTS -> RESULTS`, where `±` before a result leaves its sign open. `TYPES:` in front confines it to those.
+    fn exact_value(&self, text: &str) -> Result<Option<ExactValue>> {
+        let (types, text) = text.split_once(':').unwrap_or((self.ty.name(), text));
+        if !types.split_whitespace().map(str::parse).collect::<Result<Vec<Type>>>()?.contains(&self.ty) {
+            return Ok(None);
+        }
         let (input, result) = text.split_once("->").context("write a check as `ARGUMENTS -> RESULTS`")?;
-        Ok(ExactValue {
+        Ok(Some(ExactValue {
             input: self.input(input)?,
-            result: self.numbers("result", self.row.signature.results(), &result.replace('±', ""))?,
+            result: self.results().parse("result", result.replace('±', "").split_whitespace())?,
             open_signs: result.split_whitespace().map(|word| word.starts_with('±')).collect(),
-        })
+        }))
     }
 }

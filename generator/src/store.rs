@@ -6,11 +6,11 @@ use anyhow::{Result, ensure};
 use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use ulpwise::registry::{FUNCTIONS, Signature};
+use ulpwise::registry::{self, FUNCTIONS};
 
 use crate::files::{self, MEBIBYTE, Source};
 use crate::names;
-use crate::number::Row;
+use crate::number::{Row, Shape, Type};
 use crate::record::{Entry, FORMAT, Hash, Record};
 use crate::region::{Interval, Region};
 use crate::target::Identity;
@@ -102,32 +102,37 @@ pub fn parse(path: &Path, source: &Source) -> Result<Vec<Entry>> {
         return Err(source.blame_text(&format!("\"{ty}\""), format!("there are two records for {ty} {tier}")));
     }
     for record in &records {
-        validate(record, row.signature, source)?;
+        validate(record, row, source)?;
     }
     Ok(records.into_iter().map(|record| Entry { function: function.clone(), target: target.clone(), record }).collect())
 }
 
 /// What the JSON's shape cannot say: that every value suits the record's type and function.
-fn validate(record: &Record, signature: Signature, source: &Source) -> Result<()> {
+fn validate(record: &Record, function: &registry::Function, source: &Source) -> Result<()> {
     let ty = record.ty;
-    let fits = |row: Option<Row>, len: usize| match row {
-        Some(row) if !row.fits(ty, len) => {
-            Err(source.blame_text(&row.hex()[0], format!("expected {len} bit pattern(s) of {ty}, found {row}")))
+    let has_type = function.accurate.formats().map(Type::of).contains(&ty);
+    ensure!(has_type, source.blame_text(&format!("\"{ty}\""), format!("`{}` has no type {ty}", function.name)));
+    let [arguments, results] = [function.signature.arguments, function.signature.results].map(|it| Shape::new(it, ty));
+    let fits = |row: Option<Row>, shape: Shape| match row {
+        Some(row) if !row.fits(shape) => {
+            let (len, types) = (shape.len(), shape.iter().dedup().join(", "));
+            Err(source.blame_text(&row.hex()[0], format!("expected {len} bit pattern(s) of {types}, found {row}")))
         }
         _ => Ok(()),
     };
     for it in record.figures() {
         let inputs = [it.worst_input, it.wrong_special_input, it.max_absolute_input, it.max_relative_input];
-        inputs.into_iter().chain([it.max_normwise_input]).try_for_each(|row| fits(row, signature.arguments()))?;
-        let results = [it.worst_result, it.worst_correct, it.wrong_special_result];
-        results.into_iter().try_for_each(|row| fits(row, signature.results()))?;
+        inputs.into_iter().chain([it.max_normwise_input]).try_for_each(|row| fits(row, arguments))?;
+        let outputs = [it.worst_result, it.worst_correct, it.wrong_special_result];
+        outputs.into_iter().try_for_each(|row| fits(row, results))?;
         let is_an_error = it.max_ulp.0 >= 0.0;
         ensure!(is_an_error, source.blame_text("\"max_ulp\"", format!("a `max_ulp` of {ty} is {}", it.max_ulp.0)));
     }
-    record.properties.iter().try_for_each(|outcome| fits(outcome.counter_example, signature.arguments()))?;
+    record.properties.iter().try_for_each(|outcome| fits(outcome.counter_example, arguments))?;
     for text in record.range.iter().chain(record.ranges.iter().map(|range| &range.over)) {
-        Region::parse(ty, signature.arguments(), text).map_err(|cause| source.blame_text(text, cause))?;
+        Region::parse(arguments, text).map_err(|cause| source.blame_text(text, cause))?;
     }
     let close_up = &record.plots.close_up_over;
-    Interval::parse(ty, close_up).map(drop).map_err(|cause| source.blame_text(close_up, cause))
+    let plotted = arguments[arguments.floats().next().unwrap_or(0)];
+    Interval::parse(plotted, close_up).map(drop).map_err(|cause| source.blame_text(close_up, cause))
 }

@@ -38,7 +38,7 @@ impl<'a> Subject<'a> {
     }
 
     pub fn in_library(function: &'a Function, ty: Type, target: Identity, path: &Path, symbol: &str) -> Result<Self> {
-        let evaluator = Box::new(LibraryFunction::new(path, symbol, function.name(), ty)?);
+        let evaluator = Box::new(LibraryFunction::new(path, symbol, function.name(), function.check_type(ty)?)?);
         let file = std::fs::read(path).with_context(|| format!("cannot read the library {}", path.display()))?;
         Ok(Self { library_hash: Some(Hash::of(file)), ..Self::new(function, ty, Tier::Platform, target, evaluator) })
     }
@@ -53,7 +53,14 @@ impl<'a> Subject<'a> {
     }
 
     pub fn run(&self, inputs: &[Row]) -> Result<Vec<Row>> {
-        self.evaluator.run_rows(self.ty, self.function.signature(), inputs)
+        let results = self.run_columns(inputs)?;
+        Ok((0..inputs.len()).map(|row| results.shape.canonical(results.row(row))).collect())
+    }
+
+    fn run_columns(&self, inputs: &[Row]) -> Result<Columns> {
+        let mut results = Columns::new(self.function.result_shape(self.ty), inputs.len());
+        self.evaluator.run(&Columns::from_rows(self.function.argument_shape(self.ty), inputs), &mut results)?;
+        Ok(results)
     }
 
     pub fn is_described_by(&self, entry: &Entry) -> bool {
@@ -64,12 +71,10 @@ impl<'a> Subject<'a> {
     /// A hash of its outputs on a fixed set of inputs within `limit`.
     pub fn fingerprint(&self, limit: &Region) -> Result<Hash> {
         let Some(region) = self.domain.arguments.intersect(limit) else { return Ok(Hash::default()) };
-        let signature = self.function.signature();
-        let arguments = Columns::from_rows(self.ty, signature.arguments(), &inputs::for_fingerprint(&region));
-        let mut results = Columns::new(self.ty, signature.results(), arguments.len());
-        self.evaluator.run(&arguments, &mut results)?;
+        let results = self.run_columns(&inputs::for_fingerprint(&region))?;
         let values = (0..results.width()).flat_map(|column| (0..results.len()).map(move |row| (column, row)));
-        let canonical = values.map(|(column, row)| self.ty.canonical(results.get(column, row)).to_le_bytes());
+        let canonical =
+            values.map(|(column, row)| results.shape[column].canonical(results.get(column, row)).to_le_bytes());
         Ok(Hash::of(canonical.collect::<Vec<_>>().as_flattened()))
     }
 
@@ -104,21 +109,21 @@ fn spec_freshness(function: &Function, record: &Record) -> Freshness {
 
 /// The inputs that a record was confined to.
 pub fn limit_of(function: &Function, record: &Record) -> Result<Region> {
-    let parse = |text| Region::parse(record.ty, function.signature().arguments(), text);
+    let parse = |text| Region::parse(function.argument_shape(record.ty), text);
     record.range.as_deref().map_or(Ok(function.every_input(record.ty)), parse)
 }
 
 /// A hash of all in the spec that shapes a record. Its prose does not.
 pub fn spec_hash(function: &Function, ty: Type, tier: Tier, method: Method) -> Hash {
     let (typed, domain) = (function.of(ty), function.domain_of(ty, tier));
-    let claims = &typed.claims;
+    let (claims, x, y) = (&typed.claims, function.argument_shape(ty)[0], function.result_shape(ty)[0]);
     let mut lines = vec![function.oracle.to_string()];
     lines.extend(domain.arguments.axes.iter().map(|axis| format!("domain {} {}", axis.lo, axis.hi)));
-    lines.extend(domain.result.map(|interval| format!("result {}", interval.text(ty))));
+    lines.extend(domain.result.map(|interval| format!("result {}", interval.text(y))));
     lines.extend(typed.ranges.iter().map(|range| format!("range {} {}", range.name, range.region.text())));
-    lines.extend(claims.range.map(|interval| format!("within {}", interval.text(ty))));
+    lines.extend(claims.range.map(|interval| format!("within {}", interval.text(y))));
     lines.extend(claims.symmetry.iter().map(ToString::to_string));
-    lines.extend(claims.monotonic.iter().map(|(interval, direction)| format!("{direction} {}", interval.text(ty))));
+    lines.extend(claims.monotonic.iter().map(|(interval, direction)| format!("{direction} {}", interval.text(x))));
     lines.extend(
         claims.exact.iter().map(|value| format!("{} gives {} {:?}", value.input, value.result, value.open_signs)),
     );

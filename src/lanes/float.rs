@@ -15,6 +15,7 @@ pub trait Float: SimdFloatElement + Arithmetic<Self> + 'static {
     const BIAS: i32 = (1 << (Self::WIDTH - Self::FRACTION_BITS - 2)) - 1;
     const SIGN: u64 = 1 << (Self::WIDTH - 1);
     const MIN_NORMAL: f64 = power_of_two(1 - Self::BIAS);
+    const MIN_SUBNORMAL: f64 = Self::MIN_NORMAL * power_of_two(-(Self::FRACTION_BITS as i32));
     /// Adding this rounds a number to an integer, and leaves that integer in the sum's lowest bits.
     const ROUNDER: f64 = 1.5 * power_of_two(Self::FRACTION_BITS as i32);
 

@@ -11,7 +11,7 @@ use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
 pub use backend::{Backend, Isa, OnIsa};
 pub use float::{Float, PerType, Table, power_of_two};
-pub use scalar::Scalar;
+pub use scalar::{OneLane, Scalar};
 pub use vector::Vector;
 
 /// One or more floats, worked on side by side. An `f64` operand is a constant, rounded to the lanes' type.
@@ -30,6 +30,8 @@ pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> 
     fn mul_add(self, factor: impl Operand<Self>, term: impl Operand<Self>) -> Self;
     /// The nearest integer, ties to even.
     fn round(self) -> Self;
+    fn floor(self) -> Self;
+    fn sqrt(self) -> Self;
 
     fn lt(self, other: impl Operand<Self>) -> Self::Mask;
     fn le(self, other: impl Operand<Self>) -> Self::Mask;
@@ -98,6 +100,11 @@ pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> 
     #[inline(always)]
     fn times_sign_of(self, other: Self) -> Self {
         Self::from_bits(self.to_bits() ^ (other.to_bits() & self.splat_bits(Self::Float::SIGN)))
+    }
+
+    #[inline(always)]
+    fn copysign(self, other: Self) -> Self {
+        self.abs().times_sign_of(other)
     }
 
     /// `self * 2^n`, rounded once, for `|self|` in `[2^-50, 2^50]` and any integer `n`. Zero stays zero.

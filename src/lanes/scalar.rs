@@ -12,6 +12,18 @@ pub struct ScalarBits<T: Float, S: Isa>(T::Word, S);
 
 forward_operators!(Scalar, ScalarBits, usize);
 
+/// A single `f64`, for the kernels that branch or loop on their data.
+pub trait OneLane: Lanes<Float = f64, Mask = bool> {
+    fn value(self) -> f64;
+}
+
+impl<S: Isa> OneLane for Scalar<f64, S> {
+    #[inline(always)]
+    fn value(self) -> f64 {
+        self.0
+    }
+}
+
 impl<T: Float, S: Isa> Scalar<T, S> {
     /// `core` has neither rounding nor a fused multiply-add, and the `fmaf` of some C libraries misrounds.
     #[inline(always)]
@@ -53,6 +65,16 @@ impl<T: Float, S: Isa> Lanes for Scalar<T, S> {
     #[inline(always)]
     fn round(self) -> Self {
         Self(self.in_vector().round_ties_even()[0], self.1)
+    }
+
+    #[inline(always)]
+    fn floor(self) -> Self {
+        Self(self.in_vector().floor()[0], self.1)
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        Self(self.in_vector().sqrt()[0], self.1)
     }
 
     #[inline(always)]

@@ -63,6 +63,16 @@ impl<T: Float, S: Isa> Lanes for Vector<T, S> {
     }
 
     #[inline(always)]
+    fn floor(self) -> Self {
+        Self(self.0.floor(), self.1)
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        Self(self.0.sqrt(), self.1)
+    }
+
+    #[inline(always)]
     fn lt(self, other: impl Operand<Self>) -> Self::Mask {
         self.0.simd_lt(other.like(self).0)
     }

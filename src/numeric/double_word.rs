@@ -1,6 +1,8 @@
 //! Numbers held as an unevaluated sum of two floats.
 
-use crate::lanes::Lanes;
+use core::ops::{Add, Div, Mul, Neg, Sub};
+
+use crate::lanes::{Float, Lanes};
 
 /// `hi + lo`, where `lo` is much the smaller.
 #[derive(Clone, Copy)]
@@ -10,6 +12,17 @@ pub struct DoubleWord<L> {
 }
 
 impl<L: Lanes> DoubleWord<L> {
+    #[inline(always)]
+    pub fn exact(value: L) -> Self {
+        Self { hi: value, lo: value.splat(0.0) }
+    }
+
+    /// A constant in two words. `like` only names the back end.
+    #[inline(always)]
+    pub fn constant(like: L, [hi, lo]: [f64; 2]) -> Self {
+        Self { hi: like.splat(hi), lo: like.splat(lo) }
+    }
+
     /// `a + b` exactly, if `|a| >= |b|` or `a` is a multiple of `b`'s ULP (Dekker).
     #[inline(always)]
     pub fn ordered_sum(a: L, b: L) -> Self {
@@ -56,6 +69,39 @@ impl<L: Lanes> DoubleWord<L> {
         self.hi.mul_add(other.hi, self.hi.mul_add(other.lo, self.lo * other.hi))
     }
 
+    /// The product, with `lo` left a few ULP of `hi`.
+    #[inline(always)]
+    pub fn loose_product(self, other: Self) -> Self {
+        let leading = Self::product(self.hi, other.hi);
+        Self { hi: leading.hi, lo: self.lo.mul_add(other.hi, self.hi.mul_add(other.lo, leading.lo)) }
+    }
+
+    /// The quotient, with `lo` left a few ULP of `hi`.
+    #[inline(always)]
+    pub fn loose_quotient(self, divisor: Self) -> Self {
+        let reciprocal = self.hi.splat(1.0) / divisor.hi;
+        let hi = self.hi * reciprocal;
+        Self { hi, lo: ((-hi).mul_add(divisor.hi, self.hi) + (-hi).mul_add(divisor.lo, self.lo)) * reciprocal }
+    }
+
+    /// The square root, with `lo` left about an ULP of `hi`. That of zero is zero.
+    #[inline(always)]
+    pub fn sqrt(self) -> Self {
+        let hi = self.hi.sqrt();
+        Self { hi, lo: ((-hi).mul_add(hi, self.hi) + self.lo) / (hi + hi).at_least(L::Float::MIN_NORMAL) }
+    }
+
+    /// Both words times a power of two, or times -1.
+    #[inline(always)]
+    pub fn times_power(self, power: L) -> Self {
+        Self { hi: self.hi * power, lo: self.lo * power }
+    }
+
+    #[inline(always)]
+    pub fn times_sign_of(self, other: L) -> Self {
+        Self { hi: self.hi.times_sign_of(other), lo: self.lo.times_sign_of(other) }
+    }
+
     /// The quotient, rounded to one float. Both `lo` are a few ULP of their `hi` at most.
     #[inline(always)]
     pub fn rounded_quotient(self, divisor: Self) -> L {
@@ -69,4 +115,95 @@ impl<L: Lanes> DoubleWord<L> {
     pub fn select(mask: L::Mask, if_true: Self, if_false: Self) -> Self {
         Self { hi: L::select(mask, if_true.hi, if_false.hi), lo: L::select(mask, if_true.lo, if_false.lo) }
     }
+}
+
+// The operators normalise their results. Each is off by a few `u^2` of the result or, in a sum, of the larger term.
+
+impl<L: Lanes> Neg for DoubleWord<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self { hi: -self.hi, lo: -self.lo }
+    }
+}
+
+impl<L: Lanes> Add for DoubleWord<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        let leading = Self::sum(self.hi, other.hi);
+        Self::ordered_sum(leading.hi, leading.lo + (self.lo + other.lo))
+    }
+}
+
+impl<L: Lanes> Sub for DoubleWord<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        self + -other
+    }
+}
+
+impl<L: Lanes> Mul for DoubleWord<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        self.loose_product(other).normalised()
+    }
+}
+
+impl<L: Lanes> Mul<L> for DoubleWord<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: L) -> Self {
+        let leading = Self::product(self.hi, factor);
+        Self::ordered_sum(leading.hi, self.lo.mul_add(factor, leading.lo))
+    }
+}
+
+impl<L: Lanes> Mul<[f64; 2]> for DoubleWord<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, constant: [f64; 2]) -> Self {
+        self * Self::constant(self.hi, constant)
+    }
+}
+
+impl<L: Lanes> Div for DoubleWord<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn div(self, divisor: Self) -> Self {
+        self.loose_quotient(divisor).normalised()
+    }
+}
+
+/// `x` times a constant in two words, for an `x` so small that the second word's share would underflow.
+/// Budget: 0.5 ULP, and 0.75 for a subnormal result.
+#[inline(always)]
+pub fn tiny_product<L: Lanes>(x: L, [hi, lo]: [f64; 2]) -> L {
+    const LIFT: f64 = crate::lanes::power_of_two(100);
+    (x * LIFT).mul_add(hi, x * LIFT * lo) * (1.0 / LIFT)
+}
+
+/// A number with the sign of the terms' exact sum, or zero. Shewchuk's method: each term is added into an expansion
+/// whose words do not overlap, so that the largest of them decides.
+#[inline(always)]
+pub fn sign_of_sum<L: Lanes, const N: usize>(mut terms: [L; N]) -> L {
+    for next in 1..N {
+        for word in 0..next {
+            DoubleWord { hi: terms[next], lo: terms[word] } = DoubleWord::sum(terms[next], terms[word]);
+        }
+    }
+    let mut largest = terms[0];
+    for word in terms {
+        largest = word.except(word.eq(0.0), largest);
+    }
+    largest
 }

@@ -108,7 +108,7 @@ pub struct Depth {
     /// quick: samples. search: a search for the worst case too. full: every input of 32 bits, or a deeper search
     #[arg(long, default_value = "quick")]
     pub effort: Effort,
-    /// Only these inputs. For two arguments, one range for both or two with a comma between
+    /// Only these inputs. For several arguments, one range for all, or one each with commas between
     #[arg(long, value_name = "LO..HI", allow_hyphen_values = true)]
     pub range: Vec<String>,
     /// Measure even what is fresh
@@ -122,7 +122,7 @@ pub struct Shared {
     /// Only these functions
     #[arg(long = "function", global = true, value_delimiter = ',', value_name = "NAME")]
     pub functions: Vec<String>,
-    /// Only these of f16, bf16, f32 and f64
+    /// Only these of f16, bf16, f32 and f64 or, for an integer intrinsic, of i32, u32, i64 and u64
     #[arg(long = "type", global = true, value_delimiter = ',', value_name = "TYPE")]
     pub types: Vec<Type>,
     /// Only these of accurate, fast and platform

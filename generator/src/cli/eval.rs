@@ -3,11 +3,12 @@
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 use serde_json::json;
+use ulpwise::registry::{Column, Style};
 
 use super::Status;
 use super::output::print;
-use crate::function::Tier;
-use crate::number::{Figure, Row, Type};
+use crate::function::{Function, Tier};
+use crate::number::{Figure, Row, Shape, Type};
 use crate::oracle::Metric;
 use crate::target::Target;
 use crate::workspace::{Selection, Workspace};
@@ -23,32 +24,38 @@ pub fn eval(
     let is_single =
         [selection.types.len(), selection.tiers.len(), selection.targets.len()].iter().all(|&count| count <= 1);
     ensure!(is_single, "eval takes one --type, --tier and --target");
-    if selection.types.is_empty() {
-        let is_f32_pattern = |text: &String| Type::F32.parse_pattern(text).is_ok_and(|bits| bits.is_some());
-        selection.types.push(if arguments.iter().chain(got).any(is_f32_pattern) { Type::F32 } else { Type::F64 });
-    }
+    let ty =
+        selection.types.first().map_or(Ok(implied_type(function, arguments, got)), |&ty| function.check_type(ty))?;
+    selection.types = vec![ty];
     if workspace.project.is_none() {
         selection.tiers.resize(1, Tier::Accurate);
         selection.targets.resize(1, Target::Host.to_string());
     }
 
-    let (ty, signature) = (selection.types[0], function.signature());
-    let parse = |what: &str, texts: &[String], wanted: usize| {
-        ensure!(texts.len() == wanted, "{} has {wanted} {what}(s), not {}", function.name(), texts.len());
-        Ok(ty.row(texts.iter().map(|text| ty.parse(text.trim())).collect::<Result<Vec<_>>>()?))
+    let (argument_shape, result_shape) = (function.argument_shape(ty), function.result_shape(ty));
+    let parse = |what: &str, texts: &[String], shape: Shape| {
+        ensure!(texts.len() == shape.len(), "{} has {} {what}(s), not {}", function.name(), shape.len(), texts.len());
+        shape.parse(what, texts.iter().map(|text| text.trim()))
     };
-    let input = parse("argument", arguments, signature.arguments())?;
+    let mut arguments = arguments.to_vec();
+    if function.signature().style == Style::Vector {
+        let most = argument_shape.len();
+        ensure!(arguments.len() <= most, "eval takes up to {most} components of a vector, not {}", arguments.len());
+        arguments.resize(most, "0".to_owned());
+    }
+    let input = parse("argument", &arguments, argument_shape)?;
+    function.oracle.check(input)?;
     let subject = if got.is_empty() { workspace.subjects(&selection)?.pop() } else { None };
     let result = match &subject {
         Some(subject) => subject.run(&[input])?[0],
-        None => parse("result", got, signature.results())?,
+        None => parse("result", got, result_shape)?,
     };
 
     let verdict = function.judge(function.truth(ty, input), result);
     let correct = verdict.truth.correct;
     let ulps = verdict.errors().iter().map(|error| Figure(error.map_or(f64::INFINITY, f64::abs))).collect_vec();
     if subject.as_ref().is_some_and(|subject| !subject.domain.admits(input, correct)) {
-        eprintln!("warning: this input lies outside the range of the fast tier's promise");
+        eprintln!("warning: this input lies outside the range that this tier is measured on");
     }
     let value = json!({
         "function": function.name(),
@@ -64,11 +71,28 @@ pub fn eval(
     });
     print(json, &value, || {
         let title = subject.map_or(format!("{} {ty}", function.name()), |subject| subject.to_string());
-        let line = |label: &str, row: Row| format!("{label:8} {row}  {}", ty.decimals(row));
+        let line = |label: &str, row: Row, shape: Shape| format!("{label:8} {row}  {}", shape.decimals(row));
         let part = |error: &Option<f64>| {
             error.map_or("a wrong special".to_owned(), |error| format!("{} ULP", Figure(error.abs())))
         };
         let error = format!("{:8} {}", "error", verdict.errors().iter().map(part).join(", "));
-        [title, line("input", input), line("result", result), line("correct", correct), error].join("\n")
+        let results = [line("result", result, result_shape), line("correct", correct, result_shape)].join("\n");
+        [title, line("input", input, argument_shape), results, error].join("\n")
     })
+}
+
+/// `f64`, unless a bit pattern shows `f32`. For an integer intrinsic, the narrowest type that holds the arguments.
+fn implied_type(function: &Function, arguments: &[String], got: &[String]) -> Type {
+    let signature = function.signature();
+    let columns = signature.arguments.iter().zip(arguments).chain(signature.results.iter().zip(got));
+    let own = columns.filter(|(column, _)| **column == Column::Own).map(|(_, text)| text.trim()).collect_vec();
+    if function.types().any(Type::is_float) {
+        let is_f32_pattern = |text: &&str| Type::F32.parse_pattern(text).is_ok_and(|bits| bits.is_some());
+        return if own.iter().any(is_f32_pattern) { Type::F32 } else { Type::F64 };
+    }
+    let holds = |ty: &Type, text: &str| {
+        ty.parse(text).is_ok() && (ty.width() == 64 || !text.starts_with("0x") || text.len() <= 10)
+    };
+    let mut types = [Type::U32, Type::I32, Type::U64, Type::I64].into_iter().filter(|ty| function.types().contains(ty));
+    types.find(|ty| own.iter().all(|text| holds(ty, text))).unwrap_or(Type::U32)
 }

@@ -12,6 +12,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::Parser;
+use rayon::prelude::*;
 use serde_json::json;
 use ulpwise::registry::FUNCTIONS;
 
@@ -81,16 +82,18 @@ fn run(command: Command, shared: &Shared) -> Result<Status> {
         }
         Command::Worker { function, ty, symbol, path } => {
             let function = FUNCTIONS.iter().find(|row| row.name == function).context("unknown function")?;
-            worker::serve(&path, &symbol, function.signature, ty).map(|()| Status::Fine)
+            worker::serve(&path, &symbol, function, ty).map(|()| Status::Fine)
         }
     }
 }
 
 fn build_site(workspace: &Workspace, shared: &Shared, open: bool) -> Result<Status> {
     // A record of code that has since changed must not be published.
-    let mut current = Vec::new();
-    for entry in workspace.entries(&Selection::default())? {
-        match freshness_elsewhere(workspace.function(&entry.function)?, &entry.record)? {
+    let (entries, mut current) = (workspace.entries(&Selection::default())?, Vec::new());
+    let states =
+        entries.par_iter().map(|entry| freshness_elsewhere(workspace.function(&entry.function)?, &entry.record));
+    for (state, entry) in states.collect::<Result<Vec<_>>>()?.into_iter().zip(entries) {
+        match state {
             Freshness::Fresh => current.push(entry),
             // Its figures still hold for the ranges that it names. Beside a promise they would pass for the new ones.
             Freshness::SpecChanged if workspace.promise(&entry).is_none() => current.push(entry),

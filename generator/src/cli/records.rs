@@ -24,7 +24,7 @@ fn plan<'a>(workspace: &'a Workspace, selection: &Selection, depth: &Depth) -> R
     let request = Request { effort: depth.effort, range, force: depth.force };
     let plan = measure::plan(workspace.subjects(selection)?, &request, &workspace.store().load()?)?;
     let is_empty = plan.jobs.is_empty() && plan.fresh.is_empty() && plan.failures.is_empty();
-    ensure!(!is_empty, "that range lies outside the one that the fast tier is measured on");
+    ensure!(!is_empty, "that range lies outside the one that the fast tier, or the platform tier, is measured on");
     Ok(plan)
 }
 

@@ -25,20 +25,23 @@ pub enum Spread {
     ByPattern,
     /// The last argument is an integer, which a random float seldom is. `pow` has no other result for a negative base.
     Integers,
+    /// Numbers with few bits set or few clear, and of like size, whose results often fall on or beside a tie.
+    Sparse {
+        batch: u32,
+    },
 }
 
 const SAMPLES: usize = 4096;
 
 pub fn samples(region: &Region, spread: Spread) -> Vec<Row> {
-    let ty = region.ty;
-    let mut random = Random::seeded(&format!("{ty} {spread:?} {:?}", region.axes));
+    let mut random = Random::seeded(&format!("{} {spread:?} {:?}", region.shape[0], region.axes));
     let mut rows: Vec<_> = match spread {
         Spread::EveryBinade { axis } => {
             let binades = binades(region, axis);
             let each = (2 * SAMPLES).div_ceil(binades.len());
             let draw = |(index, binade): (usize, Interval)| {
                 let rest = if index % 2 == 0 { random.ordinary(region) } else { random.by_pattern(region) };
-                rest.with(axis, ty.at(random.ordinal(binade)))
+                rest.with(axis, region.shape[axis].at(random.ordinal(binade)))
             };
             binades.into_iter().flat_map(|binade| (0..each).map(move |index| (index, binade))).map(draw).collect()
         }
@@ -46,15 +49,16 @@ pub fn samples(region: &Region, spread: Spread) -> Vec<Row> {
         Spread::ByValue => (0..SAMPLES).map(|_| random.by_value(region)).collect(),
         Spread::ByPattern => (0..SAMPLES).map(|_| random.by_pattern(region)).collect(),
         Spread::Integers => (0..2 * SAMPLES).map(|_| random.with_integer(region)).collect(),
+        Spread::Sparse { .. } => (0..2 * SAMPLES).map(|_| random.sparse(region)).collect(),
     };
     // Like values side by side would hide a vector function whose lanes affect each other.
     random.shuffle(&mut rows);
     rows
 }
 
-/// One axis of a region, cut at every change of sign or exponent.
+/// A floating-point axis of a region, cut at every change of sign or exponent.
 pub fn binades(region: &Region, axis: usize) -> Vec<Interval> {
-    let (interval, shift) = (region.axes[axis], region.ty.fraction_bits());
+    let (interval, shift) = (region.axes[axis], region.shape[axis].fraction_bits());
     interval.cut((interval.lo >> shift..=interval.hi >> shift).map(|binade| binade << shift))
 }
 

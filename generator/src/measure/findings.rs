@@ -26,11 +26,11 @@ impl Findings {
     pub fn add(&mut self, job: &Job, verdict: &Verdict, origin: Origin) {
         let input = verdict.truth.input;
         self.add_tally(job, input, &Tally::of(verdict, origin));
-        let mut call = [[0; 8]; 2 * Row::CAPACITY];
+        let mut call = [[0; 8]; Row::CAPACITY + Row::MOST_RESULTS];
         call.iter_mut()
             .zip(input.iter().chain(verdict.result.iter()))
             .for_each(|(slot, bits)| *slot = bits.to_le_bytes());
-        self.add_digest(Hash::of(call.as_flattened()).0);
+        self.add_digest(Hash::of(call[..4.max(input.len() + verdict.result.len())].as_flattened()).0);
     }
 
     /// Adds the tally of inputs that all lie in the same ranges and bins as `input`.
@@ -41,7 +41,8 @@ impl Findings {
                 self.ranges.entry(index).or_default().merge(tally);
             }
         }
-        let (Some(height), x) = (tally.height(), job.ty.ordinal(input[0])) else { return };
+        let Some((height, (axis, ty))) = tally.height().zip(job.plotted_axis) else { return };
+        let x = ty.ordinal(input[axis]);
         if let Some(bin) = job.by_magnitude.index(x) {
             raise(&mut self.by_magnitude, bin, height);
         }

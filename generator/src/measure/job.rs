@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use anyhow::Result;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use ulpwise::registry::Signature;
+use ulpwise::registry::{Promise, Style};
 
 use super::findings::Findings;
 use super::search::Beam;
@@ -34,6 +34,7 @@ pub struct Job<'a> {
     pub outdated: Vec<Option<Hash>>,
     /// The worst inputs that are stored already, on any target.
     pub known_hard: Vec<Row>,
+    pub(super) plotted_axis: Option<(usize, Type)>,
     pub(super) by_magnitude: Bins,
     pub(super) close_up: Bins,
     pub(super) close_up_region: Region,
@@ -65,6 +66,7 @@ impl<'a> Job<'a> {
         let every_input = function.every_input(ty);
         let shown = [limit.as_ref(), Some(&function.of(ty).ranges[0].region), Some(&every_input)];
         let close_up_region = shown.into_iter().flatten().find_map(Region::finite_part).expect("some number is finite");
+        let plotted_axis = function.plotted_axis(ty);
         Self {
             function,
             ty,
@@ -73,8 +75,9 @@ impl<'a> Job<'a> {
             subjects: Vec::new(),
             outdated: Vec::new(),
             known_hard: Vec::new(),
-            by_magnitude: Bins::by_magnitude(ty),
-            close_up: Bins::close_up(ty, close_up_region.axes[0]),
+            plotted_axis,
+            by_magnitude: plotted_axis.map(|(_, ty)| Bins::by_magnitude(ty)).unwrap_or_default(),
+            close_up: plotted_axis.map(|(axis, ty)| Bins::close_up(ty, close_up_region.axes[axis])).unwrap_or_default(),
             close_up_region,
             landmarks: OnceLock::new(),
         }
@@ -85,7 +88,7 @@ impl<'a> Job<'a> {
     }
 
     pub(super) fn landmarks(&self) -> &Landmarks {
-        self.landmarks.get_or_init(|| inputs::landmarks(self.function, &self.region))
+        self.landmarks.get_or_init(|| inputs::landmarks(self.function, self.ty, &self.region))
     }
 
     pub(super) fn is_sweep(&self) -> bool {
@@ -93,10 +96,9 @@ impl<'a> Job<'a> {
     }
 
     pub fn method(&self) -> Method {
-        let input_bits = self.ty.width() as usize * self.region.axes.len();
         match self.effort {
             _ if self.region.count() <= SMALL => Method::Exhaustive,
-            Effort::Full if input_bits <= 32 => Method::Exhaustive,
+            Effort::Full if sweep::can_sweep(self) => Method::Exhaustive,
             Effort::Quick => Method::Sampled,
             Effort::Search | Effort::Full => Method::Searched,
         }
@@ -117,10 +119,7 @@ impl<'a> Job<'a> {
             }
             method => {
                 units.push(Unit::Landmarks);
-                let whole =
-                    (0..self.region.axes.len()).map(|axis| Spread::EveryBinade { axis }).chain([Spread::Ordinary]);
-                let whole = whole.chain((self.function.signature() == Signature::Binary).then_some(Spread::Integers));
-                units.extend(whole.map(|spread| Unit::Samples(self.region.clone(), spread)));
+                units.extend(self.spreads().map(|spread| Unit::Samples(self.region.clone(), spread)));
                 let named = self.typed().ranges.iter().map(|range| &range.region).chain([&self.close_up_region]);
                 for region in named.filter_map(|region| region.intersect(&self.region)).unique() {
                     units.extend(
@@ -135,6 +134,28 @@ impl<'a> Job<'a> {
         units
     }
 
+    /// How samples of the whole region are drawn.
+    fn spreads(&self) -> impl Iterator<Item = Spread> {
+        let (shape, is_complex) = (self.region.shape, self.function.signature().style == Style::Complex);
+        let is_binary = shape[..] == [self.ty; 2] && self.ty.is_float() && !is_complex;
+        // Where a function is rational, or nearly, its hardest inputs are ties, which random bits never meet.
+        let is_specified = matches!(self.function.catalog.promise, Promise::Exact | Promise::Rounded);
+        let batches = match self.effort {
+            _ if !is_specified && (shape.len() == 1 || is_complex) => 0,
+            Effort::Quick => 1,
+            _ if !is_specified => 4,
+            Effort::Search => 16,
+            Effort::Full => 128,
+        };
+        let binades = shape.floats().map(|axis| Spread::EveryBinade { axis });
+        let others = [
+            Some(Spread::Ordinary),
+            is_binary.then_some(Spread::Integers),
+            (!self.ty.is_float()).then_some(Spread::ByPattern),
+        ];
+        binades.chain(others.into_iter().flatten()).chain((0..batches).map(|batch| Spread::Sparse { batch }))
+    }
+
     /// One set of findings per subject.
     pub(super) fn run(&self, unit: &Unit) -> Result<Vec<Findings>> {
         let mut findings = vec![Findings::default(); self.subjects.len()];
@@ -142,6 +163,9 @@ impl<'a> Job<'a> {
         match unit {
             Unit::Batch(indices) => {
                 judge(&indices.clone().map(|index| self.region.nth(index)).collect_vec(), Origin::Drawn)?;
+            }
+            Unit::Samples(region, spread @ Spread::Sparse { .. }) => {
+                judge(&inputs::samples(region, *spread), Origin::Chosen)?
             }
             Unit::Samples(region, spread) => judge(&inputs::samples(region, *spread), Origin::Drawn)?,
             Unit::Landmarks => {
@@ -161,7 +185,7 @@ impl<'a> Job<'a> {
     }
 
     pub(super) fn blanks(&self) -> Result<Vec<Blank>> {
-        let (ty, method) = (self.ty, self.method());
+        let (ty, method, plotted) = (self.ty, self.method(), self.plotted_axis.map_or(0, |(axis, _)| axis));
         let empty = Tally::default().figures(method);
         let blank = |(subject, &outdated): (&Subject, _)| {
             let ranges = self.typed().ranges.iter().map(|range| RangeFigures {
@@ -185,7 +209,7 @@ impl<'a> Job<'a> {
                 properties: claimed.map(|property| PropertyOutcome { property, counter_example: None }).collect(),
                 plots: Plots {
                     by_magnitude: vec![None; self.by_magnitude.0.len()],
-                    close_up_over: self.close_up_region.axes[0].text(ty),
+                    close_up_over: self.close_up_region.axes[plotted].text(self.region.shape[plotted]),
                     close_up: vec![None; self.close_up.0.len()],
                 },
             };

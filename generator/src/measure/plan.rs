@@ -1,6 +1,6 @@
 //! Deciding what needs measuring: whatever is missing, stale, or weaker than was asked for.
 
-use anyhow::{Error, Result};
+use anyhow::{Error, Result, ensure};
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -34,8 +34,19 @@ enum Need {
 pub fn plan<'a>(subjects: Vec<Subject<'a>>, request: &Request, stored: &[Entry]) -> Result<Plan<'a>> {
     let mut limited = Vec::new();
     for subject in subjects {
-        let parse = |text| Region::parse(subject.ty, subject.function.signature().arguments(), text);
-        let limit = request.range.as_deref().map(parse).transpose()?;
+        let parse = |text| {
+            let (asked, measurable) =
+                (Region::parse(subject.domain.arguments.shape, text)?, subject.function.every_input(subject.ty));
+            let name = subject.function.name();
+            ensure!(
+                asked.intersect(&measurable).as_ref() == Some(&asked),
+                "`{name}` is measured only within {}",
+                measurable.text()
+            );
+            // `any` is no limit.
+            Ok((asked != measurable).then_some(asked))
+        };
+        let limit = request.range.as_deref().map(parse).transpose()?.flatten();
         if limit.as_ref().is_none_or(|limit| limit.intersect(&subject.domain.arguments).is_some()) {
             limited.push((subject, limit));
         }

@@ -7,7 +7,7 @@ use super::Job;
 use super::findings::Findings;
 use crate::function::{Claims, Direction, Symmetry};
 use crate::inputs::{self, Spread};
-use crate::number::Row;
+use crate::number::{Row, Type};
 use crate::oracle::Verdict;
 use crate::record::Property;
 use crate::subject::Subject;
@@ -48,11 +48,11 @@ pub fn may_run(job: &Job, subject: &Subject, input: Row) -> bool {
 
 /// The result range, and symmetry and monotonicity against a second call beside each.
 pub fn check_calls(job: &Job, subject: &Subject, verdicts: &[Verdict], findings: &mut Findings) -> Result<()> {
-    let (ty, claims) = (job.ty, &job.typed().claims);
+    let (arguments, results, claims) = (job.region.shape, job.function.result_shape(job.ty), &job.typed().claims);
     let calls = || verdicts.iter().map(|verdict| (verdict.truth.input, verdict.result));
-    if let Some(limits) = claims.range.map(|range| range.values(ty))
+    if let Some(limits) = claims.range.map(|range| range.values(results[0]))
         && let Some((input, _)) =
-            calls().find(|(_, result)| result.iter().any(|&bits| leaves_range(ty.value(bits), limits)))
+            calls().find(|(_, result)| result.iter().any(|&bits| leaves_range(results[0].value(bits), limits)))
     {
         findings.refute(Property::Range, input);
     }
@@ -60,26 +60,27 @@ pub fn check_calls(job: &Job, subject: &Subject, verdicts: &[Verdict], findings:
     let mut compare = |property, beside: &dyn Fn(Row) -> Option<Row>, fails: &dyn Fn(usize, f64, f64) -> bool| {
         let with_other =
             |(input, result)| Some((input, result, beside(input).filter(|&it| may_run(job, subject, it))?));
-        let (inputs, results, others): (Vec<Row>, Vec<Row>, Vec<Row>) = calls().filter_map(with_other).multiunzip();
+        let (inputs, outputs, others): (Vec<Row>, Vec<Row>, Vec<Row>) = calls().filter_map(with_other).multiunzip();
         let differ = |(result, other): (Row, Row)| {
-            (0..result.len()).any(|part| fails(part, ty.value(result[part]), ty.value(other[part])))
+            (0..result.len())
+                .any(|part| fails(part, results[part].value(result[part]), results[part].value(other[part])))
         };
-        if let Some(position) = results.into_iter().zip(subject.run(&others)?).position(differ) {
+        if let Some(position) = outputs.into_iter().zip(subject.run(&others)?).position(differ) {
             findings.refute(property, inputs[position]);
         }
         anyhow::Ok(())
     };
     if !claims.symmetry.is_empty() {
         let last = job.region.axes.len() - 1;
-        let mirror = |input: Row| Some(input.with(last, input[last] ^ ty.sign()));
+        let mirror = |input: Row| Some(input.with(last, input[last] ^ arguments[last].sign()));
         compare(Property::Symmetry, &mirror, &|part, result, other| {
             breaks_symmetry(claims.symmetry[part], result, other)
         })?;
     }
     for &(interval, direction) in &claims.monotonic {
         let next = |input: Row| {
-            let x = ty.ordinal(input[0]);
-            (interval.contains(x) && x < interval.hi).then(|| input.with(0, ty.at(x + 1)))
+            let x = arguments[0].ordinal(input[0]);
+            (interval.contains(x) && x < interval.hi).then(|| input.with(0, arguments[0].at(x + 1)))
         };
         compare(Property::Monotonic, &next, &|_, result, other| turns_back(direction, result, other))?;
     }
@@ -101,15 +102,17 @@ pub fn check_exact_values(job: &Job, subject: &Subject, findings: &mut Findings)
 
 /// Runs ordinary inputs in order of size, and again with a huge, tiny, infinite or NaN value after each.
 pub fn check_neighbours(job: &Job, subject: &Subject, findings: &mut Findings) -> Result<()> {
-    let ty = job.ty;
     let Some(region) = subject.domain.arguments.intersect(&job.region) else { return Ok(()) };
     let mut inputs = inputs::samples(&region, Spread::Ordinary);
     inputs.extend(job.typed().hard_cases.iter().filter(|&&input| region.contains(input)));
     inputs.sort();
     let alone = subject.run(&inputs)?;
-    for bits in [ty.round(1e20), ty.infinity() - 1, 1, ty.infinity() | ty.sign(), ty.nan()] {
-        let held = job.region.axes.iter().map(|axis| ty.at(ty.ordinal(bits).clamp(axis.lo, axis.hi)));
-        let neighbour = ty.row(held);
+    let extremes = |ty: Type| match ty.is_float() {
+        true => [ty.round(1e20), ty.infinity() - 1, 1, ty.infinity() | ty.sign(), ty.nan()],
+        false => [0, 1, -1, 2, 3].map(|value| ty.wrap(value)),
+    };
+    for extreme in 0..5 {
+        let neighbour = job.region.row(|ty, axis| ty.at(ty.ordinal(extremes(ty)[extreme]).clamp(axis.lo, axis.hi)));
         let mixed = subject.run(&inputs.iter().flat_map(|&input| [input, neighbour]).collect_vec())?;
         if let Some(position) = alone.iter().zip(mixed.iter().step_by(2)).position(|(alone, mixed)| alone != mixed) {
             findings.refute(Property::Neighbours, inputs[position]);

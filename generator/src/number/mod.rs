@@ -1,7 +1,8 @@
-//! The four floating-point types, as bit patterns.
+//! The types of arguments and results, as bit patterns.
 
 mod figure;
 mod row;
+mod shape;
 mod text;
 
 use ulpwise::registry::Format;
@@ -9,23 +10,54 @@ use ulpwise::{bf16, f16};
 
 pub use figure::Figure;
 pub use row::Row;
+pub use shape::Shape;
 
 use crate::names::named_enum;
 
 named_enum! {
-    pub enum Type ("type") { F16 = "f16", Bf16 = "bf16", F32 = "f32", F64 = "f64" }
+    /// A method that speaks of precision, exponents or infinities is for the floating-point types alone.
+    pub enum Type ("type") {
+        F16 = "f16", Bf16 = "bf16", F32 = "f32", F64 = "f64",
+        I32 = "i32", U32 = "u32", I64 = "i64", U64 = "u64", Bool = "bool",
+    }
 }
 
-/// A bit pattern's place when all are sorted by value. -0 is -1, +0 is 0, and the NaNs lie beyond the infinities.
+/// A bit pattern's place when all are sorted by value. Among floats -0 is -1, +0 is 0, and the NaNs lie beyond the infinities.
 pub type Ordinal = i64;
 
 impl Type {
+    pub const FLOATS: [Self; 4] = [Self::F16, Self::Bf16, Self::F32, Self::F64];
+    pub const INTEGERS: [Self; 4] = [Self::I32, Self::U32, Self::I64, Self::U64];
+
+    pub const fn is_float(self) -> bool {
+        matches!(self, Self::F16 | Self::Bf16 | Self::F32 | Self::F64)
+    }
+
     pub const fn width(self) -> u32 {
         match self {
+            Self::Bool => 8,
             Self::F16 | Self::Bf16 => 16,
-            Self::F32 => 32,
-            Self::F64 => 64,
+            Self::F32 | Self::I32 | Self::U32 => 32,
+            Self::F64 | Self::I64 | Self::U64 => 64,
         }
+    }
+
+    /// The least and the greatest value of a type that is not floating-point.
+    pub const fn limits(self) -> [i128; 2] {
+        match self {
+            Self::Bool => [0, 1],
+            Self::I32 | Self::I64 => [-(self.sign() as i128), self.sign() as i128 - 1],
+            _ => [0, (1 << self.width()) - 1],
+        }
+    }
+
+    pub const fn integer(self, bits: u64) -> i128 {
+        if bits as i128 > self.limits()[1] { bits as i128 - (1 << self.width()) } else { bits as i128 }
+    }
+
+    /// The last bits of an integer, in two's complement.
+    pub const fn wrap(self, value: i128) -> u64 {
+        (value & ((1 << self.width()) - 1)) as u64
     }
 
     pub const fn precision(self) -> u32 {
@@ -34,6 +66,7 @@ impl Type {
             Self::Bf16 => 8,
             Self::F32 => 24,
             Self::F64 => 53,
+            _ => panic!("only a floating-point type has a precision"),
         }
     }
 
@@ -63,7 +96,7 @@ impl Type {
     }
 
     pub const fn is_nan(self, bits: u64) -> bool {
-        bits & !self.sign() > self.infinity()
+        self.is_float() && bits & !self.sign() > self.infinity()
     }
 
     pub const fn canonical(self, bits: u64) -> u64 {
@@ -76,7 +109,16 @@ impl Type {
             Self::Bf16 => Format::Bf16,
             Self::F32 => Format::F32,
             Self::F64 => Format::F64,
+            Self::I32 => Format::I32,
+            Self::U32 => Format::U32,
+            Self::I64 => Format::I64,
+            Self::U64 => Format::U64,
+            Self::Bool => Format::Bool,
         }
+    }
+
+    pub fn of(format: Format) -> Self {
+        Self::ALL[format as usize]
     }
 
     #[inline]
@@ -86,10 +128,11 @@ impl Type {
             Self::Bf16 => f32::from_bits((bits as u32) << 16).into(),
             Self::F32 => f32::from_bits(bits as u32).into(),
             Self::F64 => f64::from_bits(bits),
+            _ => self.integer(bits) as f64,
         }
     }
 
-    /// The nearest number, rounded once.
+    /// The nearest number, rounded once. An integer saturates, and is zero for NaN.
     pub fn round(self, value: f64) -> u64 {
         // Through an f32 that is rounded to odd, since `half` misrounds from f64.
         let odd = || match value as f32 {
@@ -101,17 +144,28 @@ impl Type {
             Self::Bf16 => bf16::from_f32(odd()).to_bits().into(),
             Self::F32 => (value as f32).to_bits().into(),
             Self::F64 => value.to_bits(),
+            _ => self.wrap((value.round_ties_even() as i128).clamp(self.limits()[0], self.limits()[1])),
         })
     }
 
     #[inline]
     pub const fn ordinal(self, bits: u64) -> Ordinal {
-        if bits & self.sign() == 0 { bits as Ordinal } else { !((bits ^ self.sign()) as Ordinal) }
+        match self {
+            Self::U64 => (bits ^ self.sign()) as Ordinal,
+            _ if !self.is_float() => self.integer(bits) as Ordinal,
+            _ if bits & self.sign() == 0 => bits as Ordinal,
+            _ => !((bits ^ self.sign()) as Ordinal),
+        }
     }
 
     #[inline]
     pub const fn at(self, ordinal: Ordinal) -> u64 {
-        if ordinal >= 0 { ordinal as u64 } else { !ordinal as u64 | self.sign() }
+        match self {
+            Self::U64 => ordinal as u64 ^ self.sign(),
+            _ if !self.is_float() => self.wrap(ordinal as i128),
+            _ if ordinal >= 0 => ordinal as u64,
+            _ => !ordinal as u64 | self.sign(),
+        }
     }
 
     pub fn ordinal_near(self, value: f64) -> Ordinal {

@@ -1,19 +1,39 @@
 //! Numbers as people write them.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use rug::Float;
 use rug::float::{Constant, Round};
 
-use super::{Row, Type};
+use super::Type;
 use crate::oracle::Exact;
 
 impl Type {
     /// A decimal, a hex float, a bit pattern of the type's full width, `inf`, `nan` or `pi`.
     pub fn parse(self, text: &str) -> Result<u64> {
+        if !self.is_float() {
+            return self.parse_integer(text);
+        }
         Ok(match self.parse_pattern(text)? {
             Some(bits) => bits,
             None => self.parse_exact(text)?.correct,
         })
+    }
+
+    /// A decimal, or its bits in hex, with or without the leading zeros.
+    fn parse_integer(self, text: &str) -> Result<u64> {
+        let (lower, [least, greatest]) = (text.to_ascii_lowercase(), self.limits());
+        let value = match lower.strip_prefix("0x") {
+            Some(digits) => {
+                let bits = u64::from_str_radix(digits, 16).ok().filter(|&bits| self.wrap(bits.into()) == bits);
+                bits.map(|bits| if self == Self::Bool { bits.into() } else { self.integer(bits) })
+            }
+            None if self == Self::Bool => lower.parse::<bool>().map(i128::from).ok().or(lower.parse().ok()),
+            None => lower.parse().ok(),
+        };
+        let value = value.filter(|value| (least..=greatest).contains(value));
+        let value =
+            value.with_context(|| format!("`{text}` is not a value of {self}: write {least} to {greatest}, or hex"));
+        Ok(self.wrap(value?))
     }
 
     pub(crate) fn parse_pattern(self, text: &str) -> Result<Option<u64>> {
@@ -41,6 +61,9 @@ impl Type {
 
     /// The shortest decimal that reads back as the same number.
     pub fn decimal(self, bits: u64) -> String {
+        if !self.is_float() {
+            return if self == Self::Bool { (bits != 0).to_string() } else { self.integer(bits).to_string() };
+        }
         let value = self.value(bits);
         if !value.is_finite() {
             return value.to_string().to_lowercase();
@@ -49,10 +72,6 @@ impl Type {
         let mut readable = candidates.filter(|&short: &f64| self.round(short) == bits);
         let short = readable.next().unwrap_or(value);
         if short == 0.0 || (1e-4..1e7).contains(&short.abs()) { short.to_string() } else { format!("{short:e}") }
-    }
-
-    pub fn decimals(self, row: Row) -> String {
-        row.iter().map(|&bits| self.decimal(bits)).collect::<Vec<_>>().join(", ")
     }
 }
 

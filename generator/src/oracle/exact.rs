@@ -58,6 +58,15 @@ impl Exact {
         Self { hi: half * 2.0, lo: 0.0, exponent: exponent - 1, correct }
     }
 
+    /// A result that needs no rounding. If it is no float, only its bits count.
+    pub fn from_bits(ty: Type, bits: u64) -> Self {
+        if ty.is_float() {
+            Self::from_f64(ty, ty.value(bits))
+        } else {
+            Self { hi: 0.0, lo: 0.0, exponent: 0, correct: bits }
+        }
+    }
+
     /// NaN, a pole or an exact zero.
     pub fn is_special(self) -> bool {
         self.hi == 0.0 || !self.hi.is_finite()
@@ -78,15 +87,18 @@ impl Exact {
 
     /// `log2` of its ULP.
     pub fn ulp_exponent(self, ty: Type) -> i32 {
+        if !ty.is_float() {
+            return 0;
+        }
         let exponent = if self.hi == 0.0 { ty.min_exponent() } else { self.exponent };
         exponent.clamp(ty.min_exponent(), ty.max_exponent()) - ty.fraction_bits() as i32
     }
 
-    /// `(result - exact) / ulp(exact)`, or `None` for a wrong special.
+    /// `(result - exact) / ulp(exact)`, or `None` for a wrong special, which any wrong integer is.
     pub fn error(self, ty: Type, result: u64) -> Option<f64> {
         let got = ty.value(result);
         let is_correct = ty.canonical(result) == self.correct;
-        if got.is_nan() || !self.hi.is_finite() {
+        if got.is_nan() || !self.hi.is_finite() || !ty.is_float() {
             return is_correct.then_some(0.0);
         }
         if got == 0.0 && got.is_sign_negative() != self.hi.is_sign_negative() {

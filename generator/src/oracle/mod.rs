@@ -1,134 +1,117 @@
-//! The exact value of each function, from MPFR and MPC.
+//! The exact value of each function: from MPFR and MPC or, for an integer intrinsic, from its definition bit by bit.
 
+mod composed;
 mod exact;
+mod formula;
+mod integer;
+mod mpfr;
 mod verdict;
 
-use std::cmp::Ordering;
-
-use rug::float::Round;
-use rug::ops::PowAssignRound;
-use rug::{Complex, Float};
-use ulpwise::registry::Signature;
+use anyhow::{Result, ensure};
+use ulpwise::registry::{Column, FUNCTIONS, Signature};
 
 pub use exact::Exact;
 pub use verdict::{Metric, Truth, Verdict};
 
+use self::formula::Formula;
 use crate::names::named_enum;
-use crate::number::{Row, Type};
+use crate::number::{Row, Shape, Type};
 
 /// MPFR rounds correctly at any precision and says whether it was exact, so this only sets how finely an error is known.
 pub const PRECISION: u32 = 120;
+/// MPFR takes many seconds over a Bessel function of a higher order.
+const HIGHEST_ORDER: i128 = 100_000;
 
-macro_rules! oracles {
-    ($($variant:ident = $name:literal $method:ident,)*) => {
-        named_enum! {
-            /// What a spec's `oracle` may name.
-            pub enum Oracle ("oracle") {
-                $($variant = $name,)*
-                Cexp = "cexp", Hypot = "hypot", Lgamma = "lgamma", Pow = "pow", Sigmoid = "sigmoid", Sincos = "sincos",
-            }
-        }
-
-        impl Oracle {
-            /// The MPFR function, if this is one with a single argument and result.
-            fn plain(self) -> Option<fn(&mut Float, Round) -> Ordering> {
-                match self {
-                    $(Self::$variant => Some(Float::$method),)*
-                    _ => None,
-                }
-            }
-        }
-    };
-}
-
-oracles! {
-    Acos = "acos" acos_round,
-    Acosh = "acosh" acosh_round,
-    Asin = "asin" asin_round,
-    Asinh = "asinh" asinh_round,
-    Atan = "atan" atan_round,
-    Atanh = "atanh" atanh_round,
-    Cbrt = "cbrt" cbrt_round,
-    Cos = "cos" cos_round,
-    Cosh = "cosh" cosh_round,
-    Erf = "erf" erf_round,
-    Erfc = "erfc" erfc_round,
-    Exp = "exp" exp_round,
-    Exp10 = "exp10" exp10_round,
-    Exp2 = "exp2" exp2_round,
-    Expm1 = "expm1" exp_m1_round,
-    J0 = "j0" j0_round,
-    Log = "log" ln_round,
-    Log10 = "log10" log10_round,
-    Log1p = "log1p" ln_1p_round,
-    Log2 = "log2" log2_round,
-    Sin = "sin" sin_round,
-    Sinh = "sinh" sinh_round,
-    Sqrt = "sqrt" sqrt_round,
-    Tan = "tan" tan_round,
-    Tanh = "tanh" tanh_round,
-    Tgamma = "tgamma" gamma_round,
-}
-
-impl Oracle {
-    pub fn signature(self) -> Signature {
-        match self {
-            Self::Hypot | Self::Pow => Signature::Binary,
-            Self::Sincos => Signature::Pair,
-            Self::Cexp => Signature::Complex,
-            _ => Signature::Unary,
-        }
+named_enum! {
+    /// The exact functions that are built in.
+    pub enum Oracle ("oracle") {
+        Acos = "acos", Acosh = "acosh", Add = "add", Asin = "asin",
+        Asinh = "asinh", Atan = "atan", Atan2 = "atan2", Atanh = "atanh",
+        Brev = "brev", BytePerm = "byte_perm", Cbrt = "cbrt", Ceil = "ceil",
+        Cexp = "cexp", Clz = "clz", Copysign = "copysign", Cos = "cos",
+        Cosh = "cosh", Cospi = "cospi", Erf = "erf", Erfc = "erfc",
+        Erfcinv = "erfcinv", Erfcx = "erfcx", Erfinv = "erfinv", Exp = "exp",
+        Exp10 = "exp10", Exp2 = "exp2", Expm1 = "expm1", Fabs = "fabs",
+        Fdim = "fdim", Fdivide = "fdivide", Ffs = "ffs", Floor = "floor",
+        Fma = "fma", Fmax = "fmax", Fmin = "fmin", Fmod = "fmod",
+        Fns = "fns", Frexp = "frexp", FromF64 = "from_f64", FunnelshiftL = "funnelshift_l",
+        FunnelshiftLc = "funnelshift_lc", FunnelshiftR = "funnelshift_r", FunnelshiftRc = "funnelshift_rc", Hadd = "hadd",
+        Hypot = "hypot", I0 = "i0", I1 = "i1", Ilogb = "ilogb",
+        Isfinite = "isfinite", Isinf = "isinf", Isnan = "isnan", J0 = "j0",
+        J1 = "j1", Jn = "jn", Ldexp = "ldexp", Lgamma = "lgamma",
+        Log = "log", Log10 = "log10", Log1p = "log1p", Log2 = "log2",
+        Logb = "logb", Lrint = "lrint", Lround = "lround", Modf = "modf",
+        Mul = "mul", Mul24 = "mul24", Mulhi = "mulhi", Nan = "nan",
+        Nextafter = "nextafter", Norm = "norm", Norm3d = "norm3d", Norm4d = "norm4d",
+        Normcdf = "normcdf", Normcdfinv = "normcdfinv", Popc = "popc", Pow = "pow",
+        Powi = "powi", Rcbrt = "rcbrt", Recip = "recip", Remainder = "remainder",
+        Remquo = "remquo", Rhadd = "rhadd", Rhypot = "rhypot", Rint = "rint",
+        Rnorm = "rnorm", Rnorm3d = "rnorm3d", Rnorm4d = "rnorm4d", Round = "round",
+        Rsqrt = "rsqrt", Sad = "sad", Saturate = "saturate", Sigmoid = "sigmoid",
+        Signbit = "signbit", Sin = "sin", Sincos = "sincos", Sincospi = "sincospi",
+        Sinh = "sinh", Sinpi = "sinpi", Sqrt = "sqrt", Sub = "sub",
+        Tan = "tan", Tanh = "tanh", Tanpi = "tanpi", Tgamma = "tgamma",
+        Trunc = "trunc", Y0 = "y0", Y1 = "y1", Yn = "yn",
     }
+}
 
-    pub fn truth(self, ty: Type, input: Row) -> Truth {
-        let argument = |column: usize| Float::with_val(PRECISION, ty.value(input[column]));
-        let exact = |value, direction: Ordering| Exact::new(ty, value, direction.is_ne());
-        let mut x = argument(0);
-        let direction = match self {
-            Self::Sincos => {
-                let mut cos = Float::new(PRECISION);
-                let (sin_direction, cos_direction) = x.sin_cos_round(&mut cos, Round::Zero);
-                return Truth::new(ty, input, &[exact(x, sin_direction), exact(cos, cos_direction)]);
-            }
-            Self::Cexp => {
-                // Past this the parts overflow or vanish in every type, and MPC would leave its exponent range.
-                let x = if x.is_finite() { x.clamp(&-1e5, &1e5) } else { x };
-                let mut z = Complex::from((x, argument(1)));
-                let (re_direction, im_direction) = z.exp_round((Round::Zero, Round::Zero));
-                let (re, im) = z.into_real_imag();
-                return Truth::new(ty, input, &[exact(re, re_direction), exact(im, im_direction)]).complex();
-            }
-            Self::Hypot => x.hypot_round(&argument(1), Round::Zero),
-            Self::Pow => x.pow_assign_round(&argument(1), Round::Zero),
-            Self::Lgamma => x.ln_abs_gamma_round(Round::Zero).1,
-            Self::Sigmoid => sigmoid(&mut x),
-            plain => plain.plain().expect("every other oracle is plain")(&mut x, Round::Zero),
+/// What a spec's `oracle` says.
+#[derive(Clone)]
+pub enum Definition {
+    Named(Oracle),
+    Formula { text: String, formula: Formula },
+}
+
+impl Definition {
+    pub fn parse(text: &str, signature: Signature, arguments: &[String]) -> Result<Self> {
+        let is_plain = signature.results == [Column::Own] && signature.arguments.iter().all(|it| *it == Column::Own);
+        let Ok(oracle) = text.parse::<Oracle>() else {
+            let formula = Formula::parse(text, arguments)?;
+            ensure!(is_plain, "a formula is for a function whose arguments and one result all have its own type");
+            return Ok(Self::Formula { text: text.to_owned(), formula });
         };
-        Truth::new(ty, input, &[exact(x, direction)])
+        let suits = FUNCTIONS.iter().any(|row| (row.name, row.signature) == (oracle.name(), signature));
+        ensure!(suits, "the oracle `{oracle}` does not have the signature of this function");
+        Ok(Self::Named(oracle))
+    }
+
+    pub fn named(&self) -> Option<Oracle> {
+        if let Self::Named(oracle) = *self { Some(oracle) } else { None }
+    }
+
+    fn takes_an_order(&self) -> bool {
+        matches!(self, Self::Named(Oracle::Jn | Oracle::Yn))
+    }
+
+    /// Refuses an input that would take too long.
+    pub fn check(&self, input: Row) -> Result<()> {
+        let is_too_high = self.takes_an_order() && Type::I32.integer(input[0]).abs() > HIGHEST_ORDER;
+        ensure!(!is_too_high, "the oracle takes orders up to {HIGHEST_ORDER} in magnitude");
+        Ok(())
+    }
+
+    pub fn truth(&self, signature: Signature, ty: Type, input: Row) -> Truth {
+        let parts = match self {
+            Self::Named(oracle) if ty.is_float() => {
+                mpfr::results(*oracle, ty, Shape::new(signature.arguments, ty), input)
+            }
+            Self::Named(oracle) => [Exact::from_bits(ty, integer::result(*oracle, ty, input)); 2],
+            Self::Formula { formula, .. } => {
+                let (value, is_inexact) = formula.value(&input.iter().map(|&bits| ty.value(bits)).collect::<Vec<_>>());
+                [Exact::new(ty, value, is_inexact); 2]
+            }
+        };
+        let mut truth = Truth::new(signature, ty, input, &parts[..signature.results.len()]);
+        truth.has_open_sign = self.takes_an_order() && ty.value(input[1]).is_infinite();
+        truth
     }
 }
 
-/// `1 / (1 + e^-x)`, which cannot cancel. The precision rises until a lower and an upper bound round alike.
-fn sigmoid(x: &mut Float) -> Ordering {
-    let is_exact = !x.is_normal();
-    // Past these the result is the same in every type, and deciding it would take as many bits as `x` is large.
-    let minus_x = -if is_exact { x.clone() } else { x.clone().clamp(&-1e5, &1e3) };
-    let mut precision = PRECISION + 32;
-    loop {
-        let [below, above] = [(Round::Up, Round::Down), (Round::Down, Round::Up)].map(|(inner, outer)| {
-            let exp = Float::with_val_round(precision, minus_x.exp_ref(), inner).0;
-            let mut bound = Float::with_val_round(precision, &exp + 1, inner).0;
-            bound.recip_round(outer);
-            if !is_exact && outer == Round::Up {
-                // The true value is irrational, so it lies strictly below.
-                bound.next_down();
-            }
-            Float::with_val_round(PRECISION, bound, Round::Zero).0
-        });
-        if is_exact || below == above {
-            *x = below;
-            return if is_exact { Ordering::Equal } else { Ordering::Less };
+impl std::fmt::Display for Definition {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Named(oracle) => oracle.fmt(f),
+            Self::Formula { text, .. } => text.fmt(f),
         }
-        precision *= 2;
     }
 }

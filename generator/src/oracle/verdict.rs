@@ -2,8 +2,10 @@
 
 use libm::scalbn;
 
+use ulpwise::registry::{Signature, Style};
+
 use super::Exact;
-use crate::number::{Row, Type};
+use crate::number::{Row, Shape, Type};
 
 /// The exact results for one input.
 #[derive(Clone, Copy, Debug)]
@@ -11,7 +13,11 @@ pub struct Truth {
     pub ty: Type,
     pub input: Row,
     pub correct: Row,
-    parts: [Exact; Row::CAPACITY],
+    /// Of the results.
+    pub shape: Shape,
+    /// Whether it is a zero whose sign no standard fixes.
+    pub has_open_sign: bool,
+    parts: [Exact; Row::MOST_RESULTS],
     is_complex: bool,
 }
 
@@ -35,17 +41,21 @@ pub struct Verdict {
     pub truth: Truth,
     pub result: Row,
     /// Each part's signed error in ULP, or `None` for a wrong special.
-    errors: [Option<f64>; Row::CAPACITY],
+    errors: [Option<f64>; Row::MOST_RESULTS],
 }
 
 impl Truth {
-    pub fn new(ty: Type, input: Row, parts: &[Exact]) -> Self {
-        let correct = ty.row(parts.iter().map(|part| part.correct));
-        Self { ty, input, correct, parts: [parts[0], parts[parts.len() - 1]], is_complex: false }
-    }
-
-    pub fn complex(self) -> Self {
-        Self { is_complex: true, ..self }
+    pub fn new(signature: Signature, ty: Type, input: Row, parts: &[Exact]) -> Self {
+        let shape = Shape::new(signature.results, ty);
+        Self {
+            ty,
+            input,
+            correct: shape.row(parts.iter().map(|part| part.correct)),
+            shape,
+            has_open_sign: false,
+            parts: [parts[0], parts[parts.len() - 1]],
+            is_complex: signature.style == Style::Complex,
+        }
     }
 
     pub fn parts(&self) -> &[Exact] {
@@ -63,12 +73,12 @@ impl Truth {
     }
 
     pub fn judge(self, result: Row) -> Verdict {
-        let mut errors = [Some(0.0); Row::CAPACITY];
+        let mut errors = [Some(0.0); Row::MOST_RESULTS];
         for (part, exact) in self.parts().iter().enumerate() {
-            errors[part] = exact.error(self.ty, result[part]);
+            errors[part] = exact.error(self.shape[part], result[part]);
         }
         // A NaN's sign and payload are free, so they must not reach a record.
-        Verdict { truth: self, result: self.ty.canonical_row(result), errors }
+        Verdict { truth: self, result: self.shape.canonical(result), errors }
     }
 }
 
@@ -92,7 +102,8 @@ impl Verdict {
     }
 
     pub fn size(&self, metric: Metric) -> Option<f64> {
-        let ty = self.truth.ty;
+        // A second result of another type is an integer, and has no size to scale.
+        let ty = self.truth.shape[0];
         let parts =
             self.truth.parts().iter().zip(self.errors).filter_map(|(exact, error)| Some((*exact, error?.abs())));
         let scaled = |exact: Exact, ulps: f64, unit: i32| scalbn(ulps, exact.ulp_exponent(ty) - unit);

@@ -5,18 +5,18 @@ use std::path::Path;
 use anyhow::Result;
 use itertools::Itertools;
 use serde::Serialize;
-use ulpwise::registry::Signature;
+use ulpwise::registry::{Column, Style};
 
 use super::overview::{self, Line};
 use super::{plot, words};
 use crate::function::{Function, Special, Tier};
-use crate::number::{Figure, Row, Type};
+use crate::number::{Figure, Row, Shape, Type};
 use crate::record::{Entry, Figures, HISTOGRAM_EDGES, Method, Property, Record};
 use crate::region::Region;
 use crate::workspace::Workspace;
 
 /// The most used types come first.
-const TYPES: [Type; 4] = [Type::F32, Type::F64, Type::F16, Type::Bf16];
+const TYPES: [Type; 8] = [Type::F32, Type::F64, Type::F16, Type::Bf16, Type::U32, Type::I32, Type::U64, Type::I64];
 
 #[derive(Serialize)]
 pub struct Page<'a> {
@@ -27,6 +27,7 @@ pub struct Page<'a> {
     domain: &'a str,
     signature: Option<String>,
     spellings: String,
+    types: [Type; 4],
     lines: Vec<Line>,
     has_fast_tier: bool,
     specials: &'a [Special],
@@ -104,6 +105,7 @@ pub fn page<'a>(workspace: &Workspace, function: &'a Function, entries: &[&Entry
         } else {
             function.catalog.aliases.join(", ")
         },
+        types: overview::columns(function),
         lines: overview::lines(workspace, function, entries),
         has_fast_tier: function.offers.iter().any(|offer| offer.tier == Tier::Fast),
         specials: &function.specials,
@@ -112,13 +114,29 @@ pub fn page<'a>(workspace: &Workspace, function: &'a Function, entries: &[&Entry
 }
 
 fn signature(function: &Function) -> String {
-    let (parameters, result) = match function.signature() {
-        Signature::Unary => ("x: T", "T"),
-        Signature::Binary => ("x: T, y: T", "T"),
-        Signature::Pair => ("x: T", "(T, T)"),
-        Signature::Complex => ("z: Complex<T>", "Complex<T>"),
+    let signature = function.signature();
+    let spelt = |column: &Column| if let Column::Always(format) = column { Type::of(*format).name() } else { "T" };
+    let parameters = function.arguments.iter().zip(signature.arguments);
+    let (parameters, results) = match signature.style {
+        Style::Complex => ("z: Complex<T>".to_owned(), "Complex<T>".to_owned()),
+        Style::Vector => ("vector: &[T]".to_owned(), "T".to_owned()),
+        Style::Tag => ("tag: &str".to_owned(), "T".to_owned()),
+        Style::Plain => (
+            parameters.map(|(name, column)| format!("{name}: {}", spelt(column))).join(", "),
+            match signature.results {
+                [only] => spelt(only).to_owned(),
+                several => format!("({})", several.iter().map(spelt).join(", ")),
+            },
+        ),
     };
-    format!("fn {}<T: Real>({parameters}) -> {result}", function.name())
+    let name = function.name();
+    match function.types().collect_vec()[..] {
+        [Type::F16, ..] => format!("fn {name}<T: Real>({parameters}) -> {results}"),
+        [_] => format!("fn {name}({parameters}) -> {results} // in ulpwise::integer"),
+        ref types => {
+            format!("fn {name}<T>({parameters}) -> {results} // in ulpwise::integer, for {}", types.iter().join(", "))
+        }
+    }
 }
 
 fn section(workspace: &Workspace, function: &Function, ty: Type, entries: &[&Entry], folder: &Path) -> Result<Section> {
@@ -144,18 +162,19 @@ fn section(workspace: &Workspace, function: &Function, ty: Type, entries: &[&Ent
         .collect_vec();
 
     let mut plots = Vec::new();
-    if !series.is_empty() {
-        let x = &function.arguments[0];
-        let others = function.arguments.get(1).map_or(String::new(), |y| format!(", over the {y} that were run"));
+    if let Some((axis, along)) = function.plotted_axis(ty).filter(|_| !series.is_empty()) {
+        let x = &function.arguments[axis];
+        let others = function.arguments.iter().filter(|&other| other != x).join(", ");
+        let others = if others.is_empty() { others } else { format!(", over the {others} that were run") };
         let drawn = [
             (
                 "range",
-                plot::close_up(ty, x, &series)?,
+                plot::close_up(along, x, &series)?,
                 format!("The largest error in each step across one range{others}."),
             ),
             (
                 "all",
-                plot::by_magnitude(ty, x, &series)?,
+                plot::by_magnitude(along, x, &series)?,
                 format!("The largest error at each magnitude of {x}{others}."),
             ),
         ];
@@ -188,22 +207,27 @@ fn implementation(
 ) -> Result<Implementation> {
     let Entry { target, record, .. } = group[0];
     let Record { ty, tier, effort, .. } = *record;
-    let region = |text: &str| Region::parse(ty, function.arguments.len(), text);
+    let (shape, domain) = (function.argument_shape(ty), function.domain_of(ty, tier));
+    let region = |text: &str| Region::parse(shape, text);
     let whole = match &record.range {
         Some(text) => format!("only {}", words::region(function, &region(text)?)),
         None if tier == Tier::Fast => "promised range".to_owned(),
+        None if domain.arguments != Region::all(shape) => words::region(function, &domain.arguments),
         None => "all inputs".to_owned(),
     };
-    let domain = function.domain_of(ty, tier);
-    let mut rows = vec![measured(ty, whole, &record.all)];
+    let mut rows = vec![measured(shape, whole, &record.all)];
     // Only a range that is still the spec's may carry its name, and only if all of it was open to the run.
     for range in record.ranges.iter().filter(|_| record.range.is_none()) {
         let stored = region(&range.over)?;
         let is_current = function.of(ty).ranges.iter().any(|now| (&now.name, &now.region) == (&range.name, &stored));
         let label = if is_current { range.name.clone() } else { words::region(function, &stored) };
         let is_clipped = domain.result.is_some() || domain.arguments.intersect(&stored).as_ref() != Some(&stored);
-        let label = if is_clipped { format!("{label}, within the promised range") } else { label };
-        rows.push(measured(ty, label, &range.figures));
+        let label = if is_clipped {
+            format!("{label}, within the {} range", if tier == Tier::Fast { "promised" } else { "measured" })
+        } else {
+            label
+        };
+        rows.push(measured(shape, label, &range.figures));
     }
 
     let total = record.all.histogram.iter().sum::<u64>();
@@ -229,7 +253,7 @@ fn implementation(
         properties: record
             .properties
             .iter()
-            .map(|it| (it.property, it.counter_example.map(|input| call(ty, input))))
+            .map(|it| (it.property, it.counter_example.map(|input| call(shape, input))))
             .collect(),
         command: format!(
             "ulpgen measure --function {} --type {ty}{subject} --effort {effort}{range} --force",
@@ -238,7 +262,7 @@ fn implementation(
     })
 }
 
-fn measured(ty: Type, range: String, figures: &Figures) -> Measured {
+fn measured(shape: Shape, range: String, figures: &Figures) -> Measured {
     let or_dash = |figure: Option<Figure>, word: fn(Figure) -> String| figure.map_or("–".to_owned(), word);
     let scientific = |figure: Figure| if figure.0 == 0.0 { "0".to_owned() } else { figure.scientific(2) };
     Measured {
@@ -246,11 +270,11 @@ fn measured(ty: Type, range: String, figures: &Figures) -> Measured {
         max_ulp: figures.max_ulp.to_string(),
         method: figures.method,
         inputs: words::count(figures.inputs),
-        worst: figures.worst_input.map(|input| call(ty, input)),
+        worst: figures.worst_input.map(|input| call(shape, input)),
         result: figures.worst_result.map(|row| row.to_string()),
         correct: figures.worst_correct.map(|row| row.to_string()),
         wrong_specials: words::count(figures.wrong_specials),
-        wrong_special: figures.wrong_special_input.map(|input| call(ty, input)),
+        wrong_special: figures.wrong_special_input.map(|input| call(shape, input)),
         mean: or_dash(figures.mean_ulp, |mean| mean.to_string()),
         bias: or_dash(figures.bias_ulp, scientific),
         // Rounded down, so that only all of them is 100%.
@@ -263,6 +287,6 @@ fn measured(ty: Type, range: String, figures: &Figures) -> Measured {
     }
 }
 
-fn call(ty: Type, input: Row) -> Call {
-    Call { decimal: ty.decimals(input), bits: input.to_string() }
+fn call(shape: Shape, input: Row) -> Call {
+    Call { decimal: shape.decimals(input), bits: input.to_string() }
 }

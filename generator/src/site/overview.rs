@@ -21,6 +21,7 @@ pub struct Overview {
 #[derive(Serialize)]
 struct Family {
     name: String,
+    types: [Type; 4],
     functions: Vec<FunctionLines>,
 }
 
@@ -36,7 +37,7 @@ pub struct Line {
     tier: Option<Tier>,
     target: Option<String>,
     is_supported: bool,
-    /// In the order of [`Type::ALL`].
+    /// In the order of [`columns`].
     cells: [Cell; 4],
 }
 
@@ -66,8 +67,11 @@ pub fn page(workspace: &Workspace, entries: &[Entry]) -> Overview {
         FunctionLines { name: function.name(), lines: lines(workspace, function, &own) }
     };
     let families = workspace.functions.chunk_by(|a, b| a.family == b.family);
-    let families =
-        families.map(|all| Family { name: all[0].family.clone(), functions: all.iter().map(function_lines).collect() });
+    let families = families.map(|all| Family {
+        name: all[0].family.clone(),
+        types: columns(&all[0]),
+        functions: all.iter().map(function_lines).collect(),
+    });
     Overview {
         project: workspace.project.as_ref().map(|project| project.name.clone()),
         families: families.collect(),
@@ -81,11 +85,16 @@ pub fn page(workspace: &Workspace, entries: &[Entry]) -> Overview {
     }
 }
 
+/// The types that a function's table has a column for.
+pub fn columns(function: &Function) -> [Type; 4] {
+    if function.types().any(Type::is_float) { Type::FLOATS } else { Type::INTEGERS }
+}
+
 /// `entries` are the function's own.
 pub fn lines(workspace: &Workspace, function: &Function, entries: &[&Entry]) -> Vec<Line> {
     let line = |tier, target: Option<&Identity>| {
         let belongs = |entry: &Entry| entry.record.tier == tier && target.is_none_or(|it| it.name == entry.target.name);
-        let cells = Type::ALL.map(|ty| {
+        let cells = columns(function).map(|ty| {
             let own = entries.iter().copied().filter(|entry| belongs(entry) && entry.record.ty == ty).collect_vec();
             cell(workspace, function, ty, tier, &own)
         });
@@ -97,6 +106,9 @@ pub fn lines(workspace: &Workspace, function: &Function, entries: &[&Entry]) -> 
             cells,
         }
     };
+    if columns(function) == Type::INTEGERS {
+        return vec![line(Tier::Accurate, None)];
+    }
     let others = entries.iter().filter(|entry| entry.record.tier == Tier::Platform).map(|entry| &entry.target);
     let mut others = others.sorted().dedup_by(|a, b| a.name == b.name).map(Some).collect_vec();
     others.resize(others.len().max(1), None);

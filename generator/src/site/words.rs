@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::function::{Function, Offer, Tier};
+use crate::function::{Function, Offer};
 use crate::number::Type;
 use crate::region::{Interval, Region};
 
@@ -13,8 +13,12 @@ pub fn count(number: u64) -> String {
 }
 
 pub fn interval(ty: Type, interval: Interval) -> String {
+    if interval == Interval::all(ty) {
+        return ty.to_string();
+    }
     let finite = Interval::finite(ty);
     let end = |ordinal| match ordinal {
+        _ if !ty.is_float() => ty.decimal(ty.at(ordinal)),
         _ if ordinal == finite.lo => "-max".to_owned(),
         _ if ordinal == finite.hi => "max".to_owned(),
         _ if ordinal == 1 << ty.fraction_bits() => format!("2^{}", ty.min_exponent()),
@@ -30,8 +34,8 @@ pub fn interval(ty: Type, interval: Interval) -> String {
 
 /// `x ∈ [-4, 4], y ∈ [-2, 2]`.
 pub fn region(function: &Function, region: &Region) -> String {
-    let axes = function.arguments.iter().zip(&region.axes);
-    axes.map(|(name, &axis)| format!("{name}\u{a0}∈\u{a0}{}", interval(region.ty, axis))).join(", ")
+    let axes = function.arguments.iter().zip(region.typed_axes());
+    axes.map(|(name, (ty, axis))| format!("{name}\u{a0}∈\u{a0}{}", interval(ty, axis))).join(", ")
 }
 
 /// The inputs that a promise covers, or `None` if it is all of them.
@@ -40,7 +44,10 @@ pub fn promised_range(function: &Function, offer: &Offer) -> Option<String> {
     if let Some(name) = &offer.promise.as_ref()?.range {
         return typed.ranges.iter().find(|range| range.name == *name).map(|range| region(function, &range.region));
     }
-    let domain = typed.fast.as_ref().filter(|_| offer.tier == Tier::Fast)?;
+    let domain = function.domain_of(offer.ty, offer.tier);
+    if domain.arguments == Region::all(domain.arguments.shape) {
+        return None;
+    }
     let result = domain.result.map(|result| format!(", result\u{a0}∈\u{a0}{}", interval(offer.ty, result)));
     Some(region(function, &domain.arguments) + &result.unwrap_or_default())
 }

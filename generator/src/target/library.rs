@@ -17,7 +17,10 @@ use crate::number::Type;
 pub const PATIENCE: Duration = Duration::from_secs(5);
 
 pub fn check_type(ty: Type) -> Result<()> {
-    ensure!(ty.width() >= 32, "a C function takes float or double, so its type is f32 or f64, not {ty}");
+    ensure!(
+        matches!(ty, Type::F32 | Type::F64),
+        "a C function takes float or double, so its type is f32 or f64, not {ty}"
+    );
     Ok(())
 }
 
@@ -63,7 +66,7 @@ impl LibraryFunction {
         arguments.one_by_one(results, |argument, result| {
             worker.call(argument, result).map_err(|error| {
                 let (symbol, fate, input) = (&self.symbol, worker.fate(Some(error)), argument.row(0));
-                anyhow!("`{symbol}` {fate} on the input {input} ({})", self.ty.decimals(input))
+                anyhow!("`{symbol}` {fate} on the input {input} ({})", argument.shape.decimals(input))
             })
         })
     }

@@ -7,13 +7,13 @@ pub mod worker;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
-use ulpwise::registry::{self, Address, Backend, Form, Kernels, Signature};
+use ulpwise::registry::{self, Address, Backend, Form, Runners};
 
 pub use columns::Columns;
 
 use crate::function::Tier;
 use crate::names::named_enum;
-use crate::number::{Row, Type};
+use crate::number::Type;
 
 /// One function in one type, somewhere that it can be run.
 pub trait Evaluate: Send + Sync {
@@ -22,14 +22,6 @@ pub trait Evaluate: Send + Sync {
 
     /// Lets go of what it holds between runs, such as processes.
     fn rest(&self) {}
-}
-
-impl dyn Evaluate {
-    pub fn run_rows(&self, ty: Type, signature: Signature, inputs: &[Row]) -> Result<Vec<Row>> {
-        let mut results = Columns::new(ty, signature.results(), inputs.len());
-        self.run(&Columns::from_rows(ty, signature.arguments(), inputs), &mut results)?;
-        Ok((0..inputs.len()).map(|row| ty.canonical_row(results.row(row))).collect())
-    }
 }
 
 /// What a record is filed under. It includes whatever changes the results.
@@ -121,12 +113,12 @@ impl Target {
     }
 
     /// `None` if this machine lacks the target, or the target lacks the function.
-    pub fn evaluator(self, function: &registry::Function, ty: Type, tier: Tier) -> Option<Box<dyn Evaluate>> {
+    pub fn evaluator(self, function: &'static registry::Function, ty: Type, tier: Tier) -> Option<Box<dyn Evaluate>> {
         Some(match tier {
-            Tier::Accurate => Box::new(Ours { kernels: function.accurate?, form: self.form()? }),
-            Tier::Fast => Box::new(Ours { kernels: function.fast?, form: self.form()? }),
+            Tier::Accurate => Box::new(Ours { runners: function.accurate, ty, form: self.form()? }),
+            Tier::Fast => Box::new(Ours { runners: function.fast?, ty, form: self.form()? }),
             Tier::Platform if self == Self::Host => {
-                Box::new(CFunction { address: function.platform(ty.format())?, signature: function.signature })
+                Box::new(CFunction { address: function.platform(ty.format())?, function, ty })
             }
             Tier::Platform => return None,
         })
@@ -134,13 +126,14 @@ impl Target {
 }
 
 struct Ours {
-    kernels: Kernels,
+    runners: Runners<Form>,
+    ty: Type,
     form: Form,
 }
 
 impl Evaluate for Ours {
     fn run(&self, arguments: &Columns, results: &mut Columns) -> Result<()> {
-        self.kernels.run(arguments.ty.format(), self.form, &arguments.bytes(), &mut results.bytes_mut());
+        self.runners.run(self.ty.format(), self.form, &arguments.bytes(), &mut results.bytes_mut());
         Ok(())
     }
 }
@@ -148,15 +141,16 @@ impl Evaluate for Ours {
 /// A C function in this process.
 struct CFunction {
     address: Address,
-    signature: Signature,
+    function: &'static registry::Function,
+    ty: Type,
 }
 
 impl Evaluate for CFunction {
     fn run(&self, arguments: &Columns, results: &mut Columns) -> Result<()> {
-        let format = arguments.ty.format();
+        let format = self.ty.format();
         // SAFETY: the address is the C library's, with its standard prototype, or it is a user's and this is a worker
         // process that exists to crash in our place.
-        unsafe { registry::run_c(self.address, self.signature, format, &arguments.bytes(), &mut results.bytes_mut()) };
+        unsafe { self.function.run_c(self.address, format, &arguments.bytes(), &mut results.bytes_mut()) };
         Ok(())
     }
 }

@@ -11,12 +11,12 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
-use ulpwise::registry::{Address, Signature};
+use ulpwise::registry::{Address, Function};
 
 use super::{CFunction, Columns, Evaluate};
-use crate::number::Type;
+use crate::number::{Shape, Type};
 
-pub fn serve(path: &Path, symbol: &str, signature: Signature, ty: Type) -> Result<()> {
+pub fn serve(path: &Path, symbol: &str, function: &'static Function, ty: Type) -> Result<()> {
     let mut socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let mode = FloatingPointMode::current();
     let (_library, address) = match load(path, symbol) {
@@ -26,9 +26,9 @@ pub fn serve(path: &Path, symbol: &str, signature: Signature, ty: Type) -> Resul
     mode.restore();
     writeln!(socket)?;
 
-    let function = CFunction { address, signature };
-    let mut arguments = Columns::new(ty, signature.arguments(), 0);
-    let mut results = Columns::new(ty, signature.results(), 0);
+    let mut arguments = Columns::new(Shape::new(function.signature.arguments, ty), 0);
+    let mut results = Columns::new(Shape::new(function.signature.results, ty), 0);
+    let function = CFunction { address, function, ty };
     let mut count = 0_usize.to_ne_bytes();
     while socket.read_exact(&mut count).is_ok() {
         arguments.resize(usize::from_ne_bytes(count));

@@ -1,18 +1,10 @@
 //! The oracle and the error's definition, against values that were worked out elsewhere.
 
 use itertools::Itertools;
-use ulpwise_generator::function::Tier;
 use ulpwise_generator::number::Type;
 use ulpwise_generator::oracle::Metric;
-use ulpwise_generator::subject::Subject;
-use ulpwise_generator::target::Target;
 
-use crate::support::{CATALOG, correct, function, judge, row};
-
-fn rows(table: &str) -> Vec<(&str, Type, &str, &str, &str)> {
-    let fields = table.lines().skip(2).map(|line| line.split('\t').collect_tuple().unwrap());
-    fields.map(|(name, ty, a, b, c)| (name, ty.parse().unwrap(), a, b, c)).collect()
-}
+use crate::support::{CATALOG, judge, rows};
 
 #[test]
 fn errors_match_the_calibration_table() {
@@ -27,29 +19,8 @@ fn errors_match_the_calibration_table() {
 }
 
 #[test]
-fn the_oracle_and_our_kernels_hold_on_the_hard_cases() {
-    let table = rows(include_str!("../data/hard_cases.tsv"));
-    assert!(table.len() > 25);
-    for (name, ty, input, expected, fault) in table {
-        assert_eq!(correct(name, ty, input), expected, "the oracle on: {fault}");
-        let (function, input) = (function(name), row(ty, input));
-        for subject in
-            Target::ALL.into_iter().filter_map(|target| Subject::built_in(function, ty, Tier::Accurate, target))
-        {
-            // Beside the values that have changed such results in other libraries.
-            let neighbours = ["1e8", "1e20", "nan"].map(|text| ty.row(input.iter().map(|_| ty.parse(text).unwrap())));
-            let result = subject.run(&[&[input][..], &neighbours].concat()).unwrap()[0];
-            let verdict = function.judge(function.truth(ty, input), result);
-            let is_right =
-                if ty.width() == 16 { verdict.is_correctly_rounded() } else { verdict.size(Metric::Ulp) < Some(1.0) };
-            assert!(is_right && !verdict.is_wrong_special(), "{subject} gives {result}: {fault}");
-        }
-    }
-}
-
-#[test]
 fn every_special_value_in_a_spec_is_what_the_oracle_gives() {
-    for (function, ty) in CATALOG.iter().cartesian_product(Type::ALL) {
+    for (function, ty) in CATALOG.iter().flat_map(|function| function.types().map(move |ty| (function, ty))) {
         assert!(!function.of(ty).claims.exact.is_empty());
         for value in &function.of(ty).claims.exact {
             let verdict = function.judge(function.truth(ty, value.input), value.result);

@@ -1,8 +1,9 @@
 //! The command line's contract.
 
+use itertools::Itertools;
 use serde_json::json;
 
-use crate::support::{CATALOG, Folder, Run};
+use crate::support::{CATALOG, Folder, Run, function};
 
 #[test]
 fn eval_prints_the_result_the_correct_result_and_the_error() {
@@ -47,6 +48,38 @@ fn list_and_targets() {
             false => run.expect(2, target["enable"].as_str().unwrap()),
         };
     }
+}
+
+#[test]
+fn every_function_of_the_math_api_is_listed_under_each_of_its_spellings() {
+    let listed = Folder::new().json("list");
+    for line in include_str!("../data/functions.tsv").lines().skip(2) {
+        let (name, core, spellings) = line.split('\t').collect_tuple().unwrap();
+        let row = listed.as_array().unwrap().iter().find(|row| row["name"] == name).expect(name);
+        assert_eq!(row["tiers"].as_array().unwrap().contains(&json!("fast")), core == "yes", "{name}");
+        assert!(spellings.split(' ').all(|spelling| spelling == "-" || function(spelling).name() == name), "{name}");
+    }
+}
+
+#[test]
+fn eval_takes_and_gives_integers() {
+    let folder = Folder::new();
+    let calls = [
+        ("from_f64 0x409ffdffffff0000 --type f16", json!(["0x67ff"])),
+        ("ldexp 3 -150 --type f32", json!(["0x00000002"])),
+        ("frexp 0x41400000", json!(["0x3f400000", "0x00000004"])),
+        ("lround -2.5", json!(["0xfffffffffffffffd"])),
+        ("isnan nan --tier platform", json!(["0x01"])),
+        ("norm 3 4 --type f16", json!(["0x4500"])),
+        ("ffs 8", json!(["0x00000004"])),
+        ("clz 0x0000000000000001", json!(["0x0000003f"])),
+        ("mulhi -3 5", json!(["0xffffffff"])),
+    ];
+    for (call, expected) in calls {
+        let found = folder.json(&format!("eval {call}"));
+        assert_eq!((&found["result"], &found["correct"]), (&expected, &expected), "{call}");
+    }
+    folder.run("eval ilogb 8 --got 4").expect(0, "a wrong special");
 }
 
 #[test]

@@ -3,9 +3,11 @@
 mod bad_input;
 mod calibration;
 mod commands;
+mod faults;
 mod libraries;
 mod mistakes;
 mod numbers;
+mod oracles;
 mod planted;
 mod projects;
 mod records;

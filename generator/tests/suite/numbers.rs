@@ -2,9 +2,11 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use ulpwise_generator::number::Type::{Bf16, F16, F32, F64};
+use ulpwise_generator::number::Type::{Bf16, Bool, F16, F32, F64, I32, U64};
 use ulpwise_generator::number::{Figure, Type};
 use ulpwise_generator::region::{Interval, Region};
+
+use crate::support::function;
 
 #[test]
 fn every_way_to_write_a_number() {
@@ -16,6 +18,20 @@ fn every_way_to_write_a_number() {
     assert_eq!(others.map(|text| F32.parse(text).unwrap()), expected);
     for text in ["", "1,5", "--1", "0x10", "0x1.8", "0xp1", "1_0", "1 2", "-0x41400000", "one"] {
         assert!(F32.parse(text).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn integers_are_decimal_or_hex_and_must_fit() {
+    assert_eq!(
+        ["-1", "+7", "0XFFffFFff", "0x10"].map(|text| I32.parse(text).unwrap()),
+        [0xffff_ffff, 7, 0xffff_ffff, 16]
+    );
+    assert_eq!((U64.parse("18446744073709551615").unwrap(), Bool.parse("True").unwrap()), (u64::MAX, 1));
+    for (ty, text) in
+        [(I32, "2147483648"), (I32, "0x100000000"), (I32, "1.5"), (I32, "0x"), (U64, "-1"), (Bool, "0x02")]
+    {
+        assert!(ty.parse(text).unwrap_err().to_string().contains("is not a value of"), "{text}");
     }
 }
 
@@ -41,11 +57,18 @@ fn printed_errors_are_rounded_up() {
 fn the_ends_of_a_range_neither_overflow_nor_vanish() {
     assert_eq!(Interval::parse(F16, "1e-38..1e38").unwrap().text(F16), "6e-8..65500");
     assert_eq!(Interval::parse(F16, "-inf..0").unwrap().text(F16), "-inf..0");
-    assert!(["2..1", "0...5", "nan..1", "5", "1..2, 3..4"].iter().all(|text| Region::parse(F64, 1, text).is_err()));
+    assert!(
+        ["2..1", "0...5", "nan..1", "5", "1..2, 3..4"].iter().all(|text| Region::parse(
+            function("exp").argument_shape(F64),
+            text
+        )
+        .is_err())
+    );
 }
 
 fn any_number() -> impl Strategy<Value = (Type, u64)> {
-    (prop::sample::select(&Type::ALL[..]), any::<u64>()).prop_map(|(ty, bits)| (ty, bits >> (64 - ty.width())))
+    (prop::sample::select([Type::FLOATS, Type::INTEGERS].concat()), any::<u64>())
+        .prop_map(|(ty, bits)| (ty, bits >> (64 - ty.width())))
 }
 
 proptest! {
@@ -61,7 +84,7 @@ proptest! {
     fn ordinals_follow_the_values((ty, bits) in any_number()) {
         let ordinal = ty.ordinal(bits);
         prop_assert_eq!(ty.at(ordinal), bits);
-        prop_assert!(!Interval::finite(ty).contains(ordinal) || ty.value(bits) <= ty.value(ty.at(ordinal + 1)));
+        prop_assert!(!(Interval::finite(ty).lo..Interval::finite(ty).hi).contains(&ordinal) || ty.value(bits) <= ty.value(ty.at(ordinal + 1)));
     }
 
     #[test]
@@ -73,6 +96,6 @@ proptest! {
     #[test]
     fn no_text_makes_a_parser_panic(text in "[-+0-9a-fxXpPin., é]{0,12}") {
         let fits = |bits: u64| bits >> 32 == 0;
-        prop_assert!(F32.parse(&text).map_or(true, fits) && Region::parse(F32, 2, &text).map_or(true, |region| region.count() > 0));
+        prop_assert!(F32.parse(&text).map_or(true, fits) && Region::parse(function("powi").argument_shape(F32), &text).map_or(true, |region| region.count() > 0));
     }
 }

@@ -33,7 +33,11 @@ fn the_committed_records_of_our_tiers_are_as_deep_as_the_book_says() {
             let own = entries.iter().filter(|entry| entry.function == function.name()).map(|entry| &entry.record);
             let best =
                 own.filter(|record| record.key() == (offer.ty, offer.tier, None)).map(|record| record.all.method).max();
-            let can_run_all = offer.ty.width() as usize * function.arguments.len() <= 32;
+            let can_run_all = match function.argument_shape(offer.ty)[..] {
+                [ty] => ty.is_float() && ty.width() <= 32,
+                [x, _] => x.width() == 16 && ["atan2", "cexp", "hypot", "pow", "rhypot"].contains(&function.name()),
+                _ => false,
+            };
             let wanted = if can_run_all { Method::Exhaustive } else { Method::Searched };
             assert_eq!(best, Some(wanted), "{} {} {}", function.name(), offer.ty, offer.tier);
         }

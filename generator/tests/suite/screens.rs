@@ -15,7 +15,7 @@ use crate::support::{function, measure_subject, subject};
 #[track_caller]
 fn assert_sweep_agrees_with_mpfr(subject: Subject, range: &str) {
     let (function, ty, label) = (subject.function, subject.ty, format!("{subject} over {range}"));
-    let region = Region::parse(ty, function.arguments.len(), range).unwrap();
+    let region = Region::parse(function.argument_shape(ty), range).unwrap();
     assert!((65537..400_000).contains(&region.count()), "{label} has {} inputs", region.count());
     let inputs = (0..region.count()).map(|index| region.nth(index)).collect_vec();
     let judge = |(&input, result)| function.judge(function.truth(ty, input), result);
@@ -55,6 +55,10 @@ fn platform(name: &str, ty: Type) -> Subject<'static> {
     Subject::built_in(function(name), ty, Tier::Platform, Target::Host).unwrap()
 }
 
+fn ours(name: &str, ty: Type) -> Subject<'static> {
+    Subject::built_in(function(name), ty, Tier::Accurate, Target::Host).unwrap()
+}
+
 #[test]
 fn polynomials() {
     let ranges = [
@@ -71,8 +75,15 @@ fn polynomials() {
 
 #[test]
 fn waves_at_huge_arguments() {
-    let ranges =
-        [("sin", "1e30..1.006e30"), ("cos", "-3.4e38..-3.38e38"), ("sincos", "510..514"), ("j0", "-516..-511")];
+    let ranges = [
+        ("sin", "1e30..1.006e30"),
+        ("cos", "-3.4e38..-3.38e38"),
+        ("sincos", "510..514"),
+        ("j0", "-516..-511"),
+        ("j1", "-516..-511"),
+        ("y0", "511..516"),
+        ("y1", "1e9..1.006e9"),
+    ];
     ranges.into_iter().for_each(|(name, range)| assert_sweep_agrees_with_mpfr(platform(name, F32), range));
 }
 
@@ -83,6 +94,23 @@ fn formulas() {
     assert_sweep_agrees_with_mpfr(platform("pow", Bf16), "-4..-3.95, -inf..inf");
     assert_sweep_agrees_with_mpfr(platform("hypot", F16), "48800..48940, 1..65504");
     assert_sweep_agrees_with_mpfr(platform("cexp", F16), "11.1..11.12, 0..inf");
+    assert_sweep_agrees_with_mpfr(platform("atan2", Bf16), "-4..-3.97, -inf..inf");
+    assert_sweep_agrees_with_mpfr(ours("rhypot", F16), "1e-5..1.02e-5, 0..inf");
+    assert_sweep_agrees_with_mpfr(ours("sincospi", F32), "-4200000..-4160000");
+    assert_sweep_agrees_with_mpfr(ours("tanpi", F32), "1000..1005");
+}
+
+#[test]
+fn exact_functions_with_one_wrong_result() {
+    let floor = subject("floor", F32, |xs, lane| if xs[lane] == 8388607.5 { 8388608.0 } else { xs[lane].floor() });
+    assert_sweep_agrees_with_mpfr(floor, "8340000..8400000");
+    let lround = || subject("lround", F32, |xs, lane| f64::from(xs[lane] as f32 + 0.5).floor());
+    assert_sweep_agrees_with_mpfr(lround(), "0.498..0.502");
+    assert_eq!(
+        measure_subject(lround(), Effort::Full, Some("0.498..0.502")).all.wrong_special_input,
+        Some(F32.row([0x3eff_ffff]))
+    );
+    assert_sweep_agrees_with_mpfr(platform("frexp", F32), "-1e-40..1e-40");
 }
 
 #[test]

@@ -15,7 +15,8 @@ fn every_function_has_a_page_with_its_figures_and_every_link_stays_in_the_site()
     let folder = committed_site();
     for function in CATALOG.iter() {
         let page = folder.read(&format!("out/functions/{}.html", function.name()));
-        let parts = ["<math", "Special values", "Test ranges", "Worst input", "method searched", "-f64-all.svg"];
+        let parts = ["<math", "Special values", "Test ranges", "Worst input", "method searched"];
+        assert_eq!(page.contains("-f64-all.svg"), function.types().any(|ty| function.plotted_axis(ty).is_some()));
         assert!(parts.iter().all(|part| page.contains(part)), "{}", function.name());
         assert!(!page.contains("&lt;t") && !page.contains("(broken)"), "{}", function.name());
     }

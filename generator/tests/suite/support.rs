@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use serde_json::Value;
 use tempfile::TempDir;
 use ulpwise_generator::function::{Function, Tier};
@@ -31,6 +32,12 @@ pub fn row(ty: Type, text: &str) -> Row {
     ty.row(text.split_whitespace().map(|word| ty.parse(word).unwrap()))
 }
 
+/// A table of five columns, after its comment and its header.
+pub fn rows(table: &str) -> Vec<(&str, Type, &str, &str, &str)> {
+    let fields = table.lines().skip(2).map(|line| line.split('\t').collect_tuple().unwrap());
+    fields.map(|(name, ty, a, b, c)| (name, ty.parse().unwrap(), a, b, c)).collect()
+}
+
 pub fn correct(name: &str, ty: Type, input: &str) -> String {
     function(name).truth(ty, row(ty, input)).correct.to_string()
 }
@@ -44,9 +51,9 @@ struct Closure<F>(F);
 
 impl<F: Fn(&[f64], usize) -> f64 + Send + Sync> Evaluate for Closure<F> {
     fn run(&self, arguments: &Columns, results: &mut Columns) -> anyhow::Result<()> {
-        let ty = arguments.ty;
+        let (ty, result) = (arguments.shape[0], results.shape[0]);
         let xs: Vec<_> = (0..arguments.len()).map(|row| ty.value(arguments.get(0, row))).collect();
-        results.fill(0, |row| ty.round(self.0(&xs, row)));
+        results.fill(0, |row| result.round(self.0(&xs, row)));
         Ok(())
     }
 }

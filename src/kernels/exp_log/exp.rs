@@ -22,7 +22,7 @@ pub struct Ln2Reduction<L: Lanes> {
 impl<L: Lanes> Ln2Reduction<L> {
     #[inline(always)]
     pub fn new(x: L, shift: i32) -> Self {
-        let (n, biased) = nearest_integer(x, LOG2_E.of::<L>(), L::Float::BIAS + shift);
+        let (n, biased) = nearest_integer(x, LOG2_E.of::<L>()[0], L::Float::BIAS + shift);
         Self { n, r: n.mul_add(-LN_2.of::<L>()[0], x), power: L::from_bits(biased << L::Float::FRACTION_BITS) }
     }
 
@@ -62,6 +62,20 @@ impl<L: Lanes> Ln2Reduction<L> {
     }
 }
 
+/// `e^x / 2^n` to a relative `0.2 u`, and the reduction that holds `n`. `x.lo` is a few ULP of `x.hi` at most.
+#[inline(always)]
+pub fn exp_of_words<L: Lanes>(x: DoubleWord<L>) -> (DoubleWord<L>, Ln2Reduction<L>) {
+    let reduced = Ln2Reduction::new(x.hi, 0);
+    (reduced.precise_exp(reduced.r_lo_plus(x.lo)), reduced)
+}
+
+/// `e^x` with the fast polynomial, for a normal result. Budget: 3.1 ULP.
+#[inline(always)]
+pub fn fast_exp_of_words<L: Lanes>(x: DoubleWord<L>) -> L {
+    let reduced = Ln2Reduction::new(x.hi, 0);
+    fast_exp_of_reduced(reduced.r + reduced.r_lo_plus(x.lo)) * reduced.power
+}
+
 /// `(e^r - 1 - r) / r^2`, accurate relative to `e^r - 1`.
 #[inline(always)]
 pub fn expm1_tail<L: Lanes>(r: L) -> L {
@@ -70,7 +84,7 @@ pub fn expm1_tail<L: Lanes>(r: L) -> L {
 
 /// `e^r` for a reduced `r`, with a polynomial one degree short.
 #[inline(always)]
-pub fn fast_exp_of_reduced<L: Lanes>(r: L) -> L {
+fn fast_exp_of_reduced<L: Lanes>(r: L) -> L {
     r.mul_add(polynomial(r, FAST_EXP.of::<L>()), 1.0)
 }
 

@@ -1,9 +1,9 @@
 //! `pow`: `x^y = e^(y ln x)`. The exponent reaches 745, so the logarithm needs some twelve bits beyond the type's.
 
 use super::tables::{ATANH, HALF_LN_2, HALF_LOG_HI, HALF_LOG_LO};
-use crate::kernels::{EXP_SATURATES, EXP_STAYS_NORMAL, Ln2Reduction, fast_exp_of_reduced};
-use crate::lanes::{Float, Lanes, PerType, power_of_two};
-use crate::numeric::{DoubleWord, polynomial};
+use crate::kernels::{EXP_SATURATES, EXP_STAYS_NORMAL, exp_of_words, fast_exp_of_words};
+use crate::lanes::{Float, Lanes, OneLane, PerType, power_of_two};
+use crate::numeric::{DoubleWord, Unrounded, polynomial};
 
 /// The fraction bits that index the tables.
 const INDEX_BITS: PerType<u32> = PerType { f32: 3, f64: 4 };
@@ -30,6 +30,13 @@ fn half_log<L: Lanes>((m, k): (L, L)) -> DoubleWord<L> {
     DoubleWord { hi: leading.hi, lo: (k.mul_add(half_ln2_lo, L::lookup(HALF_LOG_LO, index)) + leading.lo) + tail }
 }
 
+/// `ln x` for a positive finite `x`, to within `2^-70`, and to a relative `2^-65`.
+#[inline(always)]
+pub fn fine_log<L: OneLane>(x: DoubleWord<L>) -> DoubleWord<L> {
+    let log = half_log(x.hi.split_exponent(LOWEST.of::<L>())).times_power(x.hi.splat(2.0));
+    DoubleWord::ordered_sum(log.hi, log.lo + x.lo / x.hi)
+}
+
 /// `y ln(2^k m)`, normalised.
 #[inline(always)]
 fn exponent<L: Lanes>(x: (L, L), y: L) -> DoubleWord<L> {
@@ -42,9 +49,9 @@ fn exponent<L: Lanes>(x: (L, L), y: L) -> DoubleWord<L> {
 #[inline(always)]
 pub fn pow<L: Lanes>(x: L, y: L) -> L {
     let exponent = exponent(x.split_normal(LOWEST.of::<L>()), y);
-    let reduced = Ln2Reduction::new(exponent.hi, 0);
+    let (exp, reduced) = exp_of_words(exponent);
     let [result] = L::patch(
-        [reduced.precise_exp(reduced.r_lo_plus(exponent.lo)).rounded() * reduced.power],
+        [exp.rounded() * reduced.power],
         !(x.is_positive_normal() & exponent.hi.abs().lt(EXP_STAYS_NORMAL.of::<L>())),
         #[inline(always)]
         || [with_special_cases(x, y, pow_of_magnitude(x.abs(), y))],
@@ -58,8 +65,9 @@ fn pow_of_magnitude<L: Lanes>(a: L, y: L) -> L {
     // Unless a is 1, |ln a| is at least u, so a larger y saturates just the same.
     let y = y.within(power_of_two(L::Float::FRACTION_BITS as i32 + 13));
     let exponent = exponent(a.split_exponent(LOWEST.of::<L>()), y);
-    let reduced = Ln2Reduction::new(exponent.hi.within(EXP_SATURATES.of::<L>()), 0);
-    let result = reduced.precise_exp(reduced.r_lo_plus(exponent.lo.within(0.25))).rounded().scale(reduced.n);
+    let held = DoubleWord { hi: exponent.hi.within(EXP_SATURATES.of::<L>()), lo: exponent.lo.within(0.25) };
+    let (exp, reduced) = exp_of_words(held);
+    let result = exp.rounded().scale(reduced.n);
     let (zero, infinite, inverse) = (a.eq(0.0), a.eq(f64::INFINITY), y.lt(0.0));
     result.except(zero | infinite, 0.0).except((zero & inverse) | (infinite & !inverse), f64::INFINITY)
 }
@@ -81,7 +89,11 @@ fn with_special_cases<L: Lanes>(x: L, y: L, magnitude: L) -> L {
 #[inline(always)]
 pub fn fast_pow<L: Lanes>(x: L, y: L) -> L {
     // 1^y is in range for every finite y, and doubling y must not overflow.
-    let exponent = exponent(x.split_normal(LOWEST.of::<L>()), y.within(power_of_two(100)));
-    let reduced = Ln2Reduction::new(exponent.hi, 0);
-    fast_exp_of_reduced(reduced.r + reduced.r_lo_plus(exponent.lo)) * reduced.power
+    fast_exp_of_words(exponent(x.split_normal(LOWEST.of::<L>()), y.within(power_of_two(100))))
+}
+
+/// `pow` in `f64`, which holds every `i32`. Repeated squaring would lose half an ULP per unit of `n`.
+#[inline(always)]
+pub fn powi<L: OneLane>(x: L, n: L) -> Unrounded {
+    Unrounded::exact(with_special_cases(x, n, pow_of_magnitude(x.abs(), n)).value())
 }

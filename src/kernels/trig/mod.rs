@@ -1,7 +1,16 @@
-//! Trigonometric functions.
+//! Trigonometric functions and their inverses.
 
+mod asin_acos;
+mod atan;
+mod half_turns;
 mod reduction;
 mod sin_cos;
 mod tables;
+mod tan;
 
+pub use asin_acos::*;
+pub use atan::*;
+pub use half_turns::*;
+pub use reduction::reduce;
 pub use sin_cos::*;
+pub use tan::*;

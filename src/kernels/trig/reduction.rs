@@ -33,7 +33,7 @@ pub fn subtract_multiple<L: Lanes>(a: L, n: L, unit: f64) -> L {
 
 /// Cody and Waite's method. Taking away the first term is exact, and the second's rounding error goes into `lo`.
 #[inline(always)]
-fn reduce_moderate<L: Lanes>(a: L) -> [L; 3] {
+pub fn reduce_moderate<L: Lanes>(a: L) -> [L; 3] {
     let [first, second, third] = HALF_PI.of::<L>();
     let (n, quadrant) = nearest_integer(a, TWO_OVER_PI.of::<L>(), 0);
     let partial = n.mul_add(-first, a);

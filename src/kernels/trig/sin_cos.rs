@@ -9,14 +9,14 @@ use crate::numeric::{DoubleWord, bit_as_sign, nearest_integer, polynomial};
 ///
 /// Budget, in ULP: the cubic term's roundings 0.24, `P` 0.06, the last sum 0.5. Total 0.8.
 #[inline(always)]
-fn sin_of_reduced<L: Lanes>(DoubleWord { hi, lo }: DoubleWord<L>) -> L {
+pub(super) fn sin_of_reduced<L: Lanes>(DoubleWord { hi, lo }: DoubleWord<L>) -> L {
     let z = hi * hi;
     hi + (hi * z).mul_add(polynomial(z, SIN.of::<L>()), (z * -0.5).mul_add(lo, lo))
 }
 
 /// As [`sin_of_reduced`], with the cubic term in two words too: a relative error of `0.1 u`.
 #[inline(always)]
-fn precise_sin_of_reduced<L: Lanes>(DoubleWord { hi, lo }: DoubleWord<L>) -> DoubleWord<L> {
+pub(super) fn precise_sin_of_reduced<L: Lanes>(DoubleWord { hi, lo }: DoubleWord<L>) -> DoubleWord<L> {
     let coefficients = SIN.of::<L>();
     let square = DoubleWord::product(hi, hi);
     let cube = DoubleWord::product(hi, square.hi);
@@ -28,7 +28,7 @@ fn precise_sin_of_reduced<L: Lanes>(DoubleWord { hi, lo }: DoubleWord<L>) -> Dou
 
 /// `1 - hi^2 / 2` in two words, `+ hi^4 P(hi^2) - hi lo`: a relative error of `0.16 u`, so 0.62 ULP once rounded.
 #[inline(always)]
-fn cos_of_reduced<L: Lanes>(DoubleWord { hi, lo }: DoubleWord<L>) -> DoubleWord<L> {
+pub(super) fn cos_of_reduced<L: Lanes>(DoubleWord { hi, lo }: DoubleWord<L>) -> DoubleWord<L> {
     let z = hi * hi;
     let leading = DoubleWord::product_plus(hi * -0.5, hi, hi.splat(1.0));
     DoubleWord { hi: leading.hi, lo: (z * z).mul_add(polynomial(z, COS.of::<L>()), (-hi).mul_add(lo, leading.lo)) }
@@ -36,7 +36,7 @@ fn cos_of_reduced<L: Lanes>(DoubleWord { hi, lo }: DoubleWord<L>) -> DoubleWord<
 
 /// The sine and cosine of `x`, from those of `r`, where `|x| = quadrant * pi / 2 + r`.
 #[inline(always)]
-fn rotate<L: Lanes>(x: L, quadrant: L::Bits, sin: L, cos: L) -> [L; 2] {
+pub fn rotate<L: Lanes>(x: L, quadrant: L::Bits, sin: L, cos: L) -> [L; 2] {
     let odd = bit_as_sign::<L>(quadrant, 0);
     let opposite = bit_as_sign::<L>(quadrant, 1);
     let swap = odd.is_sign_negative();

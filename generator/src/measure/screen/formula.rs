@@ -10,20 +10,35 @@ use crate::oracle::Oracle;
 const HUGE: f64 = 1e300;
 const TINY: f64 = 1e-300;
 
-pub type Unary = fn(f64) -> f64;
+pub type Unary = fn(f64) -> Values;
 
-/// For the binade of `x`. Below -16 the gamma functions have a pole every few numbers.
+/// For the binade of `x`, if the function has a zero or a pole every few numbers there.
 pub fn unary(oracle: Oracle, x: f64) -> Option<Unary> {
-    let is_among_poles = x.is_finite() && x <= -16.0;
-    let formula: Unary = match oracle {
-        Oracle::Lgamma => libm::lgamma,
-        Oracle::Tgamma => |x| match libm::tgamma(x) {
-            value if value.abs() < TINY => TINY.copysign(if x.floor() % 2.0 == 0.0 { 1.0 } else { -1.0 }),
-            value => value,
+    // From 2^24 on, every f32 is an even integer.
+    let (is_among_poles, is_among_turns) = (x.is_finite() && x <= -16.0, (4.0..16_777_216.0).contains(&x.abs()));
+    Some(match oracle {
+        Oracle::Lgamma if is_among_poles => |x| [libm::lgamma(x), 0.0],
+        Oracle::Tgamma if is_among_poles => |x| match libm::tgamma(x) {
+            value if value.abs() < TINY => [TINY.copysign(if x.floor() % 2.0 == 0.0 { 1.0 } else { -1.0 }), 0.0],
+            value => [value, 0.0],
         },
+        Oracle::Sinpi if is_among_turns => |x| [sinpi(x), 0.0],
+        Oracle::Cospi if is_among_turns => |x| [cospi(x), 0.0],
+        Oracle::Sincospi if is_among_turns => |x| [sinpi(x), cospi(x)],
+        Oracle::Tanpi if is_among_turns => |x| [sinpi(x) / cospi(x), 0.0],
         _ => return None,
-    };
-    is_among_poles.then_some(formula)
+    })
+}
+
+/// For an `f32` from 4 on, so that every sum here is exact.
+fn sinpi(x: f64) -> f64 {
+    let whole = (x.abs() + 0.5) as i64;
+    let sin = libm::sin(std::f64::consts::PI * (x.abs() - whole as f64));
+    (if whole % 2 == 0 { sin } else { 0.0 - sin }) * x.signum()
+}
+
+fn cospi(x: f64) -> f64 {
+    sinpi(x.abs() + 0.5)
 }
 
 /// A 16-bit number, with the functions of it that the formulas need.
@@ -48,16 +63,25 @@ impl Binary {
     }
 }
 
+fn binary_formula(oracle: Oracle) -> Option<fn(&Prepared, &Prepared) -> Values> {
+    Some(match oracle {
+        Oracle::Atan2 => atan2,
+        Oracle::Cexp => cexp,
+        Oracle::Hypot => hypot,
+        Oracle::Pow => pow,
+        Oracle::Rhypot => |x, y| [1.0 / hypot(x, y)[0], 0.0],
+        _ => return None,
+    })
+}
+
+pub fn has_binary_formula(oracle: Oracle) -> bool {
+    binary_formula(oracle).is_some()
+}
+
 pub fn binary(oracle: Oracle, ty: Type) -> Option<Binary> {
     static F16: LazyLock<Vec<Prepared>> = LazyLock::new(|| prepare(Type::F16));
     static BF16: LazyLock<Vec<Prepared>> = LazyLock::new(|| prepare(Type::Bf16));
-    let formula = match oracle {
-        Oracle::Hypot => hypot,
-        Oracle::Pow => pow,
-        Oracle::Cexp => cexp,
-        _ => return None,
-    };
-    Some(Binary { numbers: if ty == Type::F16 { &F16 } else { &BF16 }, formula })
+    Some(Binary { formula: binary_formula(oracle)?, numbers: if ty == Type::F16 { &F16 } else { &BF16 } })
 }
 
 fn prepare(ty: Type) -> Vec<Prepared> {
@@ -66,6 +90,10 @@ fn prepare(ty: Type) -> Vec<Prepared> {
         Prepared { value, log: libm::log(value.abs()), exp, sin: libm::sin(value), cos: libm::cos(value) }
     };
     (0..1 << 16).map(|bits| prepared(ty.value(bits))).collect()
+}
+
+fn atan2(y: &Prepared, x: &Prepared) -> Values {
+    [libm::atan2(y.value, x.value), 0.0]
 }
 
 fn hypot(x: &Prepared, y: &Prepared) -> Values {

@@ -2,12 +2,15 @@
 //!
 //! It shares no code with the kernels that it judges. It only picks candidates, and MPFR audits it as it goes.
 
+mod exact_bits;
 mod formula;
 mod wave;
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 
+pub use self::exact_bits::{ExactBits, exact_bits};
+pub use self::formula::has_binary_formula;
 use self::formula::{Binary, Unary};
 use self::wave::Wave;
 use super::fit::{Fit, Nodes, SHORTEST_RUN};
@@ -15,6 +18,7 @@ use super::{Job, rare_position, vectorised};
 use crate::number::{Row, Type};
 use crate::oracle::Truth;
 use crate::region::{Interval, Region};
+use crate::target::Columns;
 
 /// The most inputs in a chunk.
 pub const CHUNK: usize = 4096;
@@ -25,7 +29,7 @@ pub const TOLERANCE: f64 = 4.0 * FIT_TOLERANCE;
 const UNKNOWN: f64 = f64::from_bits(1);
 
 /// One f64 per result. Unused ones are zero.
-pub type Values = [f64; Row::CAPACITY];
+pub type Values = [f64; Row::MOST_RESULTS];
 
 /// A result that needs no polynomial. Most numbers are tiny or huge, so most results are like this.
 #[derive(Clone, Copy)]
@@ -62,6 +66,27 @@ impl Chunk {
         Self { run: self.run.mirrored(), ..*self }
     }
 
+    /// Returns the first pattern of the last argument, and the step to each next one.
+    pub fn write_inputs(&self, arguments: &mut Columns) -> [u32; 2] {
+        let last = self.base.len() - 1;
+        // A chunk has one sign, and the patterns of negative numbers count down.
+        let (first, step) = (arguments.shape[last].at(self.run.lo) as u32, if self.run.lo < 0 { u32::MAX } else { 1 });
+        arguments.resize(self.len());
+        vectorised(
+            #[inline(always)]
+            || {
+                (0..last).for_each(|column| arguments.fill(column, |_| self.base[column]));
+                let mut next = first;
+                arguments.fill(last, |_| {
+                    let bits = next;
+                    next = next.wrapping_add(step);
+                    bits.into()
+                });
+            },
+        );
+        [first, step]
+    }
+
     pub fn input(&self, ty: Type, index: usize) -> Row {
         self.base.with(self.base.len() - 1, ty.at(self.run.nth(index as u64)))
     }
@@ -88,12 +113,12 @@ pub fn chunks(cell: &Region, pieces: impl Iterator<Item = Interval>) -> impl Ite
 impl<'a> Screen<'a> {
     /// The cell's first argument lies within one binade.
     pub fn new(job: &'a Job, cell: &Region) -> Self {
-        let (oracle, run) = (job.function.oracle, cell.axes[cell.axes.len() - 1]);
+        let run = cell.axes[cell.axes.len() - 1];
         let x = job.ty.value(job.ty.at(run.lo));
-        let model = match cell.axes.len() {
+        let model = job.function.oracle.named().and_then(|oracle| match cell.axes.len() {
             1 => Wave::new(oracle, job.ty, x).map(Model::Wave).or(formula::unary(oracle, x).map(Model::Unary)),
-            _ => Some(formula::binary(oracle, job.ty).map_or(Model::Oracle, Model::Binary)),
-        };
+            _ => formula::binary(oracle, job.ty).map(Model::Binary),
+        });
         let mut screen = Self { job, pieces: Vec::new() };
         match model {
             Some(model) => screen.pieces.push((run, model)),
@@ -109,7 +134,7 @@ impl<'a> Screen<'a> {
             return self.pieces.push((run, Model::Oracle));
         }
         let nodes = Nodes::new(function, ty, ty.row([0]), 0, run);
-        let parts = 0..function.signature().results();
+        let parts = 0..function.signature().results.len();
         if let Some(plain) = parts.map(|part| Plain::of(&nodes, part)).collect() {
             self.pieces.push((run, Model::Plain(plain)));
         } else if let Some(fits) = nodes.fits(FIT_TOLERANCE) {
@@ -173,10 +198,7 @@ impl<'a> Screen<'a> {
             }
             Model::Wave(wave) => wave.fill(last_argument(0), chunk.run.lo < 0, columns),
             Model::Unary(formula) => {
-                columns[0]
-                    .iter_mut()
-                    .enumerate()
-                    .for_each(|(index, value)| *value = formula(ty.value(last_argument(index))));
+                (0..chunk.len()).for_each(|index| set(columns, index, formula(ty.value(last_argument(index)))));
             }
             Model::Binary(formula) => {
                 (0..chunk.len()).for_each(|index| set(columns, index, formula.at(chunk.base[0], last_argument(index))));

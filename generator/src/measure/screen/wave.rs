@@ -13,7 +13,7 @@ use crate::measure::vectorised;
 use crate::number::Type;
 use crate::oracle::Oracle;
 
-/// From here on a polynomial covers too little, and Hankel's series for `j0` is accurate.
+/// From here on a polynomial covers too little, and Hankel's series for a Bessel function is accurate.
 const FAR: f64 = 512.0;
 /// The phase is known to `2^-61`, which is not enough for a value below this.
 const NEAR_ZERO: f64 = 1.0 / 65536.0;
@@ -29,7 +29,11 @@ pub struct Wave {
 impl Wave {
     /// For the binade of `x`, if the function is a wave there.
     pub fn new(oracle: Oracle, ty: Type, x: f64) -> Option<Self> {
-        let oscillates = matches!(oracle, Oracle::Sin | Oracle::Cos | Oracle::Sincos | Oracle::Tan | Oracle::J0);
+        let oscillates = match oracle {
+            Oracle::Sin | Oracle::Cos | Oracle::Sincos | Oracle::Tan | Oracle::J0 | Oracle::J1 => true,
+            Oracle::Y0 | Oracle::Y1 => x > 0.0,
+            _ => false,
+        };
         (oscillates && x.is_finite() && x.abs() >= FAR).then_some(())?;
         let ulp_exponent = libm::ilogb(x) - ty.fraction_bits() as i32;
         let mut turns = Float::with_val(512, Constant::Pi).recip() << (ulp_exponent - 1);
@@ -45,8 +49,13 @@ impl Wave {
     pub fn fill(&self, first: u64, is_negative: bool, columns: &mut [Vec<f64>]) {
         let (x, ulp) = (self.ty.value(first).abs(), self.ulp);
         let (sign, stride) = if is_negative { (-1.0, self.step.wrapping_neg()) } else { (1.0, self.step) };
-        // j0 goes as cos(x - pi/4).
-        let lag = if self.oracle == Oracle::J0 { 1 << 125 } else { 0 };
+        // A Bessel function goes as a cosine that lags by some eighths of a turn.
+        let lag = match self.oracle {
+            Oracle::J0 => 1 << 125,
+            Oracle::J1 | Oracle::Y0 => 3 << 125,
+            Oracle::Y1 => 5 << 125,
+            _ => 0,
+        };
         let mut phase = self.step.wrapping_mul((x / ulp) as u128).wrapping_sub(lag);
         // Each phase waits in its slot, as bits, for the vector loops below.
         for slot in &mut columns[0] {
@@ -65,7 +74,12 @@ impl Wave {
                 (Oracle::Sin, columns) => each(&mut columns[0], |_, sin, _| known(sin, sign * sin)),
                 (Oracle::Cos, columns) => each(&mut columns[0], |_, _, cos| known(cos, cos)),
                 (Oracle::Tan, columns) => each(&mut columns[0], |_, sin, cos| known(sin * cos, sign * sin / cos)),
-                (_, columns) => each(&mut columns[0], |index, sin, cos| j0(x + sign * index * ulp, sin, cos)),
+                (oracle, columns) => {
+                    let (mu, parity) = if matches!(oracle, Oracle::J1 | Oracle::Y1) { (4.0, sign) } else { (0.0, 1.0) };
+                    each(&mut columns[0], |index, sin, cos| {
+                        hankel(mu, x + sign * index * ulp, parity * sin, parity * cos)
+                    });
+                }
             },
         );
     }
@@ -109,14 +123,15 @@ fn sin_cos(phase: f64) -> (f64, f64) {
     if quadrant & 2 == 0 { (sin, cos) } else { (-sin, -cos) }
 }
 
-/// Hankel's expansion, given the sine and cosine of `x - pi/4`.
+/// Hankel's expansion, given four times the square of the order, and the sine and cosine of the phase.
 #[inline(always)]
-fn j0(x: f64, sin: f64, cos: f64) -> f64 {
+fn hankel(mu: f64, x: f64, sin: f64, cos: f64) -> f64 {
     let t = 1.0 / (8.0 * x);
     let z = t * t;
-    // Each term is the last one times (2k - 1)^2 t / k.
-    let p = 1.0 - z * (9.0 / 2.0) * (1.0 - z * (25.0 * 49.0 / 12.0) * (1.0 - z * (81.0 * 121.0 / 30.0)));
-    let q = t * (1.0 - z * (9.0 * 25.0 / 6.0) * (1.0 - z * (49.0 * 81.0 / 20.0) * (1.0 - z * (121.0 * 169.0 / 42.0))));
-    let wave = p * cos + q * sin;
+    // Term k is the last one times `factor(k) * t`.
+    let factor = |k: f64| (mu - (2.0 * k - 1.0) * (2.0 * k - 1.0)) / k;
+    let nest = |k: f64, inner: f64| 1.0 - z * (factor(k) * factor(k + 1.0)) * inner;
+    let (p, q) = (nest(1.0, nest(3.0, nest(5.0, 1.0))), t * factor(1.0) * nest(2.0, nest(4.0, nest(6.0, 1.0))));
+    let wave = p * cos - q * sin;
     known(wave, wave * (FRAC_2_PI * 8.0 * t).sqrt())
 }

@@ -57,7 +57,11 @@ enum Start {
 /// A scan covers the magnitudes from `2^-this` to `2^this`.
 const SCANNED_EXPONENT: i32 = 10;
 
+/// None for a function that no polynomial follows, where sparse samples are the search.
 pub fn beams(job: &Job) -> Vec<Beam> {
+    if job.function.is_exact() || !job.region.shape.contains(&job.ty) {
+        return Vec::new();
+    }
     let scan = (job.region.axes.len() == 1).then_some(Start::Scan);
     let whole = std::iter::repeat_n(Start::Whole, Budget::of(job.effort).beams).chain(scan);
     let named = job.typed().ranges.iter().enumerate().map(|(index, range)| (Start::Range(index), &range.region));
@@ -106,7 +110,7 @@ impl Beam {
     }
 
     fn ordinary_runs(&self) -> Vec<Region> {
-        let ty = self.region.ty;
+        let ty = self.region.shape[0];
         let [lo, end] = [-SCANNED_EXPONENT, SCANNED_EXPONENT].map(|exponent| ty.ordinal_near(scalbn(1.0, exponent)));
         let len = 1 << longest_run_bits(ty);
         let runs = (lo..end).step_by(len as usize).map(|lo| Interval { lo, hi: lo + len - 1 });
@@ -117,14 +121,16 @@ impl Beam {
     /// Boxes that fill the region, and one around each landmark and known hard input.
     fn cover(&self, job: &Job) -> Vec<Region> {
         let (ty, arguments) = (job.ty, self.region.axes.len());
-        // A grid of every edge would be too many boxes for two arguments.
-        let edges =
-            job.by_magnitude.0.iter().map(|bin| bin.lo).step_by(if arguments == 1 { 1 } else { 5 }).collect_vec();
-        let cover = self.region.cut(|_| edges.iter().copied().chain([0]));
+        // A grid of every edge would be too many boxes for several arguments.
+        let stride = [1, 5, 18, 40][arguments - 1];
+        let edges = job.by_magnitude.0.iter().map(|bin| bin.lo).step_by(stride).collect_vec();
+        let shape = self.region.shape;
+        let cover = self.region.cut(|axis| edges.iter().copied().filter(move |_| shape[axis].is_float()).chain([0]));
         let radius = 1 << ty.fraction_bits().saturating_sub(5);
         let around = |centre: &Row| {
-            let axes = centre.iter().map(|&bits| Interval::around(ty.ordinal(bits), radius)).collect();
-            Region { ty, axes }.intersect(&self.region)
+            let near =
+                |(ty, &bits): (&Type, _)| Interval::around(ty.ordinal(bits), if ty.is_float() { radius } else { 0 });
+            Region { shape, axes: shape.iter().zip(centre.iter()).map(near).collect() }.intersect(&self.region)
         };
         let centres = job.landmarks().boundaries.iter().chain(&job.known_hard).chain(&job.typed().hard_cases);
         cover.into_iter().chain(centres.filter_map(around)).unique().collect()

@@ -49,7 +49,6 @@ pub struct Prober<'a> {
 
 impl<'a> Prober<'a> {
     pub fn new(job: &'a Job, beam: &'a Beam, findings: &'a mut Findings) -> Self {
-        let signature = job.function.signature();
         Self {
             job,
             subject: &job.subjects[beam.subject],
@@ -58,8 +57,8 @@ impl<'a> Prober<'a> {
             random: Random::seeded(&format!("beam {}", beam.seed)),
             models: HashMap::new(),
             ordinals: Vec::new(),
-            arguments: Columns::new(job.ty, signature.arguments(), 0),
-            results: Columns::new(job.ty, signature.results(), 0),
+            arguments: Columns::new(job.region.shape, 0),
+            results: Columns::new(job.function.result_shape(job.ty), 0),
             errors: Vec::new(),
         }
     }
@@ -68,7 +67,8 @@ impl<'a> Prober<'a> {
     pub fn probe(&mut self, bracket: &mut Bracket, points: usize) -> Result<()> {
         let (job, ty) = (self.job, self.job.ty);
         let start = self.random.by_pattern(&bracket.region);
-        let axis = self.random.up_to(start.len() as u64 - 1) as usize;
+        let floats = job.region.shape.floats().collect_vec();
+        let axis = floats[self.random.up_to(floats.len() as u64 - 1) as usize];
         let (base, centre) = (start.with(axis, 0), ty.ordinal(start[axis]));
         for _ in 0..3 {
             let low_bits = (1 << bracket.run_bits[axis]) - 1;

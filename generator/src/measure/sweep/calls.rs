@@ -35,30 +35,15 @@ pub struct Calls<'a> {
 
 impl<'a> Calls<'a> {
     pub fn new(job: &'a Job, subject: &'a Subject) -> Self {
-        let signature = job.function.signature();
-        let results = vec![Vec::new(); signature.results()];
-        let (arguments, raw) = (Columns::new(job.ty, signature.arguments(), 0), Columns::new(job.ty, results.len(), 0));
+        let (arguments, raw) = (Columns::new(job.region.shape, 0), Columns::new(job.function.result_shape(job.ty), 0));
+        let results = vec![Vec::new(); raw.width()];
         Self { job, subject, arguments, raw, results, digest: 0, is_plain: false, previous: None }
     }
 
     pub fn run(&mut self, chunk: &Chunk) -> Result<()> {
         let (ty, last, is_negative) = (self.job.ty, chunk.base.len() - 1, chunk.run.lo < 0);
-        // A chunk has one sign, and the patterns of negative numbers count down.
-        let (first, step) = (ty.at(chunk.run.lo) as u32, if is_negative { u32::MAX } else { 1 });
-        self.arguments.resize(chunk.len());
+        let [first, step] = chunk.write_inputs(&mut self.arguments);
         self.raw.resize(chunk.len());
-        vectorised(
-            #[inline(always)]
-            || {
-                (0..last).for_each(|column| self.arguments.fill(column, |_| chunk.base[column]));
-                let mut next = first;
-                self.arguments.fill(last, |_| {
-                    let bits = next;
-                    next = next.wrapping_add(step);
-                    bits.into()
-                });
-            },
-        );
         self.subject.evaluator.run(&self.arguments, &mut self.raw)?;
 
         let unsigned_input = (chunk.base[..last].iter().sum::<u64>() << 16) as u32 | first & !ty.sign() as u32;
@@ -69,7 +54,7 @@ impl<'a> Calls<'a> {
             match ty {
                 Type::F16 => self.raw.column::<f16>(part).convert_to_f32_slice(&mut widened),
                 Type::Bf16 => self.raw.column::<bf16>(part).convert_to_f32_slice(&mut widened),
-                Type::F32 | Type::F64 => {}
+                _ => {}
             }
             column.resize(chunk.len(), 0.0);
             let is_flipped = is_negative && self.job.typed().claims.symmetry.get(part) == Some(&Symmetry::Odd);

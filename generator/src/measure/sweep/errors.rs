@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 use itertools::Itertools;
-use ulpwise::registry::Signature;
+use ulpwise::registry::Style;
 
 use super::calls::Calls;
 use super::reference::Reference;
@@ -57,7 +57,7 @@ impl Summary {
     /// Adds nothing and returns false if a result is a wrong special, or otherwise beyond the vector loops.
     fn add_by_vectors(&mut self, reference: &mut Reference, calls: &Calls, span: Range<usize>) -> Result<bool> {
         reference.fill();
-        let mut storage = [[0.0_f32; CHUNK]; Row::CAPACITY];
+        let mut storage = [[0.0_f32; CHUNK]; Row::MOST_RESULTS];
         let [errors, second] = storage.each_mut().map(|column| &mut column[..span.len()]);
         let mut peaks = Vec::new();
         for (part, errors) in [&mut *errors, &mut *second].into_iter().take(calls.results.len()).enumerate() {
@@ -98,7 +98,7 @@ impl Summary {
             self.raise(Metric::Absolute, Some(found.absolute));
             self.raise(Metric::Relative, Some(found.relative.into()));
         }
-        if reference.job.function.signature() == Signature::Complex {
+        if reference.job.function.signature().style == Style::Complex {
             self.raise(Metric::Normwise, Some(normwise(reference, calls, span)));
         }
         Ok(true)

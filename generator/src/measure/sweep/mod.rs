@@ -5,6 +5,7 @@
 
 mod calls;
 mod errors;
+mod exact;
 mod reference;
 mod vectors;
 
@@ -20,7 +21,7 @@ use super::findings::Findings;
 use super::screen::{self, Chunk, Screen};
 use super::tally::Tally;
 use crate::inputs;
-use crate::number::Ordinal;
+use crate::number::{Ordinal, Type};
 use crate::oracle::Metric;
 use crate::record::{Hash, Property};
 use crate::region::Region;
@@ -30,6 +31,17 @@ use crate::subject::Subject;
 const AUDIT_EVERY: usize = 64;
 /// The most near-ties for a cell's largest error that MPFR decides between, in chunks and in inputs of each.
 const FINALISTS: usize = 4;
+
+/// Whether there are few enough inputs, and a screen for them.
+pub fn can_sweep(job: &Job) -> bool {
+    match job.region.shape[..] {
+        [Type::F32] => true,
+        [Type::F16, Type::F16] | [Type::Bf16, Type::Bf16] => {
+            job.function.oracle.named().is_some_and(screen::has_binary_formula)
+        }
+        _ => false,
+    }
+}
 
 /// Boxes that each lie in one binade of the first argument, and wholly inside or outside each range and bin.
 fn cells(job: &Job) -> Vec<Region> {
@@ -75,6 +87,10 @@ struct Lane<'a> {
 }
 
 pub fn sweep(job: &Job, cell: &Region, findings: &mut [Findings]) -> Result<()> {
+    if let Some(screen) = screen::exact_bits(job) {
+        let mut cells = [cell.clone()].into_iter().chain(mirror_of(job, cell));
+        return cells.try_for_each(|cell| exact::sweep_cell(job, screen, &cell, findings));
+    }
     let digests = sweep_cell(job, cell, findings)?;
     let Some(mirror) = mirror_of(job, cell) else { return Ok(()) };
     let mirrored = sweep_cell(job, &mirror, findings)?;
@@ -204,6 +220,9 @@ impl Lane<'_> {
 /// The output hash that a sweep would give, without judging anything.
 pub fn output_hash(job: &Job, subject: &Subject) -> Result<Hash> {
     let of_cell = |cell: Region| {
+        if screen::exact_bits(job).is_some() {
+            return exact::digest(job, subject, &cell);
+        }
         let mut calls = Calls::new(job, subject);
         let mut chunks = screen::chunks(&cell, cell.axes.last().copied().into_iter());
         let digest = chunks.try_fold(0_u32, |sum, chunk| calls.run(&chunk).map(|()| sum.wrapping_add(calls.digest)));

@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 use libm::scalbn;
-use ulpwise::registry::Signature;
 
 use crate::measure::screen::{Chunk, Plain, Screen, TOLERANCE, Values};
 use crate::measure::{Job, vectorised};
@@ -28,7 +27,7 @@ impl<'a> Reference<'a> {
     pub fn new(job: &'a Job, screen: &'a Screen) -> Self {
         let ty = job.ty;
         let overflow = scalbn(2.0 - scalbn(1.0, -(ty.precision() as i32)), ty.max_exponent());
-        let values = vec![Vec::new(); job.function.signature().results()];
+        let values = vec![Vec::new(); job.function.signature().results.len()];
         Self { job, screen, chunk: None, is_filled: false, values, overflow }
     }
 
@@ -76,8 +75,8 @@ impl<'a> Reference<'a> {
     pub fn screened(&mut self, index: usize, result: Row) -> Verdict {
         let (ty, function) = (self.job.ty, self.job.function);
         let parts = self.at(index).map(|value| Exact::from_f64(ty, value));
-        let truth = Truth::new(ty, self.chunk().input(ty, index), &parts[..result.len()]);
-        function.judge(if function.signature() == Signature::Complex { truth.complex() } else { truth }, result)
+        function
+            .judge(Truth::new(function.signature(), ty, self.chunk().input(ty, index), &parts[..result.len()]), result)
     }
 
     /// A verdict from the screen, or from MPFR if the screen's could be wrong in kind.

@@ -1,0 +1,158 @@
+//! The inputs that other libraries have got wrong, and each kind of fault among them across the whole catalog.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use rug::Float;
+use ulpwise::registry::{Bound, Promise};
+use ulpwise::{accurate, bf16};
+use ulpwise_generator::function::{Function, Tier};
+use ulpwise_generator::inputs::{self, Spread};
+use ulpwise_generator::number::Type::{Bf16, F32, F64};
+use ulpwise_generator::number::{Row, Type};
+use ulpwise_generator::oracle::{Exact, Metric, Verdict};
+use ulpwise_generator::subject::Subject;
+use ulpwise_generator::target::Target;
+
+use crate::support::{CATALOG, function, rows};
+
+/// Judges the accurate tier, and asserts its promise.
+fn kept(function: &Function, ty: Type, inputs: &[Row]) -> Vec<Verdict> {
+    let subject = Subject::built_in(function, ty, Tier::Accurate, Target::Host).unwrap();
+    let judge = |(&input, result)| {
+        let verdict = function.judge(function.truth(ty, input), result);
+        let holds = match function.catalog.promise.bound(ty.width()) {
+            Bound::Under(limit) => verdict.size(Metric::Ulp) < Some(limit),
+            _ => verdict.is_correctly_rounded(),
+        };
+        assert!(
+            holds && !verdict.is_wrong_special(),
+            "{subject} gives {result} at {input}, not {}",
+            verdict.truth.correct
+        );
+        verdict
+    };
+    inputs.iter().zip(subject.run(inputs).unwrap()).map(judge).collect()
+}
+
+fn every_function_and_type() -> impl ParallelIterator<Item = (&'static Function, Type)> {
+    CATALOG.par_iter().flat_map_iter(|function| function.types().map(move |ty| (function, ty)))
+}
+
+#[test]
+fn every_hard_case_is_correctly_rounded_on_every_back_end_and_beside_any_neighbour() {
+    let table = rows(include_str!("../data/hard_cases.tsv"));
+    assert_eq!(table.len(), 43);
+    for (name, ty, input, expected, fault) in table {
+        let (function, shape) = (function(name), function(name).argument_shape(ty));
+        let input = shape.parse("argument", input.split(' ')).unwrap();
+        assert_eq!(function.truth(ty, input).correct.to_string(), expected, "the oracle on: {fault}");
+        let neighbours = [1e8, 1e20, f64::NAN].map(|value| shape.row(shape.iter().map(|ty| ty.round(value))));
+        for subject in
+            Target::ALL.into_iter().filter_map(|target| Subject::built_in(function, ty, Tier::Accurate, target))
+        {
+            let result = subject.run(&[&[input][..], &neighbours].concat()).unwrap()[0];
+            assert_eq!(result.to_string(), expected, "{subject}: {fault}");
+        }
+    }
+}
+
+/// The landmarks are the thresholds, the edges of the domain, zeros, poles, huge angles and special values.
+#[test]
+fn no_result_overflows_underflows_or_turns_nan_unless_the_exact_one_does() {
+    every_function_and_type().filter(|(_, ty)| matches!(ty, F32 | F64)).for_each(|(function, ty)| {
+        for verdict in kept(function, ty, &inputs::landmarks(function, ty, &function.every_input(ty)).inputs) {
+            let shape = verdict.truth.shape;
+            for part in shape.floats() {
+                let kind = |row: Row| [0.0, f64::INFINITY].map(|edge| ty.value(row[part]).abs() == edge);
+                let (name, input) = (function.name(), verdict.truth.input);
+                assert_eq!(kind(verdict.result), kind(verdict.truth.correct), "{name} {ty} at {input}");
+            }
+        }
+    });
+}
+
+#[test]
+fn nothing_is_rounded_twice_and_no_integer_is_off() {
+    let meets_ties = |(function, ty): &(&Function, Type)| {
+        matches!(function.catalog.promise, Promise::Exact | Promise::Rounded)
+            || (ty.width() == 16 && function.arguments.len() > 1)
+    };
+    let ties = every_function_and_type().filter(meets_ties).map(|(function, ty)| {
+        // A batch that no record has used.
+        let verdicts =
+            kept(function, ty, &inputs::samples(&function.every_input(ty), Spread::Sparse { batch: u32::MAX }));
+        verdicts.iter().filter(|verdict| verdict.size(Metric::Ulp).is_some_and(|error| error > 0.49999)).count()
+    });
+    assert!(ties.sum::<usize>() > 3000);
+}
+
+#[test]
+fn a_tiny_result_that_looks_like_a_tie_is_not_one() {
+    let halves = (1..256).map(|bits| Bf16.row([bits, Bf16.round(2.0)])).collect_vec();
+    kept(function("atan2"), Bf16, &halves);
+    for n in [1, 2, 3] {
+        let tiny = (1..0x3c00).map(|bits| function("jn").argument_shape(Bf16).row([n, bits]));
+        kept(function("jn"), Bf16, &tiny.collect_vec());
+    }
+}
+
+/// The floats around the change of sign between `lo` and `hi`, and those at doubling distances, where methods change.
+fn around_zero(function: &Function, ty: Type, base: Row, [lo, hi]: [f64; 2]) -> Vec<Row> {
+    let at = |ordinal| base.with(base.len() - 1, ty.at(ordinal));
+    let sign = |ordinal| function.truth(ty, at(ordinal)).parts()[0].hi > 0.0;
+    let [mut below, mut above] = [lo, hi].map(|end| ty.ordinal_near(end));
+    let first = sign(below);
+    if first == sign(above) {
+        return Vec::new();
+    }
+    while above - below > 1 {
+        let middle = below.midpoint(above);
+        if sign(middle) == first { below = middle } else { above = middle }
+    }
+    (0..ty.fraction_bits()).flat_map(|power| [above - (1 << power), below + (1 << power)]).map(at).collect()
+}
+
+#[test]
+fn lgamma_is_accurate_beside_every_negative_zero() {
+    for (ty, zeros) in [(F32, 14), (F64, 29)] {
+        let halves = (4..40).map(|half| [-0.5 * f64::from(half + 1), -0.5 * f64::from(half)]);
+        let inside =
+            halves.map(|[lo, hi]| [ty.ordinal_near(lo) + 1, ty.ordinal_near(hi) - 1].map(|end| ty.value(ty.at(end))));
+        let found =
+            inside.map(|ends| kept(function("lgamma"), ty, &around_zero(function("lgamma"), ty, ty.row([0]), ends)));
+        assert!(found.filter(|verdicts| !verdicts.is_empty()).count() >= zeros);
+    }
+}
+
+#[test]
+fn bessel_functions_of_every_order_are_accurate_beside_their_zeros() {
+    let cases = ["jn", "yn"].into_iter().cartesian_product([0, 1, 2, 3, 7, 20, 31, 47, 48, 100, 128]).collect_vec();
+    cases.into_par_iter().for_each(|(name, n)| {
+        let steps = (0..24).map(|step| n as f64 + 0.6 + 2.5 * f64::from(step));
+        let starts = steps.chain([300.0, 1e4, 1e6, 1e9, 1e12, 1e15]);
+        let base = function(name).argument_shape(F64).row([n, 0]);
+        let inputs =
+            starts.flat_map(|start| around_zero(function(name), F64, base, [start, start + 2.5])).collect_vec();
+        assert!(kept(function(name), F64, &inputs).len() > 1000, "{name} of order {n}");
+    });
+}
+
+#[test]
+fn long_vectors_of_huge_or_tiny_components_keep_the_promise() {
+    for (len, scale) in [1, 5, 17, 1000].into_iter().cartesian_product([1e-320, 1e-160, 1e-38, 1.0, 1e36, 1e306]) {
+        let vector = (0..len).map(|index| scale * f64::from(index * 7919 % 1009 + 1).ln()).collect_vec();
+        let short = vector.iter().map(|&component| accurate::from_f64::<bf16>(component)).collect_vec();
+        let exact = |ty: Type, is_inverse: bool| {
+            let squares = vector.iter().map(|&component| Float::with_val(400, ty.value(ty.round(component))).square());
+            let norm = squares.fold(Float::new(400), |sum, square| sum + square).sqrt();
+            Exact::new(ty, if is_inverse { norm.recip() } else { norm }, false)
+        };
+        for (is_inverse, wide, narrow) in [
+            (false, accurate::norm(&vector), accurate::norm(&short)),
+            (true, accurate::rnorm(&vector), accurate::rnorm(&short)),
+        ] {
+            assert!(exact(F64, is_inverse).error(F64, wide.to_bits()).unwrap().abs() < 0.501, "{len} of {scale}");
+            assert_eq!(exact(Bf16, is_inverse).correct, u64::from(narrow.to_bits()), "{len} of {scale}");
+        }
+    }
+}

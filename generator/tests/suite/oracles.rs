@@ -1,0 +1,73 @@
+//! The oracles that MPFR lacks, against mpmath, and those that a spec writes as a formula.
+
+use itertools::Itertools;
+use rug::Float;
+use ulpwise_generator::number::Type::{F16, F64};
+use ulpwise_generator::oracle::Definition;
+
+use crate::support::{Folder, function, repository, row};
+
+#[test]
+fn each_composed_oracle_agrees_with_mpmath_to_100_bits() {
+    let table = include_str!("../data/mpmath_values.tsv").lines().skip(1).collect_vec();
+    assert!(table.len() > 60);
+    for (name, input, value) in table.into_iter().map(|line| line.split('\t').collect_tuple().unwrap()) {
+        let function = function(name);
+        let exact =
+            function.truth(F64, function.argument_shape(F64).parse("argument", input.split(' ')).unwrap()).parts()[0];
+        let ratio = ((Float::with_val(160, exact.hi) + exact.lo) << exact.exponent)
+            / Float::with_val(160, Float::parse(value).unwrap());
+        assert!((ratio - 1_u32).abs() < 1e-30, "{name}({input})");
+    }
+}
+
+#[test]
+fn a_formula_gives_what_the_built_in_oracle_does_even_where_it_cancels() {
+    let formulas = [
+        ("sigmoid", "(1 + tanh(x / 2)) / 2", "-100"),
+        ("expm1", "exp(x) - 1", "1e-300"),
+        ("cos", "1 - 2 * sin(x / 2)^2", "1e-200"),
+        ("erfcx", "exp(x^2) * (1 - erf(x))", "25"),
+        ("normcdf", "erfc(-x / sqrt(2)) / 2", "-30"),
+        ("sinpi", "sin(pi * x)", "1000000.3"),
+        ("exp2", "2^-x^2 * 2^(x + x*x)", "3"),
+        ("hypot", "sqrt(x^2 + y^2)", "3e300 4e300"),
+        ("sub", "x - y - 0.5 - -0.5", "7 2"),
+    ];
+    for (name, text, input) in formulas {
+        let (function, input) = (function(name), row(F64, input));
+        let formula = Definition::parse(text, function.signature(), &function.arguments).unwrap();
+        let [found, expected] =
+            [formula.truth(function.signature(), F64, input), function.truth(F64, input)].map(|it| it.parts()[0]);
+        assert_eq!(
+            (found.correct, found.hi, found.exponent),
+            (expected.correct, expected.hi, expected.exponent),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_spec_with_a_formula_is_measured_and_a_bad_formula_is_named() {
+    let folder = Folder::new();
+    let spec = std::fs::read_to_string(repository().join("data/functions/rsqrt.toml")).unwrap();
+    let with = |formula: &str| {
+        folder.write("data/functions/rsqrt.toml", spec.replace("oracle = \"rsqrt\"", &format!("oracle = {formula:?}")))
+    };
+    with("1 / sqrt(x)");
+    let record = &folder.json(&format!("measure --function rsqrt --type {F16} --tier accurate --target scalar"))[0];
+    assert_eq!((record["inputs"].as_u64(), record["misrounded"].as_u64()), (Some(65536), Some(0)));
+
+    let mistakes = [
+        ("1 / sqrt(x", "a bracket is not closed"),
+        ("1 / sqtr(x)", "did you mean `sqrt`?"),
+        ("1 /", "ends too soon"),
+        ("2 x", "expected an operator, not `x`"),
+        ("1 / sqrt x", "`sqrt` is not called here on one float"),
+        (&"(".repeat(10_000), "at most 200"),
+    ];
+    for (formula, message) in mistakes {
+        with(formula);
+        folder.run("list").expect(2, "rsqrt.toml:7: ").expect(2, message);
+    }
+}

@@ -1,0 +1,95 @@
+"""What a `tables.py` recipe uses to fit polynomials and print Rust, for the functions that Sollya lacks."""
+
+import struct
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from mpmath import cos, log, mp, mpf, pi, polyval
+
+mp.dps = 70
+
+Function = Callable[[mpf], mpf]
+
+
+@dataclass
+class Fit:
+    """A polynomial in `x - centre`, with its largest error."""
+
+    centre: mpf
+    coefficients: list[mpf]
+    error: mpf
+
+
+def fit(f: Function, lo: mpf, hi: mpf, centre: mpf, terms: int) -> Fit:
+    """Interpolates at Chebyshev's nodes, which is within a bit or two of the best. The error is relative to f's peak."""
+    lo, hi, centre = mpf(lo), mpf(hi), mpf(centre)
+
+    def place(angle: mpf) -> mpf:
+        return (lo + hi) / 2 + (hi - lo) / 2 * cos(angle) - centre
+
+    nodes = [place(pi * (i + 0.5) / terms) for i in range(terms)]
+    coefficients = [f(centre + node) for node in nodes]
+    peak = max(map(abs, coefficients))
+    for order in range(1, terms):
+        for i in reversed(range(order, terms)):
+            coefficients[i] = (coefficients[i] - coefficients[i - 1]) / (nodes[i] - nodes[i - order])
+    for order in reversed(range(terms - 1)):
+        for i in range(order, terms - 1):
+            coefficients[i] -= coefficients[i + 1] * nodes[order]
+    # The error swings between the nodes, and is largest towards an end.
+    tests = [place(pi * i / terms) for i in (1, terms // 3, terms - 1)]
+    error = max(abs(polyval(coefficients[::-1], d) - f(centre + d)) for d in tests) / peak
+    return Fit(centre, coefficients, error)
+
+
+def single(value: mpf) -> float:
+    return struct.unpack("f", struct.pack("f", float(value)))[0]
+
+
+def words(value: mpf, count: int = 2, rounded: Callable[[mpf], float] = float) -> list[float]:
+    """`value` as a sum of floats, largest first."""
+    first = rounded(value)
+    return [first] + (words(value - first, count - 1, rounded) if count > 1 else [])
+
+
+def accuracy(fits: Iterable[Fit]) -> str:
+    return f"2^{float(log(max(it.error for it in fits), 2)):.0f}"
+
+
+def item(doc: str, declaration: str, value: object) -> None:
+    print(f"\n/// {doc}\npub {declaration} = {value};")
+
+
+def constant(name: str, doc: str, value: mpf) -> None:
+    item(doc, f"const {name}: [f64; 2]", words(value))
+
+
+def series_text(it: Fit, leading: int) -> str:
+    first, rest = it.coefficients[:leading], it.coefficients[leading:]
+    return f"Series {{ centre: {float(it.centre)}, leading: {[words(c) for c in first]}, rest: {[float(c) for c in rest]} }}"
+
+
+def series_type(it: Fit, leading: int) -> str:
+    return f"Series<{leading}, {len(it.coefficients) - leading}>"
+
+
+def series(name: str, doc: str, it: Fit, leading: int) -> None:
+    item(f"{doc} Fitted to {accuracy([it])}.", f"static {name}: {series_type(it, leading)}", series_text(it, leading))
+
+
+def pieces(name: str, doc: str, fits: list[Fit], leading: int) -> None:
+    rows = "".join(f"    {series_text(it, leading)},\n" for it in fits)
+    print(f"\n/// {doc} Fitted to {accuracy(fits)}.\n#[rustfmt::skip]")
+    print(f"pub static {name}: [{series_type(fits[0], leading)}; {len(fits)}] = [\n{rows}];")
+
+
+def octave_parts(first: float, last: float, parts: int) -> list[tuple[mpf, mpf]]:
+    """Each binade cut into equal parts, from the part that starts at `first` to the one that holds `last`."""
+    edges = [mpf(2) ** exponent * (1 + mpf(part) / parts) for exponent in range(-2, 11) for part in range(parts)]
+    return [(lo, hi) for lo, hi in zip(edges, edges[1:]) if first <= lo <= last]
+
+
+def by_quarter_octave(f: Function, first: float, last: float, terms: int, shift: int = 0) -> list[Fit]:
+    """One fit for each quarter of a binade of `x + shift`."""
+    parts = [(lo - shift, hi - shift) for lo, hi in octave_parts(first + shift, last + shift, 4)]
+    return [fit(f, lo, hi, (lo + hi) / 2, terms) for lo, hi in parts]

@@ -1,0 +1,102 @@
+//! The public functions. They are generic and `#[inline]`, so a program compiles only those that it calls.
+
+/// One form of one real function, if its signature has that form.
+macro_rules! public {
+    ($columns:tt $results:tt scalar Complex $name:ident $($docs:tt)*) => {
+        crate::api::form!(scalar $name $($docs)* (z: crate::Complex<T>) -> crate::Complex<T> {
+            let (re, im) = operations::$name::call(crate::lanes::Backend::best(), z.re, z.im);
+            crate::Complex::new(re, im)
+        });
+    };
+    ($columns:tt $results:tt slice Complex $name:ident) => {
+        crate::api::form!(slice $name (z: &[crate::Complex<T>], results: &mut [crate::Complex<T>]) {
+            crate::api::public!(@complex $name crate::slice::Columns::new([z], [results]));
+        });
+    };
+    ($columns:tt $results:tt in_place Complex $name:ident) => {
+        crate::api::form!(in_place $name (z: &mut [crate::Complex<T>]) {
+            crate::api::public!(@complex $name crate::slice::Columns::in_place(z, [], []));
+        });
+    };
+    (@complex $name:ident $columns:expr) => {
+        let backend = crate::lanes::Backend::best();
+        crate::operation::map_complex($columns, |[x, y], [re, im]| super::operations::$name::map(backend, x, y, re, im))
+    };
+
+    ($columns:tt $results:tt scalar Vector $name:ident $($docs:tt)*) => {
+        crate::api::form!(scalar $name $($docs)* (vector: &[T]) -> T {
+            crate::operation::call_on_vector::<operations::$name, T>(crate::lanes::Backend::best(), vector)
+        });
+    };
+    ($columns:tt $results:tt $form:ident Vector $name:ident) => {};
+
+    ($columns:tt $results:tt scalar Tag $name:ident $($docs:tt)*) => {
+        crate::api::form!(scalar $name $($docs)* (tag: &str) -> T { operations::$name::of_text(tag) });
+    };
+    ($columns:tt $results:tt $form:ident Tag $name:ident) => {};
+
+    (($($x:ident: $X:tt),*) ($($y:ident: $Y:tt),*) scalar $signature:ident $name:ident $($docs:tt)*) => {
+        crate::api::form!(scalar $name $($docs)* ($($x: $X),*) -> ($($Y),*) {
+            operations::$name::call::<T>(crate::lanes::Backend::best(), $($x),*)
+        });
+    };
+    (($($x:ident: $X:tt),*) ($($y:ident: $Y:tt),*) slice $signature:ident $name:ident) => {
+        crate::api::form!(slice $name ($($x: &[$X],)* $($y: &mut [$Y]),*) {
+            super::operations::$name::map::<T>(crate::lanes::Backend::best(), $($x,)* $($y),*);
+        });
+    };
+    (($x:ident: T $(, $more:ident: $More:tt)*) ($y:ident: T $(, $second:ident: $Second:tt)?)
+        in_place $signature:ident $name:ident
+    ) => {
+        crate::api::form!(in_place $name ($x: &mut [T] $(, $more: &[$More])* $(, $second: &mut [$Second])?) {
+            super::operations::$name::in_place(crate::lanes::Backend::best(), $x $(, $more)* $(, $second)?);
+        });
+    };
+    ($columns:tt $results:tt in_place $signature:ident $name:ident) => {};
+}
+
+/// A public function with its documentation.
+macro_rules! form {
+    (scalar $name:ident $promise:ident [$($alias:literal),*] $($rest:tt)*) => {
+        #[doc = include_str!(concat!(env!("OUT_DIR"), "/", stringify!($name), ".", stringify!($promise), ".md"))]
+        $(#[doc(alias = $alias)])*
+        #[allow(unused_parens, reason = "one result is no tuple")]
+        #[inline]
+        pub fn $name<T: crate::Real> $($rest)*
+    };
+    (slice $name:ident $($rest:tt)*) => {
+        #[doc = concat!("[`", stringify!($name), "`](super::", stringify!($name), ") of each element.")]
+        #[doc = "\n# Panics\nIf the slices differ in length."]
+        #[inline]
+        #[track_caller]
+        pub fn $name<T: crate::Real> $($rest)*
+    };
+    (in_place $name:ident $($rest:tt)*) => {
+        #[doc = concat!("[`", stringify!($name), "`](super::", stringify!($name), ") of each element, in place.")]
+        #[inline]
+        #[track_caller]
+        pub fn $name<T: crate::Real> $($rest)*
+    };
+
+    (integer $name:ident [$($bound:ident)?] ($($x:ident: $X:ty),*) $result:ty, [$($alias:literal),*]) => {
+        #[doc = include_str!(concat!(env!("OUT_DIR"), "/", stringify!($name), ".Integer.md"))]
+        $(#[doc(alias = $alias)])*
+        #[inline]
+        pub fn $name$(<T: $bound>)?($($x: $X),*) -> $result {
+            crate::kernels::integer::$name($($x),*)
+        }
+    };
+    (integer_slice $name:ident [$($bound:ident)?] ($($x:ident: $X:ty),*) $result:ty) => {
+        #[doc = concat!("[`", stringify!($name), "`](super::", stringify!($name), ") of each element.")]
+        #[doc = "\n# Panics\nIf the slices differ in length."]
+        #[inline]
+        #[track_caller]
+        pub fn $name$(<T: super::$bound>)?($($x: &[$X],)* results: &mut [$result]) {
+            for row in crate::slice::rows([$($x.len(),)* results.len()]) {
+                results[row] = super::$name($($x[row]),*);
+            }
+        }
+    };
+}
+
+pub(crate) use {form, public};

@@ -1,0 +1,152 @@
+//! One type per function and tier, whose `call`, `map` and `in_place` take the back end to run on.
+
+/// The catalog's routes:
+///
+/// - `lanes(kernel)` is vectorised, and rounds correctly in 16 bits. `lanes(kernel, side)` is for a function whose `f64`
+///   result can lie on a midpoint of two 16-bit numbers while the exact one does not.
+/// - `plain_lanes(kernel)` is vectorised, and rounds its `f32` result again.
+/// - `scalar(kernel)` runs on one lane of `f64`, and may branch.
+/// - `bits(function)` is generic over the four types, and needs no back end.
+/// - `vector(kernel)` and `tag(function)` serve the signatures of those names.
+macro_rules! operation {
+    ($arguments:tt $results:tt $name:ident (lanes($kernel:ident))) => {
+        crate::api::operation!(@lanes $arguments $results $name $kernel Broken(|_, _| core::cmp::Ordering::Equal));
+    };
+    ($arguments:tt $results:tt $name:ident (lanes($kernel:ident, $side:ident))) => {
+        crate::api::operation!(@lanes $arguments $results $name $kernel Broken(crate::kernels::$side));
+    };
+    ($arguments:tt $results:tt $name:ident (plain_lanes($kernel:ident))) => {
+        crate::api::operation!(@lanes $arguments $results $name $kernel ToEven);
+    };
+    (($($x:ident: $X:tt),*) $results:tt $name:ident (scalar($kernel:ident))) => {
+        crate::api::operation!(@rows ($($x: $X),*) $results $name backend {
+            crate::operation::call_scalar::<Self, _>(backend, [$(crate::operation::Argument::into_f64($x)),*]).round()
+        });
+
+        impl crate::operation::ScalarKernel<{ [$(stringify!($x)),*].len() }> for $name {
+            #[inline(always)]
+            fn apply<L: crate::lanes::OneLane>([$($x),*]: [L; [$(stringify!($x)),*].len()]) -> crate::numeric::Unrounded {
+                crate::kernels::$kernel($($x),*)
+            }
+        }
+    };
+    (($($x:ident: $X:tt),*) $results:tt $name:ident (bits($function:ident))) => {
+        crate::api::operation!(@rows ($($x: $X),*) $results $name _backend { crate::kernels::$function($($x),*) });
+    };
+    (($($x:ident: $X:tt),*) $results:tt $name:ident (vector($kernel:ident))) => {
+        crate::api::operation!(@rows ($($x: $X),*) $results $name backend {
+            crate::operation::call_on_vector::<Self, T>(backend, &[$($x),*])
+        });
+
+        impl crate::operation::VectorKernel for $name {
+            #[inline(always)]
+            fn apply<L: crate::lanes::OneLane, T: crate::numeric::Format>(like: L, vector: &[T]) -> crate::numeric::Unrounded {
+                crate::kernels::$kernel(like, vector)
+            }
+        }
+    };
+    (($x:ident: $X:tt) $results:tt $name:ident (tag($function:ident))) => {
+        crate::api::operation!(@rows ($x: $X) $results $name _backend { crate::kernels::nan_with_payload($x) });
+
+        impl $name {
+            pub fn of_text<T: crate::Real>(tag: &str) -> T {
+                crate::kernels::$function(tag)
+            }
+        }
+    };
+    (($($x:ident: $X:tt),*) $results:tt $name:ident (symbol($signature:ident $symbol:literal))) => {
+        crate::api::operation!(@rows ($($x: $X),*) $results $name _backend {
+            // SAFETY: the catalog gives each C function the signature that has its prototype.
+            unsafe { crate::c_library::prototypes::$signature::<T>(Self::symbols().expect::<T>(), $($x),*) }
+        });
+
+        impl $name {
+            pub fn symbols() -> &'static crate::c_library::Symbols {
+                static SYMBOLS: crate::c_library::Symbols = crate::c_library::Symbols::new(concat!($symbol, "f"), $symbol);
+                &SYMBOLS
+            }
+
+            pub fn of_text<T: crate::Real>(tag: &str) -> T {
+                // SAFETY: only the public form of the signature `Tag` calls this.
+                unsafe { crate::c_library::prototypes::of_text(Self::symbols().expect::<T>(), tag) }
+            }
+        }
+    };
+
+    (@lanes ($x:ident: T $(, $more:ident: T)*) ($y:ident: T $(, $second:ident: T)?) $name:ident $kernel:ident $($ties:tt)*) => {
+        pub struct $name;
+
+        impl $name {
+            const IN: usize = [stringify!($x) $(, stringify!($more))*].len();
+            const OUT: usize = [stringify!($y) $(, stringify!($second))?].len();
+
+            #[inline]
+            pub fn call<T: crate::Real>(backend: crate::lanes::Backend, $x: T $(, $more: T)*)
+                -> (T $(, crate::api::operation!(@type $second))?)
+            {
+                let [$y $(, $second)?] = T::call::<Self, _, _>(backend, [$x $(, $more)*]);
+                ($y $(, $second)?)
+            }
+
+            #[inline]
+            #[track_caller]
+            pub fn map<T: crate::Real>(
+                backend: crate::lanes::Backend, $x: &[T] $(, $more: &[T])*, $y: &mut [T] $(, $second: &mut [T])?
+            ) {
+                T::map::<Self, _, _>(backend, crate::slice::Columns::new([$x $(, $more)*], [$y $(, $second)?]));
+            }
+
+            #[inline]
+            #[track_caller]
+            pub fn in_place<T: crate::Real>(
+                backend: crate::lanes::Backend, $x: &mut [T] $(, $more: &[T])* $(, $second: &mut [T])?
+            ) {
+                T::map::<Self, _, _>(backend, crate::slice::Columns::in_place($x, [$($more),*], [$($second)?]));
+            }
+        }
+
+        impl crate::slice::Kernel<{ $name::IN }, { $name::OUT }> for $name {
+            const TIES: crate::slice::Ties = crate::slice::Ties::$($ties)*;
+
+            #[inline(always)]
+            fn apply<L: crate::lanes::Lanes>([$x $(, $more)*]: [L; $name::IN]) -> [L; $name::OUT] {
+                crate::slice::Results::into_array(crate::kernels::$kernel($x $(, $more)*))
+            }
+        }
+    };
+    (@type $result:ident) => { T };
+
+    // One element at a time.
+    (@rows ($($x:ident: $X:tt),*) ($($y:ident: $Y:tt),*) $name:ident $backend:ident $call:block) => {
+        pub struct $name;
+
+        impl $name {
+            #[inline]
+            pub fn call<T: crate::Real>($backend: crate::lanes::Backend, $($x: $X),*) -> ($($Y),*) $call
+
+            #[inline]
+            #[track_caller]
+            pub fn map<T: crate::Real>(backend: crate::lanes::Backend, $($x: &[$X],)* $($y: &mut [$Y]),*) {
+                for row in crate::slice::rows([$($x.len(),)* $($y.len()),*]) {
+                    ($($y[row]),*) = Self::call::<T>(backend, $($x[row]),*);
+                }
+            }
+
+            crate::api::operation!(@rows_in_place ($($x: $X),*) ($($y: $Y),*));
+        }
+    };
+    (@rows_in_place ($x:ident: T $(, $more:ident: $More:tt)*) ($y:ident: T $(, $second:ident: $Second:tt)?)) => {
+        #[inline]
+        #[track_caller]
+        pub fn in_place<T: crate::Real>(
+            backend: crate::lanes::Backend, $x: &mut [T] $(, $more: &[$More])* $(, $second: &mut [$Second])?
+        ) {
+            for row in crate::slice::rows([$x.len() $(, $more.len())* $(, $second.len())?]) {
+                ($x[row] $(, $second[row])?) = Self::call::<T>(backend, $x[row] $(, $more[row])*);
+            }
+        }
+    };
+    (@rows_in_place $($other:tt)*) => {};
+}
+
+pub(crate) use operation;

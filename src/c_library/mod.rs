@@ -1,0 +1,57 @@
+//! The `platform` tier: the C library's functions, looked up at run time.
+//!
+//! An `extern "C"` declaration would not do. Rust links its own `cbrt`, `fma`, `fmod` and others ahead of the C
+//! library's, and the compiler folds calls with constant arguments.
+
+pub mod prototypes;
+
+use core::ffi::c_void;
+use std::sync::{LazyLock, OnceLock};
+
+use libloading::os::unix::Library;
+
+use crate::lanes::Float;
+use crate::real::Real;
+
+static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
+    if cfg!(all(target_os = "linux", target_env = "gnu")) {
+        // SAFETY: loading the C library's own libm runs no foreign initialiser.
+        unsafe { Library::new("libm.so.6") }.expect("glibc comes with libm.so.6")
+    } else {
+        Library::this()
+    }
+});
+
+/// The address of a C function.
+#[derive(Clone, Copy, Debug)]
+pub struct Address(pub *const c_void);
+
+// SAFETY: the address of a function is the same in every thread.
+unsafe impl Send for Address {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Address {}
+
+/// The `float` and `double` forms of a C function.
+pub struct Symbols {
+    names: [&'static str; 2],
+    addresses: [OnceLock<Option<Address>>; 2],
+}
+
+impl Symbols {
+    pub const fn new(float: &'static str, double: &'static str) -> Self {
+        Self { names: [float, double], addresses: [OnceLock::new(), OnceLock::new()] }
+    }
+
+    pub fn find<T: Real>(&self) -> Result<Address, &'static str> {
+        let form = usize::from(T::Working::WIDTH == 64);
+        let look_up = || {
+            // SAFETY: the symbol is only read as an address.
+            unsafe { LIBRARY.get::<*const c_void>(self.names[form]) }.ok().map(|symbol| Address(*symbol))
+        };
+        self.addresses[form].get_or_init(look_up).ok_or(self.names[form])
+    }
+
+    pub fn expect<T: Real>(&self) -> Address {
+        self.find::<T>().unwrap_or_else(|name| panic!("this C library has no `{name}`"))
+    }
+}

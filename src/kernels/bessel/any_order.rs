@@ -1,0 +1,176 @@
+//! `j0` to `yn`. Higher orders come from `f(k - 1) + f(k + 1) = (2k / x) f(k)` in two words, run the way that is stable.
+//!
+//! That is good to `2^-64` of the envelope. A result under `2^-10` of the envelope, which about one input in a thousand
+//! has, is computed again with 192 bits. Budget, in ULP: 0.5 at that edge, and the last rounding 0.5. The envelope is a
+//! few times larger where `x` is near the order.
+
+use super::Kind;
+use super::low_order::{low_order, over_root_pi_times};
+use super::near_zero::{self, HANKEL_FROM};
+use super::tables::TWO_OVER_PI;
+use crate::lanes::{OneLane, power_of_two};
+use crate::numeric::{DoubleWord, Unrounded};
+
+/// A recurrence takes about as many steps as the order, so this bounds the time.
+const HIGHEST_ORDER: u32 = 1 << 16;
+/// Below this, two terms of the series at zero are enough.
+const TINY: f64 = power_of_two(-20);
+/// A recurrence divides its values by `2^this` when they grow past it.
+const RESCALE: i32 = 300;
+
+#[inline(always)]
+pub fn j0<L: OneLane>(x: L) -> Unrounded {
+    jn(x.splat(0.0), x)
+}
+
+#[inline(always)]
+pub fn j1<L: OneLane>(x: L) -> Unrounded {
+    jn(x.splat(1.0), x)
+}
+
+#[inline(always)]
+pub fn y0<L: OneLane>(x: L) -> Unrounded {
+    yn(x.splat(0.0), x)
+}
+
+#[inline(always)]
+pub fn y1<L: OneLane>(x: L) -> Unrounded {
+    yn(x.splat(1.0), x)
+}
+
+#[inline(always)]
+pub fn jn<L: OneLane>(order: L, x: L) -> Unrounded {
+    let n = order.abs().value() as u32;
+    let of_magnitudes = match x.abs().value() {
+        0.0 => Unrounded::exact(if n == 0 { 1.0 } else { 0.0 }),
+        f64::INFINITY => Unrounded::exact(0.0),
+        0.0.. => of_positive(Kind::First, n, x.abs()),
+        _ => Unrounded::exact(f64::NAN),
+    };
+    of_magnitudes.negated_if(n % 2 == 1 && order.lt(0.0) != x.is_sign_negative())
+}
+
+#[inline(always)]
+pub fn yn<L: OneLane>(order: L, x: L) -> Unrounded {
+    let n = order.abs().value() as u32;
+    let of_magnitude = match x.value() {
+        0.0 => Unrounded::exact(f64::NEG_INFINITY),
+        f64::INFINITY => Unrounded::exact(0.0),
+        0.0.. => of_positive(Kind::Second, n, x),
+        _ => Unrounded::exact(f64::NAN),
+    };
+    of_magnitude.negated_if(n % 2 == 1 && order.lt(0.0))
+}
+
+#[inline(always)]
+fn of_positive<L: OneLane>(kind: Kind, n: u32, x: L) -> Unrounded {
+    let order = f64::from(n);
+    if n > HIGHEST_ORDER {
+        // There, J is under e^-2000 and Y beyond its reciprocal.
+        let saturated = if kind == Kind::First { 0.0 } else { f64::NEG_INFINITY };
+        return Unrounded::exact(if x.lt(0.9 * order) { saturated } else { f64::NAN });
+    }
+    let series_limit = match (kind, n) {
+        (Kind::Second, 0) => 0.0,
+        (Kind::Second, 1) => TINY * TINY,
+        _ => TINY,
+    };
+    if x.lt(series_limit) {
+        return by_series(kind, n, x);
+    }
+    let (value, exponent) = match kind {
+        _ if n <= 1 => (low_order(kind, n == 1, x), 0),
+        Kind::First if x.lt(order) => downward(n, x),
+        _ => upward(kind, n, x),
+    };
+    let is_near_zero = x.gt(order + 0.5) && (value.hi * x * value.hi).lt(power_of_two(-21));
+    if !is_near_zero {
+        return Unrounded::new(value, exponent);
+    }
+    let value = DoubleWord::constant(x, near_zero::unscaled(kind, n, x.value()));
+    let scaled = match kind {
+        _ if x.ge(HANKEL_FROM) => value * over_root_pi_times(x),
+        Kind::First => value,
+        Kind::Second => value * TWO_OVER_PI,
+    };
+    Unrounded::new(scaled, 0)
+}
+
+/// `J = t (1 - q / (n + 1))` and `Y = -(1 + q / (n - 1)) / (pi n t)`, with `t = (x / 2)^n / n!` and `q = x^2 / 4`.
+#[inline(always)]
+fn by_series<L: OneLane>(kind: Kind, n: u32, x: L) -> Unrounded {
+    // By order 64 the result is far outside every type.
+    let (n, (m, k)) = (n.min(64), x.split_exponent(1.0));
+    let (order, exponent) = (f64::from(n), n as i32 * (k.value() as i32 - 1));
+    let [mut power, mut factorial] = [DoubleWord::exact(x.splat(1.0)); 2];
+    for factor in 1..=n {
+        (power, factorial) = (power * m, factorial * x.splat(factor.into()));
+    }
+    // `t` can be a midpoint of a narrow type, so `q` is kept from vanishing.
+    let held = x.at_least(TINY * TINY);
+    let (one, q) = (x.splat(1.0), held * held * 0.25);
+    match kind {
+        Kind::First => Unrounded::new(power / factorial * DoubleWord { hi: one, lo: -q / (order + 1.0) }, exponent),
+        Kind::Second => {
+            let correction = DoubleWord { hi: one, lo: q / (order - 1.0).max(1.0) };
+            Unrounded::new(factorial / (power * x.splat(-2.0 * order)) * TWO_OVER_PI * correction, -exponent)
+        }
+    }
+}
+
+/// Two neighbouring orders, both divided by `2^exponent`.
+struct Recurrence<L> {
+    behind: DoubleWord<L>,
+    current: DoubleWord<L>,
+    exponent: i32,
+    two_over_x: DoubleWord<L>,
+}
+
+impl<L: OneLane> Recurrence<L> {
+    #[inline(always)]
+    fn new(x: L, behind: DoubleWord<L>, current: DoubleWord<L>) -> Self {
+        Self { behind, current, exponent: 0, two_over_x: DoubleWord::exact(x.splat(2.0)) / DoubleWord::exact(x) }
+    }
+
+    /// Moves on from order `k`, and returns the factor that it rescaled by.
+    #[inline(always)]
+    fn step(&mut self, k: u32) -> L {
+        let like = self.current.hi;
+        let next = (self.two_over_x * like.splat(k.into())).loose_product(self.current) - self.behind;
+        (self.behind, self.current) = (self.current, next);
+        if next.hi.abs().lt(power_of_two(RESCALE)) {
+            return like.splat(1.0);
+        }
+        let factor = like.splat(power_of_two(-RESCALE));
+        (self.behind, self.current) = (self.behind.times_power(factor), next.times_power(factor));
+        self.exponent += RESCALE;
+        factor
+    }
+}
+
+#[inline(always)]
+fn upward<L: OneLane>(kind: Kind, n: u32, x: L) -> (DoubleWord<L>, i32) {
+    let mut recurrence = Recurrence::new(x, low_order(kind, false, x), low_order(kind, true, x));
+    for k in 1..n {
+        recurrence.step(k);
+    }
+    (recurrence.current, recurrence.exponent)
+}
+
+/// Miller's method: start from anything at an order where `J` is `2^-64` of `Jn`, and scale by `J0 + 2 J2 + ... = 1`.
+#[inline(always)]
+fn downward<L: OneLane>(n: u32, x: L) -> (DoubleWord<L>, i32) {
+    let zero = DoubleWord::exact(x.splat(0.0));
+    let mut recurrence = Recurrence::new(x, zero, DoubleWord::exact(x.splat(1.0)));
+    let (mut evens, mut wanted) = (zero, (zero, 0));
+    for k in (1..=n + 24 + 5 * n.isqrt()).rev() {
+        if k == n {
+            wanted = (recurrence.current, recurrence.exponent);
+        }
+        if k % 2 == 0 {
+            evens = evens + recurrence.current;
+        }
+        evens = evens.times_power(recurrence.step(k));
+    }
+    (wanted.0 / (recurrence.current + evens + evens), wanted.1 - recurrence.exponent)
+}

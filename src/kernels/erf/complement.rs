@@ -1,0 +1,106 @@
+//! `erfc`, `erfcx` and `normcdf`. For `a >= 0`, `erfc a = e^(-a^2) erfcx a`, where `erfcx` is smooth and falls slowly.
+
+use super::tables::{ERFCX, FAR_ERFCX, ROOT_HALF, TWO_OVER_ROOT_PI};
+use crate::kernels::{Ln2Reduction, exp_of_words};
+use crate::lanes::{Float, Lanes, PerType};
+use crate::numeric::{DoubleWord, polynomial};
+
+/// Within the last piece, and past where `erfc` rounds to zero.
+const LAST: PerType<f64> = PerType { f32: 14.0, f64: 29.0 };
+/// The pieces are equal parts of the binades of `a` plus this.
+const SHIFT: PerType<f64> = PerType { f32: 1.0, f64: 2.0 };
+/// There are `2^this` of them in a binade.
+const INDEX_BITS: PerType<u32> = PerType { f32: 1, f64: 2 };
+
+/// The piece of `a`, and its centre.
+#[inline(always)]
+fn locate<L: Lanes>(a: L) -> (L::Bits, L) {
+    let dropped = L::Float::FRACTION_BITS - INDEX_BITS.of::<L>();
+    let index = (a + SHIFT.of::<L>()).to_bits() >> dropped;
+    (index, L::from_bits((index << dropped) | a.splat_bits(1 << (dropped - 1))) - SHIFT.of::<L>())
+}
+
+/// `erfcx a` to a relative `0.22 u`, normalised, for `a` from 0 to [`LAST`].
+#[inline(always)]
+fn precise_erfcx<L: Lanes>(a: L) -> DoubleWord<L> {
+    let (index, centre) = locate(a);
+    let d = DoubleWord::ordered_sum(-centre, a);
+    let value = ERFCX.precise(index, d.hi);
+    DoubleWord::ordered_sum(value.hi, d.lo.mul_add(ERFCX.slope::<L>(index), value.lo))
+}
+
+/// `tail = e^-square * erfcx` where `is_tail`, and `whole - tail` elsewhere. The power of two is applied last.
+///
+/// Budget, in ULP: `erfcx` 0.22, the exponential 0.2, the last sum 0.5. Total 0.92, and 0.5 + 0.92 / 2 if subnormal.
+#[inline(always)]
+fn tail_or_rest<L: Lanes>(square: DoubleWord<L>, erfcx: DoubleWord<L>, is_tail: L::Mask, whole: f64) -> L {
+    let (exp, reduced) = exp_of_words(-square);
+    let tail = exp.loose_product(erfcx);
+    // Below 2^-80 the tail no longer counts beside the whole.
+    let scaled = tail.times_power(reduced.n.at_least(-80.0).exp2_of_integer());
+    let rest = DoubleWord::ordered_sum(square.hi.splat(whole), -scaled.hi);
+    L::select(is_tail, tail.rounded().scale(reduced.n), rest.hi + (rest.lo - scaled.lo))
+}
+
+#[inline(always)]
+pub fn erfc<L: Lanes>(x: L) -> L {
+    let a = x.abs().at_most(LAST.of::<L>());
+    tail_or_rest(DoubleWord::product(a, a), precise_erfcx(a), x.gt(0.0), 2.0)
+}
+
+/// Budget, in ULP: `erfcx` 1.4, the exponential 1.4, the product 0.5. Total 3.3.
+#[inline(always)]
+pub fn fast_erfc<L: Lanes>(x: L) -> L {
+    // Holding a negative x at -6 keeps the power of two normal.
+    let a = x.at_least(-6.0).abs();
+    let (index, centre) = locate(a);
+    let square = DoubleWord::product(a, a);
+    let reduced = Ln2Reduction::new(-square.hi, 0);
+    let exp = Ln2Reduction { r: reduced.r - square.lo, ..reduced }.exp();
+    let tail = exp * reduced.power * ERFCX.precise(index, a - centre).rounded();
+    tail.except(x.is_sign_negative(), -tail + 2.0)
+}
+
+/// `erfc(-x / sqrt 2) / 2`. The exponent `x^2 / 2` is exact, and the rounding of `x / sqrt 2` is made good with the
+/// slope of `erfcx`, which is `2a erfcx a - 2 / sqrt(pi)`. So the budget is that of `erfc`.
+#[inline(always)]
+pub fn normcdf<L: Lanes>(x: L) -> L {
+    let size = x.abs().at_most(1.4 * LAST.of::<L>());
+    let a = DoubleWord::exact(size).loose_product(DoubleWord::constant(x, ROOT_HALF.of::<L>()));
+    let erfcx = precise_erfcx(a.hi);
+    let slope = (a.hi + a.hi).mul_add(erfcx.hi, -TWO_OVER_ROOT_PI.of::<L>()[0]);
+    let half_erfcx = DoubleWord { hi: erfcx.hi, lo: a.lo.mul_add(slope, erfcx.lo) }.times_power(x.splat(0.5));
+    tail_or_rest(DoubleWord::product(size * 0.5, size), half_erfcx, x.lt(0.0), 1.0)
+}
+
+/// The pieces, then `(1 + w P(w)) / (x sqrt(pi))` with `w = 1 / x^2`. For a negative `x` it is `2 e^(x^2) - erfcx |x|`.
+///
+/// Budget, in ULP: the pieces 0.22, the exponential 0.2, the last sum 0.5. Total 0.92.
+#[inline(always)]
+pub fn erfcx<L: Lanes>(x: L) -> L {
+    let a = x.abs().at_most(LAST.of::<L>());
+    let near = precise_erfcx(a);
+    let result = L::patch(
+        [near.hi],
+        x.lt(0.0),
+        #[inline(always)]
+        || {
+            let (exp, reduced) = exp_of_words(DoubleWord::product(a, a));
+            let mirrored = near.times_power((-reduced.n).at_least(-80.0).exp2_of_integer());
+            [(exp.times_power(x.splat(2.0)) - mirrored).hi.scale(reduced.n)]
+        },
+    );
+    let [result] = L::patch(
+        result,
+        x.gt(LAST.of::<L>()),
+        #[inline(always)]
+        || {
+            let (m, k) = x.split_normal(1.0);
+            let leading = DoubleWord::constant(x, TWO_OVER_ROOT_PI.of::<L>()).loose_quotient(DoubleWord::exact(m + m));
+            let w = x.splat(1.0) / (x * x);
+            let far = leading.hi + (leading.hi * w).mul_add(polynomial(w, FAR_ERFCX.of::<L>()), leading.lo);
+            [far.scale(-k).except(x.eq(f64::INFINITY), 0.0)]
+        },
+    );
+    result
+}

@@ -1,0 +1,36 @@
+//! `erf`: a polynomial around the nearest of a few equally spaced points. The first is zero, so nothing cancels there.
+
+use super::tables::{ERF, ERF_STEP, TWO_OVER_ROOT_PI};
+use crate::lanes::{Lanes, PerType, power_of_two};
+use crate::numeric::{nearest_integer, tiny_product};
+
+/// Within the last piece, and past where the result rounds to 1.
+const SATURATES: PerType<f64> = PerType { f32: 3.98, f64: 6.05 };
+
+/// The piece, and the exact distance from its centre.
+#[inline(always)]
+fn reduce<L: Lanes>(x: L) -> (L::Bits, L) {
+    let (a, step) = (x.abs().at_most(SATURATES.of::<L>()), ERF_STEP.of::<L>());
+    let (n, index) = nearest_integer(a, 1.0 / step, 0);
+    (index, n.mul_add(-step, a))
+}
+
+/// Budget, in ULP: the terms past the linear one 0.25, the fit 0.06, the last sum 0.5. Total 0.81.
+#[inline(always)]
+pub fn erf<L: Lanes>(x: L) -> L {
+    let (index, d) = reduce(x);
+    let [magnitude] = L::patch(
+        [ERF.precise(index, d).rounded()],
+        x.abs().lt(power_of_two(-60)),
+        #[inline(always)]
+        || [tiny_product(d, TWO_OVER_ROOT_PI.of::<L>())],
+    );
+    magnitude.times_sign_of(x)
+}
+
+/// Budget, in ULP: the first two coefficients 1.3, the last two steps 1.4. Total 2.7.
+#[inline(always)]
+pub fn fast_erf<L: Lanes>(x: L) -> L {
+    let (index, d) = reduce(x);
+    ERF.rough(index, d).times_sign_of(x)
+}

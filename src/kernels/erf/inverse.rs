@@ -1,0 +1,64 @@
+//! `erfinv`, `erfcinv` and `normcdfinv`. Each makes its argument either `y = erf x` with `|y| <= 1/2` or `q = erfc x`
+//! below 1/2, by a subtraction that is exact. So a tail loses nothing.
+//!
+//! Budget, in ULP: the polynomial 0.05, the last rounding 0.5.
+
+use super::tables::{ERFCINV, ERFINV, ROOT_TWO};
+use crate::kernels::fine_log;
+use crate::lanes::{OneLane, power_of_two};
+use crate::numeric::{DoubleWord, Unrounded, quarter_octave};
+
+#[inline(always)]
+fn of_erf<L: OneLane>(y: L) -> DoubleWord<L> {
+    ERFINV.at(DoubleWord::product(y, y)) * y
+}
+
+/// In `w = -ln q` the result is nearly `sqrt w`, and smooth.
+#[inline(always)]
+fn of_small_erfc<L: OneLane>(q: L) -> DoubleWord<L> {
+    let w = -fine_log(DoubleWord::exact(q));
+    ERFCINV[quarter_octave(w.hi, 0.625)].at(w)
+}
+
+/// For `q` strictly between 0 and 2.
+#[inline(always)]
+fn of_erfc<L: OneLane>(q: L) -> DoubleWord<L> {
+    let y = -q + 1.0;
+    if q.ge(0.5) && q.le(1.5) { of_erf(y) } else { of_small_erfc(q.at_most(-q + 2.0)).times_sign_of(y) }
+}
+
+#[inline(always)]
+pub fn erfinv<L: OneLane>(y: L) -> Unrounded {
+    const TINY: f64 = power_of_two(-200);
+    let a = y.abs();
+    let magnitude = match a.value() {
+        0.0..TINY => Unrounded::new(DoubleWord::constant(a, ERFINV.leading[0]) * (a / TINY), -200),
+        0.0..=0.5 => Unrounded::new(of_erf(a), 0),
+        0.5..1.0 => Unrounded::new(of_small_erfc(-a + 1.0), 0),
+        1.0 => Unrounded::exact(f64::INFINITY),
+        _ => Unrounded::exact(f64::NAN),
+    };
+    magnitude.negated_if(y.is_sign_negative())
+}
+
+#[inline(always)]
+pub fn erfcinv<L: OneLane>(q: L) -> Unrounded {
+    match q.value() {
+        0.0 => Unrounded::exact(f64::INFINITY),
+        2.0 => Unrounded::exact(f64::NEG_INFINITY),
+        0.0..2.0 => Unrounded::new(of_erfc(q), 0),
+        _ => Unrounded::exact(f64::NAN),
+    }
+}
+
+/// `-sqrt(2) erfcinv(2p)`.
+#[inline(always)]
+pub fn normcdfinv<L: OneLane>(p: L) -> Unrounded {
+    match p.value() {
+        0.0 => Unrounded::exact(f64::NEG_INFINITY),
+        0.5 => Unrounded::exact(0.0),
+        1.0 => Unrounded::exact(f64::INFINITY),
+        0.0..1.0 => Unrounded::new(-of_erfc(p + p) * ROOT_TWO, 0),
+        _ => Unrounded::exact(f64::NAN),
+    }
+}

@@ -1,0 +1,10 @@
+//! The error function and its kin.
+
+mod complement;
+mod direct;
+mod inverse;
+mod tables;
+
+pub use complement::*;
+pub use direct::*;
+pub use inverse::*;

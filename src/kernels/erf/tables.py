@@ -1,0 +1,78 @@
+from collections.abc import Callable
+
+from mpmath import erf, erfc, erfinv, exp, findroot, log, mpf, pi, sqrt
+from recipe import Fit, accuracy, by_quarter_octave, constant, fit, item, octave_parts, pieces, series, single, words
+
+print("use crate::lanes::PerType;")
+print("use crate::numeric::{Pieces, Polynomial, Series};")
+
+
+def erfcx(x: mpf) -> mpf:
+    return erfc(x) * exp(x * x)
+
+
+def per_type(name: str, doc: str, value: mpf) -> None:
+    item(doc, f"const {name}: PerType<[f64; 2]>", f"PerType {{ f32: {words(value, 2, single)}, f64: {words(value)} }}")
+
+
+def columns(fits: list[Fit], rounded: Callable[[mpf], float]) -> list[list[float]]:
+    """The first two coefficients, then the whole polynomial less those."""
+
+    def row(c: list[mpf]) -> list[float]:
+        constant, slope = words(c[0], 2, rounded), words(c[1], 2, rounded)
+        return [constant[0], slope[0], constant[1], slope[1], *map(rounded, c[2:])]
+
+    return [list(column) for column in zip(*(row(it.coefficients) for it in fits))]
+
+
+def vector_pieces(name: str, doc: str, narrow: list[Fit], wide: list[Fit]) -> None:
+    doc = f"{doc} Fitted to {accuracy(narrow)} in f32 and {accuracy(wide)} in f64."
+    item(doc, f"const {name}: Pieces", f"Pieces {{ f32: &{columns(narrow, single)}, f64: &{columns(wide, float)} }}")
+
+
+def erf_steps(step: float, count: int, terms: int) -> list[Fit]:
+    first = fit(lambda x: erf(x) / x, 0, step / 2, 0, terms - 1)
+    first.coefficients.insert(0, mpf(0))
+    return [first] + [fit(erf, (i - 0.5) * step, (i + 0.5) * step, i * step, terms) for i in range(1, count)]
+
+
+def erfcx_parts(shift: int, parts: int, terms: int) -> list[Fit]:
+    """In the order of the exponent's last two bits and the fraction's first ones, which are the index."""
+    edges = octave_parts(shift, 15.9 * shift, parts)
+    fits = [fit(erfcx, lo - shift, hi - shift, (lo + hi) / 2 - shift, terms) for lo, hi in edges]
+    return fits[parts:] + fits[:parts] if shift == 1 else fits
+
+
+per_type("TWO_OVER_ROOT_PI", "`2 / sqrt(pi)` as a sum.", 2 / sqrt(pi))
+per_type("ROOT_HALF", "`sqrt(1/2)` as a sum.", sqrt(0.5))
+
+steps = (17 / 32, 25 / 64)
+item("The distance between the centres of `ERF`.", "const ERF_STEP: PerType<f64>", "PerType { f32: %r, f64: %r }" % steps)
+vector_pieces("ERF", "`erf` around each multiple of the step.", erf_steps(steps[0], 8, 8), erf_steps(steps[1], 16, 14))
+vector_pieces(
+    "ERFCX",
+    "`erfcx` on each half binade of `x + 1` in f32, and quarter of `x + 2` in f64.",
+    erfcx_parts(1, 2, 9),
+    erfcx_parts(2, 4, 15),
+)
+
+
+def far_erfcx(start: int, terms: int, rounded: Callable[[mpf], float]) -> list[float]:
+    far = fit(lambda w: (erfcx(1 / sqrt(w)) * sqrt(pi / w) - 1) / w, 0, mpf(start) ** -2, 0, terms)
+    return [rounded(c) for c in far.coefficients]
+
+
+item(
+    "`x sqrt(pi) erfcx x = 1 + w P(w)` with `w = 1 / x^2`, from 14 in f32 and 29 in f64.",
+    "const FAR_ERFCX: Polynomial",
+    f"PerType {{ f32: &{far_erfcx(14, 3, single)}, f64: &{far_erfcx(29, 5, float)} }}",
+)
+
+
+def erfcinv_of_exp(w: mpf) -> mpf:
+    return findroot(lambda x: log(erfc(x)) + w, sqrt(w))
+
+
+constant("ROOT_TWO", "`sqrt 2` as a sum.", sqrt(2))
+series("ERFINV", "`erfinv y = y P(y^2)`, to 1/2.", fit(lambda z: erfinv(sqrt(z)) / sqrt(z), 0, 0.25, 0, 16), 2)
+pieces("ERFCINV", "`erfcinv e^-w` on each quarter binade of `w`.", by_quarter_octave(erfcinv_of_exp, 0.625, 745, 14), 2)

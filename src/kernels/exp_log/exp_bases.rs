@@ -1,0 +1,62 @@
+//! `exp2` and `exp10`.
+
+use super::tables::{EXP2, FAST_EXP2, LN_10};
+use super::{EXP_SATURATES, EXP_STAYS_NORMAL, exp_of_words, fast_exp_of_words};
+use crate::lanes::{Float, Lanes};
+use crate::numeric::{DoubleWord, nearest_integer, polynomial};
+
+/// `2^n (1 + r P(r))`, where `n` is the integer nearest to `x`, so that `r` is exact.
+#[inline(always)]
+fn exp2_while_normal<L: Lanes>(x: L, coefficients: &[f64]) -> L {
+    let (n, biased) = nearest_integer(x, 1.0, L::Float::BIAS);
+    let r = x - n;
+    r.mul_add(polynomial(r, coefficients), 1.0) * L::from_bits(biased << L::Float::FRACTION_BITS)
+}
+
+/// Budget, in ULP: rounding `P` 0.3, its fit 0.1, the last step 0.5. Total 0.9, and 0.5 + 0.9 / 2 if subnormal.
+#[inline(always)]
+pub fn exp2<L: Lanes>(x: L) -> L {
+    let [result] = L::patch(
+        [exp2_while_normal(x, EXP2.of::<L>())],
+        x.abs().gt(f64::from(L::Float::BIAS - 2)),
+        #[inline(always)]
+        || {
+            let x = x.within(EXP_SATURATES.of::<L>());
+            let r = x - x.round();
+            [r.mul_add(polynomial(r, EXP2.of::<L>()), 1.0).scale(x.round())]
+        },
+    );
+    result
+}
+
+/// Budget, in ULP: the polynomial 2, rounding 0.9.
+#[inline(always)]
+pub fn fast_exp2<L: Lanes>(x: L) -> L {
+    exp2_while_normal(x, FAST_EXP2.of::<L>())
+}
+
+#[inline(always)]
+fn times_ln_10<L: Lanes>(x: L) -> DoubleWord<L> {
+    let [hi, lo] = LN_10.of::<L>();
+    let leading = DoubleWord::product(x, x.splat(hi));
+    DoubleWord { hi: leading.hi, lo: x.mul_add(lo, leading.lo) }
+}
+
+/// `e^(x ln 10)`, with the exponent in two words. Budget, in ULP: the exponential 0.2, the last sum 0.5.
+#[inline(always)]
+pub fn exp10<L: Lanes>(x: L) -> L {
+    let exponent = times_ln_10(x.within(EXP_SATURATES.of::<L>() / 4.0));
+    let (exp, reduced) = exp_of_words(exponent);
+    let [result] = L::patch(
+        [exp.rounded() * reduced.power],
+        exponent.hi.abs().gt(EXP_STAYS_NORMAL.of::<L>()),
+        #[inline(always)]
+        || [exp.rounded().scale(reduced.n)],
+    );
+    result
+}
+
+#[inline(always)]
+pub fn fast_exp10<L: Lanes>(x: L) -> L {
+    fast_exp_of_words(times_ln_10(x))
+}

@@ -1,0 +1,34 @@
+//! `expm1`: with `x = n ln 2 + r`, `e^x - 1 = 2^n ((1 - 2^-n) + (e^r - 1))`. At `n = 0` nothing cancels.
+
+use super::{Ln2Reduction, expm1_tail};
+use crate::lanes::{Lanes, PerType};
+use crate::numeric::DoubleWord;
+
+/// Below this the result rounds to -1.
+const SATURATES: f64 = -40.0;
+/// Just past the overflow threshold.
+const OVERFLOWS: PerType<f64> = PerType { f32: 89.0, f64: 710.0 };
+
+/// The linear part of the bracket is kept in two words. It is doubled and the power halved, so that the power is finite.
+///
+/// Budget, in ULP, at its worst just above `ln(2) / 2`: the quadratic term 0.41, the last sum 0.5. Total 0.91.
+#[inline(always)]
+pub fn expm1<L: Lanes>(x: L) -> L {
+    let reduced = Ln2Reduction::new(x.at_least(SATURATES).at_most(OVERFLOWS.of::<L>()), -1);
+    let (r, r_lo) = (reduced.r, reduced.r_lo());
+    // From 2^-80 on, the 1 no longer counts.
+    let offset = DoubleWord::sum(x.splat(1.0), -(-reduced.n).at_least(-80.0).exp2_of_integer());
+    let linear = DoubleWord::ordered_sum(offset.hi, r);
+    let (square, curve) = (r * r, expm1_tail(r));
+    let small = square.mul_add(curve, r).mul_add(r_lo, r_lo) + (linear.lo + offset.lo);
+    let bracket = linear.hi + square.mul_add(curve, small);
+    ((bracket + bracket) * reduced.power).copysign(x)
+}
+
+/// Budget, in ULP, at the same place: rounding `r` 0.7, `e^r - 1` 1.3, the last step 0.5. Total 2.5.
+#[inline(always)]
+pub fn fast_expm1<L: Lanes>(x: L) -> L {
+    let reduced = Ln2Reduction::new(x.at_least(SATURATES), 0);
+    let r = reduced.rounded_r();
+    (r * r).mul_add(expm1_tail(r), r).mul_add(reduced.power, reduced.power - 1.0).copysign(x)
+}

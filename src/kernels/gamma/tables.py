@@ -1,0 +1,41 @@
+from mpmath import exp, factorial, findroot, gamma, log, loggamma, mpf, pi, sqrt
+from recipe import Fit, by_quarter_octave, constant, fit, item, pieces, series, words
+
+print("use crate::numeric::Series;")
+
+
+def lgamma(x: mpf) -> mpf:
+    return log(abs(gamma(x)))
+
+
+def stirling(w: mpf) -> mpf:
+    x = 1 / sqrt(w)
+    return x * (loggamma(x) - (x - 0.5) * log(x) + x - log(2 * pi) / 2)
+
+
+def zero_beside(pole: int, side: int) -> mpf:
+    """Its distance from the pole is about 1 / pole!, so the search is in the logarithm of that."""
+    start = log(0.45 if pole == 2 else 1 / factorial(pole))
+    return -pole + side * exp(findroot(lambda t: lgamma(-pole + side * exp(t)), (start, start + 0.01)))
+
+
+def around(zero: mpf) -> Fit:
+    """Where |lgamma| is under 1/32, with some to spare."""
+    tiny = abs(zero - round(zero)) * 1e-12
+    radius = abs(tiny / lgamma(zero + tiny)) / 28
+    return fit(lambda d: lgamma(zero + d) / d, -radius, radius, 0, 12)
+
+
+constant("LN_PI", "`ln pi` as a sum.", log(pi))
+constant("HALF_LN_TWO_PI", "`ln(2 pi) / 2` as a sum.", log(2 * pi) / 2)
+pieces(
+    "LGAMMA",
+    "`lgamma(x) / ((x - 1) (x - 2))` on each quarter binade from 1/2 to 16.",
+    by_quarter_octave(lambda x: loggamma(x) / ((x - 1) * (x - 2)), 0.5, 15.9, 16),
+    4,
+)
+series("STIRLING", "`x` times the remainder of Stirling's formula, in `1 / x^2`, from 16.", fit(stirling, 0, 1 / 256, 0, 7), 1)
+
+zeros = [zero for whole in range(2, 17) for zero in (zero_beside(whole, -1), zero_beside(whole + 1, 1))]
+item("The zeros of lgamma from -2 down to -17, each as a sum.", f"static ZEROS: [[f64; 3]; {len(zeros)}]", [words(z, 3) for z in zeros])
+pieces("NEAR_ZEROS", "`lgamma(zero + d) / d` for each of `ZEROS`.", [around(zero) for zero in zeros], 1)

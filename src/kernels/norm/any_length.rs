@@ -1,0 +1,52 @@
+//! `norm` and `rnorm`: one pass for the largest component, and one for the squares. Each of those adds an error of
+//! `2^-105`, which no slice is long enough to make count.
+
+use core::cmp::Ordering;
+
+use super::squares::Squares;
+use super::{norm_side, rnorm_side};
+use crate::lanes::OneLane;
+use crate::numeric::{DoubleWord, Format, Parts, Unrounded};
+
+#[inline(always)]
+fn squares<L: OneLane, T: Format>(like: L, vector: &[T]) -> Squares<L> {
+    let largest = vector.iter().fold(0.0, |largest, &component| T::as_double(component).abs().max(largest));
+    let mut squares = Squares::empty(like.splat(largest));
+    for &component in vector {
+        squares.sum = squares.sum + squares.square(like.splat(T::as_double(component)));
+    }
+    squares
+}
+
+/// `value * power`. If that could be a midpoint of two 16-bit numbers, its second word is decided exactly.
+#[inline(always)]
+fn scaled<L: OneLane, T: Format>(
+    value: DoubleWord<L>,
+    power: L,
+    vector: &[T],
+    side: fn(&[T], f64) -> Ordering,
+) -> Unrounded {
+    let mut value = value.normalised();
+    let nearest = (value.hi * power).value();
+    if T::PATTERN_BITS == 16 && f64::from(nearest as f32) == nearest {
+        value.lo = power.splat(f64::from(side(vector, nearest) as i8) * f64::MIN_POSITIVE);
+    }
+    Unrounded::new(value, Parts::of(power.value()).top())
+}
+
+#[inline(always)]
+pub fn norm<L: OneLane, T: Format>(like: L, vector: &[T]) -> Unrounded {
+    match squares(like, vector) {
+        squares if squares.is_infinite() => Unrounded::exact(f64::INFINITY),
+        squares => scaled(squares.sum.sqrt(), squares.unit, vector, norm_side),
+    }
+}
+
+#[inline(always)]
+pub fn rnorm<L: OneLane, T: Format>(like: L, vector: &[T]) -> Unrounded {
+    match squares(like, vector) {
+        squares if squares.is_infinite() => Unrounded::exact(0.0),
+        squares if squares.sum.hi.eq(0.0) => Unrounded::exact(f64::INFINITY),
+        squares => scaled(squares.inverse_root(), squares.per_unit, vector, rnorm_side),
+    }
+}

@@ -1,0 +1,72 @@
+//! Lengths in two to four dimensions. An infinite component wins over a NaN.
+
+use super::squares::Squares;
+use crate::lanes::{Float, Lanes, power_of_two};
+use crate::numeric::{DoubleWord, sign_of_sum};
+
+#[inline(always)]
+fn length<L: Lanes, const N: usize>(components: [L; N]) -> L {
+    let squares = Squares::of(components);
+    (squares.sum.sqrt().rounded() * squares.unit).except(squares.is_infinite(), f64::INFINITY)
+}
+
+#[inline(always)]
+fn inverse_length<L: Lanes, const N: usize>(components: [L; N]) -> L {
+    let squares = Squares::of(components);
+    let inverse = squares.inverse_root().rounded() * squares.per_unit;
+    inverse.except(squares.sum.hi.eq(0.0), f64::INFINITY).except(squares.is_infinite(), 0.0)
+}
+
+/// A normal result is correctly rounded, so it overflows exactly when it must. Where the root's second word is too near
+/// half an ULP to say which way to round, the sign of `x^2 + y^2` less the midpoint's square says.
+#[inline(always)]
+pub fn hypot<L: Lanes>(x: L, y: L) -> L {
+    let squares = Squares::of([x, y]);
+    let root = squares.sum.sqrt();
+    let doubt = power_of_two(7 - L::Float::FRACTION_BITS as i32);
+    let (near, far) = (root.lo.mul_add(1.0 - doubt, root.hi), root.lo.mul_add(1.0 + doubt, root.hi));
+    let [rounded] = L::patch(
+        [near],
+        !near.eq(far),
+        #[inline(always)]
+        || {
+            let (x, y, step) = (squares.square(x), squares.square(y), far - near);
+            let (whole, half) = (DoubleWord::product(-near, near), step * 0.5);
+            let excess = sign_of_sum([x.hi, x.lo, y.hi, y.lo, whole.hi, whole.lo, -near * step, -half * half]);
+            let nearer = near.except(excess.times_sign_of(step).gt(0.0), far);
+            [nearer.except(excess.eq(0.0), near + half).except(squares.is_infinite(), f64::INFINITY)]
+        },
+    );
+    rounded * squares.unit
+}
+
+/// Budget, in ULP: the sum 0.7, the root 0.5.
+#[inline(always)]
+pub fn fast_hypot<L: Lanes>(x: L, y: L) -> L {
+    x.mul_add(x, y * y).sqrt()
+}
+
+#[inline(always)]
+pub fn norm3d<L: Lanes>(x: L, y: L, z: L) -> L {
+    length([x, y, z])
+}
+
+#[inline(always)]
+pub fn norm4d<L: Lanes>(x: L, y: L, z: L, w: L) -> L {
+    length([x, y, z, w])
+}
+
+#[inline(always)]
+pub fn rhypot<L: Lanes>(x: L, y: L) -> L {
+    inverse_length([x, y])
+}
+
+#[inline(always)]
+pub fn rnorm3d<L: Lanes>(x: L, y: L, z: L) -> L {
+    inverse_length([x, y, z])
+}
+
+#[inline(always)]
+pub fn rnorm4d<L: Lanes>(x: L, y: L, z: L, w: L) -> L {
+    inverse_length([x, y, z, w])
+}

@@ -1,0 +1,54 @@
+//! A sum of squares that neither overflows nor underflows.
+
+use crate::lanes::{Float, Lanes, power_of_two};
+use crate::numeric::DoubleWord;
+
+/// The components are measured in a power of two near the largest of them, and their squares summed in two words.
+/// So a length is good to a few `u^2`, and rounding it costs 0.5 ULP, or 0.75 if it is subnormal.
+#[derive(Clone, Copy)]
+pub struct Squares<L> {
+    /// The largest magnitude, NaNs aside.
+    pub largest: L,
+    pub unit: L,
+    pub per_unit: L,
+    pub sum: DoubleWord<L>,
+}
+
+impl<L: Lanes> Squares<L> {
+    #[inline(always)]
+    pub fn empty(largest: L) -> Self {
+        let held = largest.at_least(L::Float::MIN_NORMAL).at_most(power_of_two(L::Float::BIAS - 1));
+        let (unit, one) = (held.to_bits() & held.splat(f64::INFINITY).to_bits(), held.splat(1.0).to_bits());
+        let sum = DoubleWord::exact(held.splat(0.0));
+        Self { largest, unit: L::from_bits(unit), per_unit: L::from_bits(one + one - unit), sum }
+    }
+
+    #[inline(always)]
+    pub fn of<const N: usize>(components: [L; N]) -> Self {
+        let mut largest = components[0].splat(0.0);
+        for component in components {
+            largest = largest.at_least(component.abs());
+        }
+        let mut squares = Self::empty(largest);
+        squares.sum = squares.square(components[0]);
+        for &component in &components[1..] {
+            squares.sum = squares.sum + squares.square(component);
+        }
+        squares
+    }
+
+    #[inline(always)]
+    pub fn square(self, component: L) -> DoubleWord<L> {
+        DoubleWord::product(component * self.per_unit, component * self.per_unit)
+    }
+
+    #[inline(always)]
+    pub fn inverse_root(self) -> DoubleWord<L> {
+        DoubleWord::exact(self.unit.splat(1.0)).loose_quotient(self.sum.sqrt())
+    }
+
+    #[inline(always)]
+    pub fn is_infinite(self) -> L::Mask {
+        self.largest.eq(f64::INFINITY)
+    }
+}

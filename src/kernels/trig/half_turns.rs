@@ -1,0 +1,95 @@
+//! `sinpi`, `cospi`, `sincospi` and `tanpi`. Their reduction is exact, and the rest is as for radians.
+
+use super::sin_cos::{cos_of_reduced, rotate, sin_of_reduced};
+use super::tables::{FAST_SINPI, HALF_PI};
+use super::tan::tan_of_reduced;
+use crate::lanes::{Lanes, power_of_two};
+use crate::numeric::{DoubleWord, bit_as_sign, nearest_integer, polynomial, tiny_product};
+
+/// Below this, `sin(pi a)` is `pi a` far beyond the precision of either type.
+const TINY: f64 = power_of_two(-60);
+
+/// `f` with `|f| <= 1/4` and a word whose lowest two bits are `n`, where `a = n / 2 + f`.
+#[inline(always)]
+pub fn reduce_half_turns<L: Lanes>(a: L) -> (L, L::Bits) {
+    let within_turn = (a * 0.5).round().mul_add(-2.0, a);
+    let (n, quadrant) = nearest_integer(within_turn, 2.0, 0);
+    (n.mul_add(-0.5, within_turn), quadrant)
+}
+
+#[inline(always)]
+fn pi<L: Lanes>() -> [f64; 2] {
+    let [hi, lo, _] = HALF_PI.of::<L>();
+    [2.0 * hi, 2.0 * lo]
+}
+
+#[inline(always)]
+fn radians<L: Lanes>(f: L) -> DoubleWord<L> {
+    let [hi, lo] = pi::<L>();
+    let leading = DoubleWord::product(f, f.splat(hi));
+    DoubleWord { hi: leading.hi, lo: f.mul_add(lo, leading.lo) }
+}
+
+/// The budget is that of `sincos`: 0.8 ULP. Adding zero makes an exact zero positive, as C23 F.10.1 has it.
+#[inline(always)]
+pub fn sincospi<L: Lanes>(x: L) -> [L; 2] {
+    let a = x.abs();
+    let (f, quadrant) = reduce_half_turns(a);
+    let r = radians(f);
+    let [sin, cos] = rotate(a, quadrant, sin_of_reduced(r), cos_of_reduced(r).rounded());
+    let [sin] = L::patch(
+        [sin + 0.0],
+        a.lt(TINY),
+        #[inline(always)]
+        || [tiny_product(a, pi::<L>())],
+    );
+    [sin.times_sign_of(x), cos + 0.0]
+}
+
+#[inline(always)]
+pub fn sinpi<L: Lanes>(x: L) -> L {
+    sincospi(x)[0]
+}
+
+#[inline(always)]
+pub fn cospi<L: Lanes>(x: L) -> L {
+    sincospi(x)[1]
+}
+
+/// The budget is that of `tan`: 0.8 ULP. At a zero or a pole, the exact sine over the exact cosine has C's sign.
+#[inline(always)]
+pub fn tanpi<L: Lanes>(x: L) -> L {
+    let a = x.abs();
+    let (f, quadrant) = reduce_half_turns(a);
+    let [tan] = L::patch(
+        [tan_of_reduced(radians(f), quadrant)],
+        f.abs().lt(TINY),
+        #[inline(always)]
+        || {
+            let [sin, cos] = rotate(a, quadrant, tiny_product(f, pi::<L>()), a.splat(1.0));
+            [(sin + 0.0) / (cos + 0.0)]
+        },
+    );
+    tan.times_sign_of(x)
+}
+
+/// `(-1)^n sin(pi f)` for `|f| <= 1/2`, held within 1, with a zero made positive.
+///
+/// Budget, in ULP: rounding `P` 1.8, its fit 0.5, the product 0.5. Total 2.8.
+#[inline(always)]
+fn fast_wave<L: Lanes>(f: L, n: L::Bits) -> L {
+    f.times_sign_of(bit_as_sign(n, 0)).mul_add(polynomial(f * f, FAST_SINPI.of::<L>()), 0.0).within(1.0)
+}
+
+#[inline(always)]
+pub fn fast_sinpi<L: Lanes>(x: L) -> L {
+    let (n, half_turns) = nearest_integer(x.abs(), 1.0, 0);
+    fast_wave(x.abs() - n, half_turns).times_sign_of(x)
+}
+
+/// `cos(pi f) = sin(pi (1/2 - |f|))`. The difference is inexact only where the sine is flat, and costs 0.55 ULP.
+#[inline(always)]
+pub fn fast_cospi<L: Lanes>(x: L) -> L {
+    let (n, half_turns) = nearest_integer(x, 1.0, 0);
+    fast_wave(-(x - n).abs() + 0.5, half_turns)
+}

@@ -1,0 +1,33 @@
+//! `tan`: reduce `|x|` modulo `pi / 2`, then take `tan r` or `-1 / tan r`.
+
+use super::reduction::{reduce, reduce_moderate};
+use super::sin_cos::{cos_of_reduced, precise_sin_of_reduced};
+use super::tables::FAST_TAN;
+use crate::lanes::Lanes;
+use crate::numeric::{DoubleWord, bit_as_sign, polynomial};
+
+/// The quotient of the sine and the cosine, each in two words. Near a pole the divisor is the sine of a tiny `r`, which
+/// is as accurate as any other. Budget, in ULP: the sine 0.1, the cosine 0.16, `r` 0.04, the division 0.5. Total 0.8.
+#[inline(always)]
+pub(super) fn tan_of_reduced<L: Lanes>(r: DoubleWord<L>, quadrant: L::Bits) -> L {
+    let (sin, cos) = (precise_sin_of_reduced(r).normalised(), cos_of_reduced(r).normalised());
+    let odd = bit_as_sign::<L>(quadrant, 0);
+    let swap = odd.is_sign_negative();
+    DoubleWord::select(swap, cos, sin).rounded_quotient(DoubleWord::select(swap, sin, cos)).times_sign_of(odd)
+}
+
+#[inline(always)]
+pub fn tan<L: Lanes>(x: L) -> L {
+    let (r, quadrant) = reduce(x.abs());
+    tan_of_reduced(r, quadrant).times_sign_of(x)
+}
+
+/// One polynomial on a one-word `r`. Budget, in ULP: `r` 1.1, the polynomial 1.5, the reciprocal 0.5. Total 3.1.
+#[inline(always)]
+pub fn fast_tan<L: Lanes>(x: L) -> L {
+    let [hi, lo, quadrant] = reduce_moderate(x.abs());
+    let r = hi + lo;
+    let z = r * r;
+    let tan = (r * z).mul_add(polynomial(z, FAST_TAN.of::<L>()), r);
+    tan.except(bit_as_sign::<L>(quadrant.to_bits(), 0).is_sign_negative(), x.splat(-1.0) / tan).times_sign_of(x)
+}

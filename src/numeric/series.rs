@@ -1,0 +1,34 @@
+//! Polynomials to well beyond the precision of `f64`, for the kernels that run on one lane.
+
+use super::{DoubleWord, polynomial};
+use crate::lanes::OneLane;
+
+/// A polynomial in `x - centre`. Its error is about `u` times the first term of `rest`.
+pub struct Series<const LEADING: usize, const REST: usize> {
+    pub centre: f64,
+    /// The first coefficients, in two words each.
+    pub leading: [[f64; 2]; LEADING],
+    pub rest: [f64; REST],
+}
+
+impl<const LEADING: usize, const REST: usize> Series<LEADING, REST> {
+    /// Horner's rule, whose last steps keep their rounding errors.
+    #[inline(always)]
+    pub fn at<L: OneLane>(&self, x: DoubleWord<L>) -> DoubleWord<L> {
+        let d = DoubleWord::ordered_sum(x.hi.splat(-self.centre), x.hi);
+        let d = DoubleWord { hi: d.hi, lo: d.lo + x.lo };
+        let mut sum = DoubleWord::exact(polynomial(d.hi + d.lo, &self.rest));
+        for &[hi, lo] in self.leading.iter().rev() {
+            let product = sum.loose_product(d);
+            let next = DoubleWord::sum(product.hi, d.hi.splat(hi));
+            sum = DoubleWord { hi: next.hi, lo: product.lo + (next.lo + lo) };
+        }
+        sum.normalised()
+    }
+}
+
+/// Which quarter of a binade holds `x`, counting from the one that starts at `first`.
+#[inline(always)]
+pub fn quarter_octave<L: OneLane>(x: L, first: f64) -> usize {
+    ((x.value().to_bits() - first.to_bits()) >> 50) as usize
+}

@@ -1,0 +1,115 @@
+//! The catalog as data, for the generator and the tests to loop over. It is not a stable interface.
+//!
+//! Values cross it as columns of bytes, aligned for their type: one column per argument and result, two if complex.
+
+mod rows;
+
+pub(crate) use rows::{describe, integer_row, real_row, runners};
+
+pub use crate::c_library::Address;
+use crate::c_library::Symbols;
+pub use crate::catalog::FUNCTIONS;
+pub use crate::lanes::Backend;
+pub use crate::promise::{Bound, Promise};
+
+pub struct Function {
+    pub name: &'static str,
+    pub signature: Signature,
+    /// Of the `accurate` tier, which an integer intrinsic counts as.
+    pub promise: Promise,
+    pub aliases: &'static [&'static str],
+    pub accurate: Runners<Form>,
+    pub fast: Option<Runners<Form>>,
+    pub(crate) platform: Option<fn() -> &'static Symbols>,
+    pub(crate) in_c: Runners<Address>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Signature {
+    pub style: Style,
+    pub arguments: &'static [Column],
+    pub results: &'static [Column],
+}
+
+/// How the public function takes its columns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Plain,
+    /// Two columns make one complex number.
+    Complex,
+    /// As one slice, which may have any length.
+    Vector,
+    /// As text.
+    Tag,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Column {
+    /// In the type that the function is asked for.
+    Own,
+    Always(Format),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    F16,
+    Bf16,
+    F32,
+    F64,
+    I32,
+    U32,
+    I64,
+    U64,
+    Bool,
+}
+
+/// How a kernel is called.
+#[derive(Clone, Copy, Debug)]
+pub enum Form {
+    /// One element at a time, as the scalar functions do.
+    Scalar(Backend),
+    Slice(Backend),
+}
+
+type Runner<How> = fn(How, &[&[u8]], &mut [&mut [u8]]);
+
+/// One function in one tier, in each of its types.
+#[derive(Clone, Copy)]
+pub struct Runners<How: 'static>(pub(crate) &'static [(Format, Runner<How>)]);
+
+impl<How> Runners<How> {
+    pub fn formats(&self) -> impl Iterator<Item = Format> + use<How> {
+        self.0.iter().map(|&(format, _)| format)
+    }
+
+    pub fn run(&self, format: Format, how: How, arguments: &[&[u8]], results: &mut [&mut [u8]]) {
+        let (_, runner) = self.0.iter().find(|(own, _)| *own == format).expect("the function has this type");
+        runner(how, arguments, results);
+    }
+}
+
+impl Column {
+    pub fn format(self, own: Format) -> Format {
+        if let Self::Always(format) = self { format } else { own }
+    }
+}
+
+impl Function {
+    pub fn has_platform_tier(&self) -> bool {
+        self.platform.is_some()
+    }
+
+    /// The function that the `platform` tier calls, if this C library has it.
+    pub fn platform(&self, format: Format) -> Option<Address> {
+        let symbols = self.platform?();
+        if format == Format::F64 { symbols.find::<f64>() } else { symbols.find::<f32>() }.ok()
+    }
+
+    /// Calls a C function on each row, as the `platform` tier does. There is no such form of an integer intrinsic.
+    ///
+    /// # Safety
+    /// `address` is a C function with this function's prototype, in `double` for `F64` and in `float` otherwise.
+    pub unsafe fn run_c(&self, address: Address, format: Format, arguments: &[&[u8]], results: &mut [&mut [u8]]) {
+        self.in_c.run(format, address, arguments, results);
+    }
+}

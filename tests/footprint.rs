@@ -1,0 +1,39 @@
+//! A program pays only for the functions that it calls.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+/// The executable of a program that prints `expression`, for an `x` that the compiler cannot know.
+fn build(expression: &str) -> Vec<u8> {
+    let (library, folder) = (env!("CARGO_MANIFEST_DIR"), Path::new(env!("CARGO_TARGET_TMPDIR")).join("footprint"));
+    let manifest = "[package]\nname = 'caller'\nedition = '2024'\n[workspace]\n[dependencies]\nulpwise.path = ";
+    let main = format!("fn main() {{ let x = std::env::args().len() as f64; println!(\"{{:?}}\", {expression}); }}");
+    fs::create_dir_all(folder.join("src")).unwrap();
+    fs::write(folder.join("Cargo.toml"), format!("{manifest}{library:?}\n")).unwrap();
+    fs::copy(Path::new(library).join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
+    fs::write(folder.join("src/main.rs"), main).unwrap();
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--release", "--offline", "--quiet", "--target-dir", "target"]).current_dir(&folder);
+    assert!(cargo.status().unwrap().success());
+    fs::read(folder.join("target/release/caller")).unwrap()
+}
+
+/// Whether the executable holds any of a family's coefficients, which are its numbers with all their digits.
+fn carries(executable: &[u8], family: &str) -> bool {
+    let tables = fs::read_to_string(format!("{}/src/kernels/{family}/tables.rs", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let words = tables.split([' ', '[', ']', ',', '\n']).filter(|word| word.len() > 20);
+    let numbers: Vec<_> = words.filter_map(|word| word.parse().ok()).map(f64::to_ne_bytes).collect();
+    assert!(numbers.len() > 10);
+    executable.as_chunks().0.iter().filter(|word| numbers.contains(word)).count() > 3
+}
+
+#[test]
+#[ignore = "builds a program with cargo"]
+fn one_function_brings_no_other_tables() {
+    let families = ["bessel", "erf", "gamma", "power", "trig"];
+    let exp = build("ulpwise::accurate::exp(x)");
+    assert_eq!(families.map(|family| carries(&exp, family)), [false; 5]);
+    let erf = build("ulpwise::accurate::erf(x)");
+    assert_eq!(families.map(|family| carries(&erf, family)), [false, true, false, false, false]);
+}
