@@ -10,7 +10,7 @@ use toml::de::{DeTable, DeValue};
 #[path = "src/promise.rs"]
 mod promise;
 
-use promise::Promise;
+use promise::Promise::{self, *};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -35,8 +35,8 @@ fn tiers() -> String {
          | [`accurate`] | Our kernels: the same bits on every target | {} | Every input |\n\
          | [`fast`] | Our kernels, without rare paths | {} | A range per function |\n\
          | `platform` | The C library. **Not vectorised** | no promise | no promise | |\n",
-        bounds(Promise::Faithful),
-        bounds(Promise::Fast)
+        bounds(Faithful),
+        bounds(Fast)
     )
 }
 
@@ -52,11 +52,11 @@ fn write_docs(path: &Path, out: &Path) -> Result<()> {
 
     let specials = special_values(&spec)?;
     let everywhere = if spec.get("inputs").is_some() { text(&spec, "domain")? } else { "every input" };
-    for promise in [Promise::Exact, Promise::Rounded, Promise::Faithful, Promise::Bessel] {
+    for promise in [Exact, Rounded, Faithful, Bessel, UnderOne, UnderTwo, Normwise] {
         write(&format!("{promise:?}"), promise_table(promise, everywhere, everywhere) + &specials)?;
     }
     if let Some(fast) = spec.get("fast").map(|fast| fast.get_ref()) {
-        let table = promise_table(Promise::Fast, &fast_range(&spec, fast, "f32")?, &fast_range(&spec, fast, "f64")?);
+        let table = promise_table(Fast, &fast_range(&spec, fast, "f32")?, &fast_range(&spec, fast, "f64")?);
         let outside = "\nOutside that range, and for NaN or infinity, it returns some value and never panics.\n";
         write("Fast", table + outside)?;
     }

@@ -109,7 +109,27 @@ crate::api::catalog! {
         nan:      Tag  Exact ["nanf"] { accurate: tag(nan),       platform: "nan" }
         signbit:  Test Exact []       { accurate: bits(signbit),  platform: "__signbit" }
 
-        cexp: Complex Faithful ["cexpf"] { accurate: lanes(cexp), platform: "cexp" }
+        cabs:   ComplexToReal Faithful ["cabsf"]   { accurate: lanes(cabs, norm_side), platform: "cabs" }
+        cacos:  Complex       UnderTwo ["cacosf"]  { accurate: scalar(cacos), platform: "cacos" }
+        cacosh: Complex       UnderTwo ["cacoshf"] { accurate: scalar(cacosh), platform: "cacosh" }
+        carg:   ComplexToReal Faithful ["cargf"]   { accurate: lanes(carg, atan2_side), platform: "carg" }
+        casin:  Complex       UnderTwo ["casinf"]  { accurate: scalar(casin), platform: "casin" }
+        casinh: Complex       UnderTwo ["casinhf"] { accurate: scalar(casinh), platform: "casinh" }
+        catan:  Complex       UnderTwo ["catanf"]  { accurate: scalar(catan), platform: "catan" }
+        catanh: Complex       UnderTwo ["catanhf"] { accurate: scalar(catanh), platform: "catanh" }
+        ccos:   Complex       UnderTwo ["ccosf"]   { accurate: scalar(ccos), platform: "ccos" }
+        ccosh:  Complex       UnderTwo ["ccoshf"]  { accurate: scalar(ccosh), platform: "ccosh" }
+        cdiv:   ComplexBinary UnderTwo []          { accurate: lanes(cdiv) }
+        cexp:   Complex       Faithful ["cexpf"]   { accurate: lanes(cexp), platform: "cexp" }
+        clog:   Complex       UnderTwo ["clogf"]   { accurate: lanes(clog), platform: "clog" }
+        clog1p: Complex       UnderTwo []          { accurate: scalar(clog1p) }
+        cmul:   ComplexBinary UnderTwo []          { accurate: lanes(cmul) }
+        cpow:   ComplexBinary Normwise ["cpowf"]   { accurate: scalar(cpow), platform: "cpow" }
+        csin:   Complex       UnderTwo ["csinf"]   { accurate: scalar(csin), platform: "csin" }
+        csinh:  Complex       UnderTwo ["csinhf"]  { accurate: scalar(csinh), platform: "csinh" }
+        csqrt:  Complex       UnderOne ["csqrtf"]  { accurate: lanes(csqrt), platform: "csqrt" }
+        ctan:   Complex       UnderTwo ["ctanf"]   { accurate: scalar(ctan), platform: "ctan" }
+        ctanh:  Complex       UnderTwo ["ctanhf"]  { accurate: scalar(ctanh), platform: "ctanh" }
     }
 
     integer {

@@ -7,11 +7,11 @@ use num_complex::Complex;
 use crate::lanes::{Backend, Isa, OnIsa, OneLane, Scalar};
 use crate::numeric::{Format, Unrounded};
 use crate::real::{BLOCK, Real};
-use crate::slice::Columns;
+use crate::slice::{Columns, rows};
 
 /// An algorithm that branches on its data. Every type goes through it in `f64`, one element at a time.
-pub trait ScalarKernel<const IN: usize> {
-    fn apply<L: OneLane>(arguments: [L; IN]) -> Unrounded;
+pub trait ScalarKernel<const IN: usize, const OUT: usize> {
+    fn apply<L: OneLane>(arguments: [L; IN]) -> [Unrounded; OUT];
 }
 
 /// What a [`ScalarKernel`] can take, since an `f64` holds it exactly.
@@ -34,19 +34,22 @@ impl Argument for i32 {
 }
 
 #[inline]
-pub fn call_scalar<K: ScalarKernel<IN>, const IN: usize>(backend: Backend, arguments: [f64; IN]) -> Unrounded {
-    struct Call<K, const IN: usize>([f64; IN], PhantomData<K>);
+pub fn call_scalar<K: ScalarKernel<IN, OUT>, const IN: usize, const OUT: usize>(
+    backend: Backend,
+    arguments: [f64; IN],
+) -> [Unrounded; OUT] {
+    struct Call<K, const IN: usize, const OUT: usize>([f64; IN], PhantomData<K>);
 
-    impl<K: ScalarKernel<IN>, const IN: usize> OnIsa for Call<K, IN> {
-        type Output = Unrounded;
+    impl<K: ScalarKernel<IN, OUT>, const IN: usize, const OUT: usize> OnIsa for Call<K, IN, OUT> {
+        type Output = [Unrounded; OUT];
 
         #[inline(always)]
-        fn run<S: Isa>(self, isa: S) -> Unrounded {
+        fn run<S: Isa>(self, isa: S) -> [Unrounded; OUT] {
             K::apply(self.0.map(|argument| Scalar(argument, isa)))
         }
     }
 
-    backend.run_scalar(Call::<K, IN>(arguments, PhantomData))
+    backend.run_scalar(Call::<K, IN, OUT>(arguments, PhantomData))
 }
 
 /// An algorithm on a whole vector of any length, in `f64`.
@@ -71,17 +74,49 @@ pub fn call_on_vector<K: VectorKernel, T: Format>(backend: Backend, vector: &[T]
     backend.run_scalar(Call::<K, T>(vector, PhantomData)).round()
 }
 
-/// Parts the real and imaginary halves a block at a time, since a kernel wants each in lanes of its own.
-pub fn map_complex<T: Real>(mut columns: Columns<Complex<T>, 1, 1>, map: impl Fn([&[T]; 2], [&mut [T]; 2])) {
-    let [mut re, mut im, mut new_re, mut new_im] = [[T::default(); BLOCK]; 4];
+/// A block of complex numbers with their parts set apart, since a kernel wants each in lanes of its own.
+type Parted<T> = [[T; BLOCK]; 2];
+
+fn part<'a, T: Real>(backend: Backend, numbers: &[Complex<T>], [re, im]: &'a mut Parted<T>) -> [&'a [T]; 2] {
+    backend.widely(
+        #[inline(always)]
+        || numbers.iter().zip(&mut *re).zip(&mut *im).for_each(|((z, re), im)| (*re, *im) = (z.re, z.im)),
+    );
+    [&re[..numbers.len()], &im[..numbers.len()]]
+}
+
+fn join<T: Real>(backend: Backend, re: &[T], im: &[T], numbers: &mut [Complex<T>]) {
+    backend.widely(
+        #[inline(always)]
+        || numbers.iter_mut().zip(re).zip(im).for_each(|((z, &re), &im)| *z = Complex::new(re, im)),
+    );
+}
+
+pub fn map_complex<T: Real, const IN: usize>(
+    mut columns: Columns<Complex<T>, IN, 1>,
+    map: impl Fn(Backend, [[&[T]; 2]; IN], [&mut [T]; 2]),
+) {
+    let blank: Parted<T> = [[T::default(); BLOCK]; 2];
+    let (backend, mut arguments, [mut re, mut im]) = (Backend::best(), [blank; IN], blank);
     for start in (0..columns.len()).step_by(BLOCK) {
-        let len = BLOCK.min(columns.len() - start);
-        for (row, z) in columns.argument(0)[start..][..len].iter().enumerate() {
-            (re[row], im[row]) = (z.re, z.im);
-        }
-        map([&re[..len], &im[..len]], [&mut new_re[..len], &mut new_im[..len]]);
-        for (row, z) in columns.result(0)[start..][..len].iter_mut().enumerate() {
-            *z = Complex::new(new_re[row], new_im[row]);
-        }
+        let block = start..columns.len().min(start + BLOCK);
+        let mut numbers = (0..IN).map(|column| &columns.argument(column)[block.clone()]);
+        let parted = arguments.each_mut().map(|parts| part(backend, numbers.next().unwrap_or_default(), parts));
+        map(backend, parted, [&mut re[..block.len()], &mut im[..block.len()]]);
+        join(backend, &re, &im, &mut columns.result(0)[block]);
+    }
+}
+
+#[track_caller]
+pub fn map_complex_to_real<T: Real>(
+    numbers: &[Complex<T>],
+    results: &mut [T],
+    map: impl Fn(Backend, &[T], &[T], &mut [T]),
+) {
+    rows([numbers.len(), results.len()]);
+    let (backend, mut parts) = (Backend::best(), [[T::default(); BLOCK]; 2]);
+    for (numbers, results) in numbers.chunks(BLOCK).zip(results.chunks_mut(BLOCK)) {
+        let [re, im] = part(backend, numbers, &mut parts);
+        map(backend, re, im, results);
     }
 }

@@ -11,6 +11,8 @@ pub enum Bound {
     /// Strictly less than this many ULP.
     Under(f64),
     AtMost(f64),
+    /// `|result - exact| / |exact|` of a complex number is under the type's epsilon, wherever its larger part is normal.
+    Normwise,
 }
 
 /// What a row of the catalog promises in its `accurate` tier, on every input. `Fast` is for every `fast` tier, on the
@@ -19,8 +21,12 @@ pub enum Bound {
 pub enum Promise {
     Exact,
     Rounded,
+    /// Under 1 ULP, and correctly rounded in 16 bits.
     Faithful,
     Bessel,
+    UnderOne,
+    UnderTwo,
+    Normwise,
     Fast,
 }
 
@@ -30,8 +36,12 @@ impl Promise {
         match (self, width) {
             (Self::Exact, _) => Bound::Exact,
             (Self::Rounded, _) | (Self::Faithful | Self::Bessel, 16) => Bound::CorrectlyRounded,
+            (Self::Normwise, _) => Bound::Normwise,
+            (Self::UnderTwo, 32 | 64) => Bound::Under(2.0),
             (Self::Bessel, 64) => Bound::Under(4.0),
-            (Self::Faithful | Self::Bessel, _) | (Self::Fast, 16) => Bound::Under(1.0),
+            (Self::Faithful | Self::Bessel | Self::UnderOne | Self::UnderTwo, _) | (Self::Fast, 16) => {
+                Bound::Under(1.0)
+            }
             (Self::Fast, _) => Bound::AtMost(3.5),
         }
     }
@@ -43,6 +53,7 @@ impl fmt::Display for Bound {
             Self::Exact => write!(f, "exact"),
             Self::CorrectlyRounded => write!(f, "correctly rounded"),
             Self::Under(ulp) => write!(f, "under {ulp} ULP"),
+            Self::Normwise => write!(f, "normwise under 1 epsilon"),
             Self::AtMost(ulp) => write!(f, "at most {ulp} ULP"),
         }
     }

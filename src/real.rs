@@ -2,10 +2,9 @@
 
 use core::cmp::Ordering;
 
-use half::slice::HalfFloatSliceExt;
 use half::{bf16, f16};
 
-use crate::lanes::{Backend, power_of_two};
+use crate::lanes::{Backend, power_of_two, short};
 use crate::numeric::{Format, round_to_odd};
 use crate::slice::{self, Columns, Kernel, Ties};
 
@@ -77,11 +76,17 @@ working_type!(f64);
 /// An `f32` result under 1 ULP is a neighbour of the exact value, and every midpoint of two 16-bit numbers is an `f32`.
 /// So rounding it again is correct unless it is a midpoint itself. Those few are computed again in `f64`.
 trait Short: Element<Working = f32> {
+    const WIDEN_ALL: fn(Backend, &[Self], &mut [f32]);
+    const NARROW_ALL: fn(Backend, &[f32], &mut [Self]);
+
     /// True for every midpoint, and for a few other values.
     fn may_be_midpoint(value: f32) -> bool;
 }
 
 impl Short for f16 {
+    const WIDEN_ALL: fn(Backend, &[Self], &mut [f32]) = short::widen_f16;
+    const NARROW_ALL: fn(Backend, &[f32], &mut [Self]) = short::narrow_to_f16;
+
     #[inline]
     fn may_be_midpoint(value: f32) -> bool {
         // Adding the smallest normal number gives a subnormal the same spare bits as a normal one.
@@ -92,10 +97,21 @@ impl Short for f16 {
 }
 
 impl Short for bf16 {
+    const WIDEN_ALL: fn(Backend, &[Self], &mut [f32]) = short::widen_bf16;
+    const NARROW_ALL: fn(Backend, &[f32], &mut [Self]) = short::narrow_to_bf16;
+
     #[inline]
     fn may_be_midpoint(value: f32) -> bool {
         value.to_bits() & 0xffff == 0x8000
     }
+}
+
+fn has_midpoint<T: Short>(backend: Backend, values: &[f32]) -> bool {
+    // A fold has no early exit, so it vectorises.
+    backend.widely(
+        #[inline(always)]
+        move || values.iter().fold(0, |any, &value| any | u32::from(T::may_be_midpoint(value))) != 0,
+    )
 }
 
 macro_rules! short_type {
@@ -145,14 +161,12 @@ short_type!(bf16);
 fn map_short<K: Kernel<IN, OUT>, T: Short, const IN: usize, const OUT: usize>(
     backend: Backend,
     mut columns: Columns<T, IN, OUT>,
-) where
-    [T]: HalfFloatSliceExt,
-{
+) {
     let (mut arguments, mut results) = ([[0.0; BLOCK]; IN], [[0.0; BLOCK]; OUT]);
     for start in (0..columns.len()).step_by(BLOCK) {
         let len = BLOCK.min(columns.len() - start);
         for (column, wide) in arguments.iter_mut().enumerate() {
-            columns.argument(column)[start..][..len].convert_to_f32_slice(&mut wide[..len]);
+            T::WIDEN_ALL(backend, &columns.argument(column)[start..][..len], &mut wide[..len]);
         }
         let block = Columns::new(
             arguments.each_ref().map(|column| &column[..len]),
@@ -161,15 +175,14 @@ fn map_short<K: Kernel<IN, OUT>, T: Short, const IN: usize, const OUT: usize>(
         f32::map::<K, IN, OUT>(backend, block);
         for (column, wide) in results.iter_mut().enumerate() {
             let wide = &mut wide[..len];
-            // A fold has no early exit, so it vectorises.
             if let Ties::Broken(side) = K::TIES
-                && wide.iter().fold(false, |any, &value| any | T::may_be_midpoint(value))
+                && has_midpoint::<T>(backend, wide)
             {
                 for (row, value) in wide.iter_mut().enumerate().filter(|(_, value)| T::may_be_midpoint(**value)) {
                     *value = break_tie::<K, IN, OUT>(backend, arguments.each_ref().map(|wide| wide[row]), side)[column];
                 }
             }
-            columns.result(column)[start..][..len].convert_from_f32_slice(wide);
+            T::NARROW_ALL(backend, wide, &mut columns.result(column)[start..][..len]);
         }
     }
 }

@@ -28,14 +28,14 @@ pub trait Results<L, const OUT: usize> {
     fn into_array(self) -> [L; OUT];
 }
 
-impl<L: Lanes> Results<L, 1> for L {
+impl<L> Results<L, 1> for L {
     #[inline(always)]
     fn into_array(self) -> [L; 1] {
         [self]
     }
 }
 
-impl<L: Lanes> Results<L, 2> for [L; 2] {
+impl<L> Results<L, 2> for [L; 2] {
     #[inline(always)]
     fn into_array(self) -> Self {
         self

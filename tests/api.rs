@@ -45,6 +45,14 @@ macro_rules! assert_complex_forms_agree {
         assert_eq!(results, zs.map($tier::cexp));
         $tier::in_place::cexp(&mut zs);
         assert_eq!(zs, results);
+
+        let (ws, mut angles) = (zs.map(|z| Complex::new(z.im, z.re)), xs);
+        $tier::slice::carg(&zs, &mut angles);
+        assert_eq!(angles, zs.map($tier::carg));
+        $tier::slice::cpow(&zs, &ws, &mut results);
+        let expected = array::from_fn::<_, LEN, _>(|i| $tier::cpow(zs[i], ws[i]));
+        $tier::in_place::cpow(&mut zs, &ws);
+        assert_eq!([format!("{results:?}"), format!("{zs:?}")], [(); 2].map(|()| format!("{expected:?}")));
     }};
 }
 

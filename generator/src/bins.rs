@@ -8,6 +8,9 @@ const EXPONENTS: [i32; 47] = [
     -1022, -512, -256, -126, -96, -64, -48, -32, -24, -20, -16, -14, -12, -10, -8, -7, -6, -5, -4, -3, -2, -1, 0, 1, 2,
     3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 20, 24, 32, 48, 64, 96, 128, 192, 256, 512, 768,
 ];
+/// Fewer, since the plane has their square. They include where the exponential overflows in each type.
+const PLANE_EXPONENTS: [i32; 21] =
+    [-1022, -512, -126, -64, -24, -14, -8, -4, -2, -1, 0, 1, 3, 4, 6, 7, 10, 24, 64, 128, 512];
 const CLOSE_UP_BINS: u32 = 80;
 
 /// Consecutive intervals of finite numbers.
@@ -16,7 +19,16 @@ pub struct Bins(pub Vec<Interval>);
 
 impl Bins {
     pub fn by_magnitude(ty: Type) -> Self {
-        let exponents = EXPONENTS.into_iter().filter(|e| (ty.min_exponent()..=ty.max_exponent()).contains(e));
+        Self::from_exponents(ty, &EXPONENTS)
+    }
+
+    /// For either part of a complex number.
+    pub fn of_plane(ty: Type) -> Self {
+        Self::from_exponents(ty, &PLANE_EXPONENTS)
+    }
+
+    fn from_exponents(ty: Type, exponents: &[i32]) -> Self {
+        let exponents = exponents.iter().copied().filter(|e| (ty.min_exponent()..=ty.max_exponent()).contains(e));
         let powers = exponents.map(|exponent| ty.ordinal_near(libm::scalbn(1.0, exponent)));
         Self(Interval::finite(ty).cut(powers.chain([0]).flat_map(|start| [start, -start])))
     }

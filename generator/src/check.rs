@@ -100,16 +100,18 @@ pub fn broken_promises(workspace: &Workspace, entry: &Entry) -> Vec<String> {
     let holds = match promise.bound {
         Bound::Exact => figures.misrounded == 0 && figures.max_ulp.0 == 0.0,
         Bound::CorrectlyRounded => figures.misrounded == 0 && figures.max_ulp.0 <= 0.5,
+        Bound::Normwise => {
+            figures.max_normwise.is_none_or(|error| error.0 < libm::scalbn(2.0, -(record.ty.precision() as i32)))
+        }
         Bound::Under(limit) => figures.max_ulp.0 < limit,
         Bound::AtMost(limit) => figures.max_ulp.0 <= limit,
     };
     if !holds {
-        faults.push(format!(
-            "it is to be {}, but is {} ULP off{}",
-            promise.bound,
-            figures.max_ulp,
-            at(figures.worst_input)
-        ));
+        let found = match figures.max_normwise.filter(|_| promise.bound == Bound::Normwise) {
+            Some(error) => format!("{} off{}", error.scientific(2), at(figures.max_normwise_input)),
+            None => format!("{} ULP off{}", figures.max_ulp, at(figures.worst_input)),
+        };
+        faults.push(format!("it is to be {}, but is {found}", promise.bound));
     }
     if figures.wrong_specials > 0 {
         faults.push(format!("{} wrong special(s), as{}", figures.wrong_specials, at(figures.wrong_special_input)));

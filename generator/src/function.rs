@@ -33,6 +33,7 @@ pub struct Function {
     pub formula: String,
     pub arguments: Vec<String>,
     pub domain: String,
+    pub branch_cuts: Option<String>,
     pub specials: Vec<Special>,
     pub offers: Vec<Offer>,
     pub typed: BTreeMap<Type, Typed>,
@@ -165,6 +166,11 @@ impl Function {
         self.catalog.promise == registry::Promise::Exact
     }
 
+    /// Whether its first two arguments are the parts of a complex number.
+    pub fn is_complex(&self) -> bool {
+        self.signature().style == registry::Style::Complex
+    }
+
     /// The argument that its plots run along, and that argument's type.
     pub fn plotted_axis(&self, ty: Type) -> Option<(usize, Type)> {
         let shape = self.argument_shape(ty);
@@ -196,11 +202,14 @@ impl Function {
     /// Judges a result, with either sign right where the spec leaves it open.
     pub fn judge(&self, truth: Truth, result: Row) -> Verdict {
         let verdict = truth.judge(result);
-        if !verdict.is_wrong_special() {
+        let has_nan =
+            || self.argument_shape(truth.ty).iter().zip(truth.input.iter()).any(|(ty, &bits)| ty.is_nan(bits));
+        if !verdict.is_wrong_special() && (verdict.is_correctly_rounded() || !has_nan()) {
             return verdict;
         }
         if truth.has_open_sign {
-            return truth.with_sign_of(result, 0).judge(result);
+            let zeros = (0..result.len()).filter(|&part| truth.ty.value(result[part]) == 0.0);
+            return zeros.fold(truth, |truth, part| truth.with_sign_of(result, part)).judge(result);
         }
         let input = self.argument_shape(truth.ty).canonical(truth.input);
         let values = self.of(truth.ty).claims.exact.iter().filter(|value| value.input == input);

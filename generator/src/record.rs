@@ -1,4 +1,5 @@
-//! What a measurement leaves behind. These types are the stored format: changing one needs a new [`FORMAT`].
+//! What a measurement leaves behind. These types are the stored format: any change but a new optional key needs a new
+//! [`FORMAT`].
 
 use std::fmt;
 
@@ -13,6 +14,7 @@ pub const FORMAT: u32 = 1;
 
 /// The histogram's bins end at these errors, each included. One more bin holds the rest.
 pub const HISTOGRAM_EDGES: [f64; 11] = [0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 4.0, 8.0, 64.0, 4096.0];
+pub const WRONG_SPECIAL: char = 'x';
 pub type Histogram = [u64; HISTOGRAM_EDGES.len() + 1];
 
 named_enum! {
@@ -109,6 +111,27 @@ pub struct Figures {
     pub max_normwise: Option<Figure>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_normwise_input: Option<Row>,
+    /// Of a complex result: where the real part is furthest off, and where the imaginary part is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub worst_real: Option<WorstPart>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub worst_imaginary: Option<WorstPart>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WorstPart {
+    /// Of both parts. A wrong special counts as infinite.
+    pub ulp: [Figure; 2],
+    pub input: Row,
+    pub result: Row,
+    pub correct: Row,
+}
+
+impl Figures {
+    pub fn worst_parts(&self) -> impl Iterator<Item = WorstPart> + use<> {
+        [self.worst_real, self.worst_imaginary].into_iter().flatten()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -127,6 +150,10 @@ pub struct Plots {
     pub close_up_over: String,
     /// In the bins of `Bins::close_up`.
     pub close_up: Vec<Option<Figure>>,
+    /// For a complex argument, in the bins of `Bins::of_plane`: a line for each imaginary part, and in it a mark for each
+    /// real part. A mark is the histogram's bin as a hex digit, [`WRONG_SPECIAL`], or `.` where nothing was run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub plane: Vec<String>,
 }
 
 impl Record {
@@ -156,7 +183,8 @@ impl Record {
                 figures.wrong_special_input.zip(figures.wrong_special_result),
             ]
         };
-        self.figures().flat_map(calls).flatten()
+        let parts = self.figures().flat_map(Figures::worst_parts).map(|part| (part.input, part.result));
+        self.figures().flat_map(calls).flatten().chain(parts)
     }
 }
 

@@ -31,6 +31,7 @@ struct Spec {
     formula: Text,
     arguments: Spanned<Vec<String>>,
     domain: String,
+    branch_cuts: Option<String>,
     oracle: Text,
     ranges: Spanned<Vec<RangeSpec>>,
     special: Vec<SpecialSpec>,
@@ -130,6 +131,7 @@ fn read(row: &'static registry::Function, source: &Source) -> Result<Function> {
         description: spec.description,
         arguments: spec.arguments.into_inner(),
         domain: spec.domain,
+        branch_cuts: spec.branch_cuts,
         specials: spec.special.into_iter().map(|row| Special { when: row.when, result: row.result }).collect(),
     })
 }

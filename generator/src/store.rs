@@ -125,6 +125,11 @@ fn validate(record: &Record, function: &registry::Function, source: &Source) -> 
         inputs.into_iter().chain([it.max_normwise_input]).try_for_each(|row| fits(row, arguments))?;
         let outputs = [it.worst_result, it.worst_correct, it.wrong_special_result];
         outputs.into_iter().try_for_each(|row| fits(row, results))?;
+        for part in it.worst_parts() {
+            fits(Some(part.input), arguments)
+                .and(fits(Some(part.result), results))
+                .and(fits(Some(part.correct), results))?;
+        }
         let is_an_error = it.max_ulp.0 >= 0.0;
         ensure!(is_an_error, source.blame_text("\"max_ulp\"", format!("a `max_ulp` of {ty} is {}", it.max_ulp.0)));
     }

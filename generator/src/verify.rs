@@ -86,6 +86,13 @@ fn figure_faults(
         }
     }
 
+    for part in figures.worst_parts() {
+        let verdict = judge(part.input, part.result);
+        (0..2).for_each(|index| {
+            compare("error of a part", part.input, Some(verdict.part_sizes()[index]), part.ulp[index])
+        });
+    }
+
     match worst {
         Some(worst) if Some(worst.truth.correct) != figures.worst_correct => {
             faults.push(format!(

@@ -11,6 +11,7 @@ use crate::project::{self, Project};
 use crate::record::Entry;
 use crate::store::Store;
 use crate::subject::Subject;
+use crate::target::textbook::{self, Textbook};
 use crate::target::{Identity, Target, TargetName};
 use crate::{names, spec};
 
@@ -93,13 +94,23 @@ impl Workspace {
             };
             return offers.filter(|_| selection.wants_target(&project.target, Tier::Platform)).map(subject).collect();
         }
+        let has_textbook = |(function, offer): &(&Function, &Offer)| {
+            (function.name(), offer.tier) == (textbook::FUNCTION, Tier::Platform)
+        };
+        let textbooks = offers
+            .clone()
+            .filter(has_textbook)
+            .filter(|_| selection.wants_target(&textbook::identity(), Tier::Platform));
+        let textbooks = textbooks.map(|(function, offer)| {
+            Subject::new(function, offer.ty, offer.tier, textbook::identity(), Box::new(Textbook))
+        });
         let subjects = offers.cartesian_product(Target::ALL).filter_map(|((function, offer), target)| {
             let subject = Subject::built_in(function, offer.ty, offer.tier, target)?;
             // The portable back end is slow where a better one exists, so there it is measured only on request.
             let is_wanted = selection.wants_target(&subject.target, offer.tier);
             (is_wanted && (target != Target::Portable || !selection.targets.is_empty())).then_some(subject)
         });
-        Ok(subjects.unique_by(ToString::to_string).collect())
+        Ok(subjects.unique_by(ToString::to_string).chain(textbooks).collect())
     }
 
     /// As [`Workspace::runnable`], for commands that have nothing to do without one.
@@ -150,7 +161,7 @@ impl Workspace {
         let c_library = Target::Host.identity(Tier::Platform);
         let others = stored.iter().map(|entry| &entry.target).chain(self.project.iter().map(|project| &project.target));
         let others = others.chain([&c_library]).map(|target| target.name.as_str());
-        let known = Target::ALL.map(Target::name).into_iter().chain(others).collect_vec();
+        let known = Target::ALL.map(Target::name).into_iter().chain([textbook::NAME]).chain(others).collect_vec();
         match selection.targets.iter().find(|name| !known.iter().any(|known| known.eq_ignore_ascii_case(name))) {
             Some(name) => Err(names::unknown("target", name, known)),
             None => Ok(()),

@@ -10,18 +10,48 @@ macro_rules! public {
     };
     ($columns:tt $results:tt slice Complex $name:ident) => {
         crate::api::form!(slice $name (z: &[crate::Complex<T>], results: &mut [crate::Complex<T>]) {
-            crate::api::public!(@complex $name crate::slice::Columns::new([z], [results]));
+            crate::api::public!(@staged $name crate::slice::Columns::new([z], [results]), [x, y]);
         });
     };
     ($columns:tt $results:tt in_place Complex $name:ident) => {
         crate::api::form!(in_place $name (z: &mut [crate::Complex<T>]) {
-            crate::api::public!(@complex $name crate::slice::Columns::in_place(z, [], []));
+            crate::api::public!(@staged $name crate::slice::Columns::<_, 1, 1>::in_place(z, [], []), [x, y]);
         });
     };
-    (@complex $name:ident $columns:expr) => {
-        let backend = crate::lanes::Backend::best();
-        crate::operation::map_complex($columns, |[x, y], [re, im]| super::operations::$name::map(backend, x, y, re, im))
+
+    ($columns:tt $results:tt scalar ComplexBinary $name:ident $($docs:tt)*) => {
+        crate::api::form!(scalar $name $($docs)* (z: crate::Complex<T>, w: crate::Complex<T>) -> crate::Complex<T> {
+            let (re, im) = operations::$name::call(crate::lanes::Backend::best(), z.re, z.im, w.re, w.im);
+            crate::Complex::new(re, im)
+        });
     };
+    ($columns:tt $results:tt slice ComplexBinary $name:ident) => {
+        crate::api::form!(slice $name (z: &[crate::Complex<T>], w: &[crate::Complex<T>], results: &mut [crate::Complex<T>]) {
+            crate::api::public!(@staged $name crate::slice::Columns::new([z, w], [results]), [a, b], [c, d]);
+        });
+    };
+    ($columns:tt $results:tt in_place ComplexBinary $name:ident) => {
+        crate::api::form!(in_place $name (z: &mut [crate::Complex<T>], w: &[crate::Complex<T>]) {
+            crate::api::public!(@staged $name crate::slice::Columns::<_, 2, 1>::in_place(z, [w], []), [a, b], [c, d]);
+        });
+    };
+    (@staged $name:ident $columns:expr, $([$x:ident, $y:ident]),*) => {
+        crate::operation::map_complex($columns, |backend, [$([$x, $y]),*], [re, im]| {
+            super::operations::$name::map(backend, $($x, $y,)* re, im);
+        })
+    };
+
+    ($columns:tt $results:tt scalar ComplexToReal $name:ident $($docs:tt)*) => {
+        crate::api::form!(scalar $name $($docs)* (z: crate::Complex<T>) -> T {
+            operations::$name::call(crate::lanes::Backend::best(), z.re, z.im)
+        });
+    };
+    ($columns:tt $results:tt slice ComplexToReal $name:ident) => {
+        crate::api::form!(slice $name (z: &[crate::Complex<T>], results: &mut [T]) {
+            crate::operation::map_complex_to_real(z, results, super::operations::$name::map);
+        });
+    };
+    ($columns:tt $results:tt in_place ComplexToReal $name:ident) => {};
 
     ($columns:tt $results:tt scalar Vector $name:ident $($docs:tt)*) => {
         crate::api::form!(scalar $name $($docs)* (vector: &[T]) -> T {

@@ -18,15 +18,21 @@ macro_rules! operation {
     ($arguments:tt $results:tt $name:ident (plain_lanes($kernel:ident))) => {
         crate::api::operation!(@lanes $arguments $results $name $kernel ToEven);
     };
-    (($($x:ident: $X:tt),*) $results:tt $name:ident (scalar($kernel:ident))) => {
-        crate::api::operation!(@rows ($($x: $X),*) $results $name backend {
-            crate::operation::call_scalar::<Self, _>(backend, [$(crate::operation::Argument::into_f64($x)),*]).round()
+    (($($x:ident: $X:tt),*) ($($y:ident: T),*) $name:ident (scalar($kernel:ident))) => {
+        crate::api::operation!(@rows ($($x: $X),*) ($($y: T),*) $name backend {
+            let [$($y),*] = crate::operation::call_scalar::<Self, _, _>(backend, [$(crate::operation::Argument::into_f64($x)),*]);
+            ($($y.round()),*)
         });
 
-        impl crate::operation::ScalarKernel<{ [$(stringify!($x)),*].len() }> for $name {
+        impl $name {
+            const IN: usize = [$(stringify!($x)),*].len();
+            const OUT: usize = [$(stringify!($y)),*].len();
+        }
+
+        impl crate::operation::ScalarKernel<{ $name::IN }, { $name::OUT }> for $name {
             #[inline(always)]
-            fn apply<L: crate::lanes::OneLane>([$($x),*]: [L; [$(stringify!($x)),*].len()]) -> crate::numeric::Unrounded {
-                crate::kernels::$kernel($($x),*)
+            fn apply<L: crate::lanes::OneLane>([$($x),*]: [L; $name::IN]) -> [crate::numeric::Unrounded; $name::OUT] {
+                crate::slice::Results::into_array(crate::kernels::$kernel($($x),*))
             }
         }
     };

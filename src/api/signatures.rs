@@ -2,8 +2,8 @@
 
 /// Calls `$then! { (ARGUMENTS) (RESULTS) REST... }`. `T` is the function's own type.
 ///
-/// These are the columns that a slice form and the registry see. Three signatures look otherwise in public: `Complex`
-/// joins the parts, `Vector` takes a slice of any length, and `Tag` takes text.
+/// These are the columns that a slice form and the registry see. Some signatures look otherwise in public: the complex
+/// ones join the parts, `Vector` takes a slice of any length, and `Tag` takes text.
 #[rustfmt::skip]
 macro_rules! with_signature {
     (Unary      $then:ident $($rest:tt)*) => { crate::api::$then! { (x: T) (results: T) $($rest)* } };
@@ -22,6 +22,8 @@ macro_rules! with_signature {
     (Test       $then:ident $($rest:tt)*) => { crate::api::$then! { (x: T) (results: bool) $($rest)* } };
     (FromF64    $then:ident $($rest:tt)*) => { crate::api::$then! { (x: f64) (results: T) $($rest)* } };
     (Complex    $then:ident $($rest:tt)*) => { crate::api::$then! { (x: T, y: T) (re: T, im: T) $($rest)* } };
+    (ComplexToReal $then:ident $($rest:tt)*) => { crate::api::$then! { (x: T, y: T) (results: T) $($rest)* } };
+    (ComplexBinary $then:ident $($rest:tt)*) => { crate::api::$then! { (a: T, b: T, c: T, d: T) (re: T, im: T) $($rest)* } };
     (Vector     $then:ident $($rest:tt)*) => { crate::api::$then! { (x: T, y: T, z: T, w: T) (results: T) $($rest)* } };
     (Tag        $then:ident $($rest:tt)*) => { crate::api::$then! { (tag: u64) (results: T) $($rest)* } };
 }

@@ -13,6 +13,8 @@ use super::Address;
 use crate::real::{Element, Real};
 
 type F<T> = <T as Element>::Working;
+/// On x86-64 and AArch64, C passes a complex number as this struct.
+type Z<T> = crate::Complex<F<T>>;
 
 macro_rules! call {
     ($address:ident($($argument:expr => $type:ty),*) -> $result:ty) => {{
@@ -90,10 +92,21 @@ pub unsafe fn FromF64<T: Real>(address: Address, x: f64) -> T {
     T::narrow(call!(address(x => f64) -> F<T>))
 }
 
-/// On x86-64 and AArch64, C passes a complex number as this struct.
+fn joined<T: Real>(re: T, im: T) -> Z<T> {
+    Z::<T>::new(re.widen(), im.widen())
+}
+
 pub unsafe fn Complex<T: Real>(address: Address, re: T, im: T) -> (T, T) {
-    let z = crate::Complex::new(re.widen(), im.widen());
-    let result = call!(address(z => crate::Complex<F<T>>) -> crate::Complex<F<T>>);
+    let result = call!(address(joined(re, im) => Z<T>) -> Z<T>);
+    (T::narrow(result.re), T::narrow(result.im))
+}
+
+pub unsafe fn ComplexToReal<T: Real>(address: Address, re: T, im: T) -> T {
+    T::narrow(call!(address(joined(re, im) => Z<T>) -> F<T>))
+}
+
+pub unsafe fn ComplexBinary<T: Real>(address: Address, a: T, b: T, c: T, d: T) -> (T, T) {
+    let result = call!(address(joined(a, b) => Z<T>, joined(c, d) => Z<T>) -> Z<T>);
     (T::narrow(result.re), T::narrow(result.im))
 }
 

@@ -100,6 +100,22 @@ impl Backend {
         }
         enter_baseline(self.0, work)
     }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline]
+    pub(super) fn as_avx2(self) -> Option<Avx2> {
+        self.0.as_avx2()
+    }
+
+    /// Compiles a plain loop for AVX2 too, and lets the compiler vectorise it. Mark the closure `#[inline(always)]`.
+    #[inline]
+    pub fn widely<R>(self, work: impl FnOnce() -> R) -> R {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = self.0.as_avx2() {
+            return avx2.vectorize(work);
+        }
+        work()
+    }
 }
 
 #[cfg(feature = "registry")]

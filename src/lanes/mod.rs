@@ -5,6 +5,7 @@
 mod backend;
 mod float;
 mod scalar;
+pub mod short;
 mod vector;
 
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};

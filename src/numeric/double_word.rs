@@ -84,6 +84,13 @@ impl<L: Lanes> DoubleWord<L> {
         Self { hi, lo: ((-hi).mul_add(divisor.hi, self.hi) + (-hi).mul_add(divisor.lo, self.lo)) * reciprocal }
     }
 
+    /// The sum, where a zero has the sign that adding two floats would give it.
+    #[inline(always)]
+    pub fn signed_sum(self, other: Self) -> Self {
+        let sum = self + other;
+        Self { hi: sum.hi.except(sum.hi.eq(0.0), (sum.hi).copysign(self.hi + other.hi)), lo: sum.lo }
+    }
+
     /// The square root, with `lo` left about an ULP of `hi`. That of zero is zero.
     #[inline(always)]
     pub fn sqrt(self) -> Self {
@@ -192,18 +199,33 @@ pub fn tiny_product<L: Lanes>(x: L, [hi, lo]: [f64; 2]) -> L {
     (x * LIFT).mul_add(hi, x * LIFT * lo) * (1.0 / LIFT)
 }
 
-/// A number with the sign of the terms' exact sum, or zero. Shewchuk's method: each term is added into an expansion
-/// whose words do not overlap, so that the largest of them decides.
+/// The same sum, as words that do not overlap, from the smallest up. Some may be zero (Shewchuk).
 #[inline(always)]
-pub fn sign_of_sum<L: Lanes, const N: usize>(mut terms: [L; N]) -> L {
+fn expansion<L: Lanes, const N: usize>(mut terms: [L; N]) -> [L; N] {
     for next in 1..N {
         for word in 0..next {
             DoubleWord { hi: terms[next], lo: terms[word] } = DoubleWord::sum(terms[next], terms[word]);
         }
     }
-    let mut largest = terms[0];
-    for word in terms {
+    terms
+}
+
+/// A number with the sign of the terms' exact sum, or zero.
+#[inline(always)]
+pub fn sign_of_sum<L: Lanes, const N: usize>(terms: [L; N]) -> L {
+    let mut largest = terms[0].splat(0.0);
+    for word in expansion(terms) {
         largest = word.except(word.eq(0.0), largest);
     }
     largest
+}
+
+/// The sum in two words, however much of it cancels.
+#[inline(always)]
+pub fn exact_sum<L: Lanes, const N: usize>(terms: [L; N]) -> DoubleWord<L> {
+    let mut sum = DoubleWord::exact(terms[0].splat(0.0));
+    for word in expansion(terms) {
+        sum = sum + DoubleWord::exact(word);
+    }
+    sum
 }

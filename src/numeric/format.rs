@@ -144,11 +144,18 @@ impl Unrounded {
 
     #[inline]
     pub fn round<T: Format>(self) -> T {
+        let outward = if self.hi < 0.0 { -self.lo } else { self.lo };
+        let biased = (self.hi.abs().to_bits() >> 52) as i32 + self.exponent;
+        if self.hi.is_normal() && (2..2047).contains(&biased) {
+            // `hi` is the nearest f64 already. For a narrower type it is rounded to odd.
+            let scaled = self.hi.to_bits().wrapping_add_signed(i64::from(self.exponent) << 52);
+            let odd = (scaled - u64::from(outward < 0.0)) | u64::from(outward != 0.0);
+            return T::nearest_to(f64::from_bits(if T::PATTERN_BITS == 64 { scaled } else { odd }));
+        }
         if self.hi == 0.0 || !self.hi.is_finite() {
             return T::nearest_to(self.hi);
         }
         let parts = Parts::of(self.hi);
-        let outward = if parts.is_negative { -self.lo } else { self.lo };
         let significand = (parts.significand << 8) + u64::from(outward > 0.0) - u64::from(outward < 0.0);
         Parts { significand, ..parts }.scaled(self.exponent - 8).round()
     }

@@ -88,6 +88,8 @@ macro_rules! describe {
         }
     };
     (@style Complex) => { crate::registry::Style::Complex };
+    (@style ComplexToReal) => { crate::registry::Style::Complex };
+    (@style ComplexBinary) => { crate::registry::Style::Complex };
     (@style Vector) => { crate::registry::Style::Vector };
     (@style Tag) => { crate::registry::Style::Tag };
     (@style $other:ident) => { crate::registry::Style::Plain };

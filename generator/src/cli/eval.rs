@@ -53,7 +53,7 @@ pub fn eval(
 
     let verdict = function.judge(function.truth(ty, input), result);
     let correct = verdict.truth.correct;
-    let ulps = verdict.errors().iter().map(|error| Figure(error.map_or(f64::INFINITY, f64::abs))).collect_vec();
+    let ulps = &verdict.part_sizes()[..result.len()];
     if subject.as_ref().is_some_and(|subject| !subject.domain.admits(input, correct)) {
         eprintln!("warning: this input lies outside the range that this tier is measured on");
     }

@@ -5,6 +5,7 @@ use rug::Float;
 use rug::float::Constant;
 use ulpwise::registry::Promise;
 
+use super::plane;
 use crate::function::Function;
 use crate::number::{Ordinal, Row, Type};
 use crate::region::{Interval, Region};
@@ -36,12 +37,21 @@ pub fn landmarks(function: &Function, ty: Type, region: &Region) -> Landmarks {
             }
         }
     }
-    if let Some(axis) = axes.last().filter(|_| !function.is_exact()) {
+    // Either part of a complex number can be an angle.
+    let is_angle = |axis: usize| {
+        if function.is_complex() { region.axes.len() == 2 } else { Some(axis) == region.shape.floats().last() }
+    };
+    for axis in axes.filter(|&axis| !function.is_exact() && is_angle(axis)) {
         let (base, along) = (anchors(region, axis)[0], region.shape[axis]);
         // Far out, the zeros of a Bessel function are the odd multiples of `pi / 4`.
         let factors: &[f64] = if is_bessel { &[1.0, 0.5, 1.5] } else { &[1.0] };
         let angles = near_right_angles(along).into_iter().cartesian_product(factors);
         inputs.extend(angles.map(|(angle, factor)| base.with(axis, along.round(angle * factor))));
+    }
+    if function.is_complex() {
+        let (starts, along) = plane::curves(region);
+        boundaries.extend(starts);
+        inputs.extend(along);
     }
     let stated = typed.stated_regions();
     inputs.extend(stated.filter_map(|stated| stated.intersect(region)).flat_map(|stated| special_rows(&stated)));

@@ -1,11 +1,13 @@
 //! Which inputs to try. Every choice is seeded, so it is the same on each run and machine.
 
 mod landmarks;
+mod plane;
 mod random;
 
 pub use landmarks::{Landmarks, landmarks};
 pub use random::Random;
 
+use crate::bins::Bins;
 use crate::number::Row;
 use crate::region::{Interval, Region};
 
@@ -25,6 +27,8 @@ pub enum Spread {
     ByPattern,
     /// The last argument is an integer, which a random float seldom is. `pow` has no other result for a negative base.
     Integers,
+    /// A few from each cell of the complex plane's heat map.
+    Plane,
     /// Numbers with few bits set or few clear, and of like size, whose results often fall on or beside a tie.
     Sparse {
         batch: u32,
@@ -49,6 +53,11 @@ pub fn samples(region: &Region, spread: Spread) -> Vec<Row> {
         Spread::ByValue => (0..SAMPLES).map(|_| random.by_value(region)).collect(),
         Spread::ByPattern => (0..SAMPLES).map(|_| random.by_pattern(region)).collect(),
         Spread::Integers => (0..2 * SAMPLES).map(|_| random.with_integer(region)).collect(),
+        Spread::Plane => {
+            let bins = Bins::of_plane(region.shape[0]);
+            let cells = region.cut(|axis| bins.edges().filter(move |_| axis < 2));
+            cells.iter().flat_map(|cell| [cell; 3]).map(|cell| random.by_pattern(cell)).collect()
+        }
         Spread::Sparse { .. } => (0..2 * SAMPLES).map(|_| random.sparse(region)).collect(),
     };
     // Like values side by side would hide a vector function whose lanes affect each other.

@@ -8,7 +8,7 @@ use super::Job;
 use super::tally::{Origin, Tally};
 use crate::number::{Figure, Row};
 use crate::oracle::Verdict;
-use crate::record::{Entry, Hash, Property, RangeFigures};
+use crate::record::{Entry, HISTOGRAM_EDGES, Hash, Property, RangeFigures, WRONG_SPECIAL};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Findings {
@@ -17,6 +17,8 @@ pub struct Findings {
     ranges: BTreeMap<usize, Tally>,
     by_magnitude: BTreeMap<usize, Figure>,
     close_up: BTreeMap<usize, Figure>,
+    /// By the bin of the imaginary part times the number of bins, plus that of the real part.
+    plane: BTreeMap<usize, char>,
     counter_examples: BTreeMap<Property, Row>,
     /// A sum over the calls, so that their order and grouping do not matter.
     digest: Hash,
@@ -43,12 +45,26 @@ impl Findings {
         }
         let Some((height, (axis, ty))) = tally.height().zip(job.plotted_axis) else { return };
         let x = ty.ordinal(input[axis]);
+        if let Some(column) = job.plane.index(x)
+            && let Some(line) = job.plane.index(ty.ordinal(input[1]))
+        {
+            let bin = char::from_digit(HISTOGRAM_EDGES.partition_point(|&edge| edge < height.0) as u32, 16);
+            self.mark(
+                line * job.plane.0.len() + column,
+                bin.filter(|_| !tally.has_wrong_special_example()).unwrap_or(WRONG_SPECIAL),
+            );
+        }
         if let Some(bin) = job.by_magnitude.index(x) {
             raise(&mut self.by_magnitude, bin, height);
         }
         if let Some(bin) = job.close_up.index(x).filter(|_| job.close_up_region.contains(input)) {
             raise(&mut self.close_up, bin, height);
         }
+    }
+
+    /// The marks sort from the best to the worst.
+    fn mark(&mut self, cell: usize, mark: char) {
+        self.plane.entry(cell).and_modify(|old| *old = mark.max(*old)).or_insert(mark);
     }
 
     /// Counts inputs that a screen has passed over, in the whole domain and in the range that they were drawn from.
@@ -72,6 +88,7 @@ impl Findings {
         other.ranges.iter().for_each(|(&index, tally)| self.ranges.entry(index).or_default().merge(tally));
         other.by_magnitude.iter().for_each(|(&bin, &height)| raise(&mut self.by_magnitude, bin, height));
         other.close_up.iter().for_each(|(&bin, &height)| raise(&mut self.close_up, bin, height));
+        other.plane.iter().for_each(|(&cell, &mark)| self.mark(cell, mark));
         other.counter_examples.iter().for_each(|(&property, &input)| self.refute(property, input));
         self.add_digest(other.digest.0);
     }
@@ -95,6 +112,10 @@ impl Findings {
                 // Thousandths, rounded up, are all that a plot can show.
                 *height = heights.get(&bin).map(|found| Figure((found.0 * 1e3).ceil() / 1e3).shortened());
             }
+        }
+        let side = plots.plane.len();
+        for (line, marks) in plots.plane.iter_mut().enumerate() {
+            *marks = (0..side).map(|column| self.plane.get(&(line * side + column)).unwrap_or(&'.')).collect();
         }
         (record.all.inputs > 0).then_some(blank)
     }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use anyhow::Result;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use ulpwise::registry::{Promise, Style};
+use ulpwise::registry::Promise;
 
 use super::findings::Findings;
 use super::search::Beam;
@@ -37,6 +37,8 @@ pub struct Job<'a> {
     pub(super) plotted_axis: Option<(usize, Type)>,
     pub(super) by_magnitude: Bins,
     pub(super) close_up: Bins,
+    /// None, unless the function is complex.
+    pub(super) plane: Bins,
     pub(super) close_up_region: Region,
     landmarks: OnceLock<Landmarks>,
 }
@@ -78,6 +80,7 @@ impl<'a> Job<'a> {
             plotted_axis,
             by_magnitude: plotted_axis.map(|(_, ty)| Bins::by_magnitude(ty)).unwrap_or_default(),
             close_up: plotted_axis.map(|(axis, ty)| Bins::close_up(ty, close_up_region.axes[axis])).unwrap_or_default(),
+            plane: if function.is_complex() { Bins::of_plane(ty) } else { Bins::default() },
             close_up_region,
             landmarks: OnceLock::new(),
         }
@@ -136,21 +139,30 @@ impl<'a> Job<'a> {
 
     /// How samples of the whole region are drawn.
     fn spreads(&self) -> impl Iterator<Item = Spread> {
-        let (shape, is_complex) = (self.region.shape, self.function.signature().style == Style::Complex);
+        let (shape, is_complex) = (self.region.shape, self.function.is_complex());
         let is_binary = shape[..] == [self.ty; 2] && self.ty.is_float() && !is_complex;
         // Where a function is rational, or nearly, its hardest inputs are ties, which random bits never meet.
         let is_specified = matches!(self.function.catalog.promise, Promise::Exact | Promise::Rounded);
         let batches = match self.effort {
-            _ if !is_specified && (shape.len() == 1 || is_complex) => 0,
-            Effort::Quick => 1,
-            _ if !is_specified => 4,
+            _ if !is_specified && shape.len() == 1 => 0,
+            Effort::Quick => u32::from(!is_complex),
+            _ if !is_specified => {
+                if is_complex {
+                    1
+                } else {
+                    4
+                }
+            }
             Effort::Search => 16,
             Effort::Full => 128,
         };
-        let binades = shape.floats().map(|axis| Spread::EveryBinade { axis });
+        // MPC is slow, and the plane's own samples reach every magnitude.
+        let is_sketch = is_complex && self.effort == Effort::Quick;
+        let binades = shape.floats().filter(move |_| !is_sketch).map(|axis| Spread::EveryBinade { axis });
         let others = [
             Some(Spread::Ordinary),
             is_binary.then_some(Spread::Integers),
+            is_complex.then_some(Spread::Plane),
             (!self.ty.is_float()).then_some(Spread::ByPattern),
         ];
         binades.chain(others.into_iter().flatten()).chain((0..batches).map(|batch| Spread::Sparse { batch }))
@@ -211,6 +223,7 @@ impl<'a> Job<'a> {
                     by_magnitude: vec![None; self.by_magnitude.0.len()],
                     close_up_over: self.close_up_region.axes[plotted].text(self.region.shape[plotted]),
                     close_up: vec![None; self.close_up.0.len()],
+                    plane: vec![String::new(); self.plane.0.len()],
                 },
             };
             let entry = Entry { function: self.function.name().to_owned(), target: subject.target.clone(), record };

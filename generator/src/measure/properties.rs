@@ -72,7 +72,10 @@ pub fn check_calls(job: &Job, subject: &Subject, verdicts: &[Verdict], findings:
     };
     if !claims.symmetry.is_empty() {
         let last = job.region.axes.len() - 1;
-        let mirror = |input: Row| Some(input.with(last, input[last] ^ arguments[last].sign()));
+        let open = claims.exact.iter().filter(|value| value.open_signs.contains(&true)).collect_vec();
+        let has_open_sign = |input| open.iter().any(|value| value.input == arguments.canonical(input));
+        let mirror =
+            |input: Row| Some(input.with(last, input[last] ^ arguments[last].sign())).filter(|_| !has_open_sign(input));
         compare(Property::Symmetry, &mirror, &|part, result, other| {
             breaks_symmetry(claims.symmetry[part], result, other)
         })?;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::number::{Figure, Row};
 use crate::oracle::{Metric, Verdict};
-use crate::record::{Figures, HISTOGRAM_EDGES, Histogram, Method};
+use crate::record::{Figures, HISTOGRAM_EDGES, Histogram, Method, WorstPart};
 
 /// Why an input was tried.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,9 +36,7 @@ pub struct Counts {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Peak {
     size: Figure,
-    input: Row,
-    result: Row,
-    correct: Row,
+    call: WorstPart,
 }
 
 /// The bins below this one hold the correctly rounded results.
@@ -84,8 +82,9 @@ impl Tally {
     /// Offers a verdict of MPFR's as a worst case, without counting it.
     pub fn nominate(&mut self, verdict: &Verdict) {
         let (input, result, correct) = (verdict.truth.input, verdict.result, verdict.truth.correct);
+        let call = WorstPart { ulp: verdict.part_sizes(), input, result, correct };
         for metric in Metric::ALL {
-            self.raise(metric, verdict.size(metric).map(|size| Peak { size: Figure(size), input, result, correct }));
+            self.raise(metric, verdict.size(metric).map(|size| Peak { size: Figure(size), call }));
         }
         self.wrong_special = self.wrong_special.or(verdict.is_wrong_special().then_some((input, result)));
     }
@@ -114,7 +113,7 @@ impl Tally {
 
     pub fn figures(&self, method: Method) -> Figures {
         let Counts { inputs, wrong_specials, misrounded, histogram, sum, signed_sum } = self.counts;
-        let [ulp, absolute, relative, normwise] = self.peaks;
+        let [ulp, absolute, relative, normwise, real, imaginary] = self.peaks;
         let averaged = Some(histogram.iter().sum::<u64>() as f64).filter(|&count| count > 0.0);
         let mean = |total: Figure| averaged.map(|count| Figure(total.0 / count).shortened());
         let correct = histogram[..FIRST_MISROUNDED_BIN].iter().sum::<u64>() as f64;
@@ -122,9 +121,9 @@ impl Tally {
             method,
             inputs,
             max_ulp: ulp.map_or(Figure(0.0), |peak| peak.size),
-            worst_input: ulp.map(|peak| peak.input),
-            worst_result: ulp.map(|peak| peak.result),
-            worst_correct: ulp.map(|peak| peak.correct),
+            worst_input: ulp.map(|peak| peak.call.input),
+            worst_result: ulp.map(|peak| peak.call.result),
+            worst_correct: ulp.map(|peak| peak.call.correct),
             wrong_specials,
             wrong_special_input: self.wrong_special.map(|(input, _)| input),
             wrong_special_result: self.wrong_special.map(|(_, result)| result),
@@ -134,11 +133,13 @@ impl Tally {
             bias_ulp: mean(signed_sum),
             histogram,
             max_absolute: absolute.map(|peak| peak.size.shortened()),
-            max_absolute_input: absolute.map(|peak| peak.input),
+            max_absolute_input: absolute.map(|peak| peak.call.input),
             max_relative: relative.map(|peak| peak.size.shortened()),
-            max_relative_input: relative.map(|peak| peak.input),
+            max_relative_input: relative.map(|peak| peak.call.input),
             max_normwise: normwise.map(|peak| peak.size.shortened()),
-            max_normwise_input: normwise.map(|peak| peak.input),
+            max_normwise_input: normwise.map(|peak| peak.call.input),
+            worst_real: real.map(|peak| peak.call),
+            worst_imaginary: imaginary.map(|peak| peak.call),
         }
     }
 }

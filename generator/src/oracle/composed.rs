@@ -13,7 +13,7 @@ use super::PRECISION;
 type Estimate = (Float, u32);
 
 /// `estimate` takes the argument and a precision. The true value must not be a float, or this would never end.
-fn decide(x: &mut Float, estimate: impl Fn(&Float, u32) -> Estimate) -> Ordering {
+pub fn decide(x: &mut Float, estimate: impl Fn(&Float, u32) -> Estimate) -> Ordering {
     let mut precision = x.prec() + 64;
     loop {
         let (value, lost) = estimate(x, precision);

@@ -1,5 +1,6 @@
 //! The exact value of each function: from MPFR and MPC or, for an integer intrinsic, from its definition bit by bit.
 
+pub mod complex;
 mod composed;
 mod exact;
 mod formula;
@@ -8,7 +9,7 @@ mod mpfr;
 mod verdict;
 
 use anyhow::{Result, ensure};
-use ulpwise::registry::{Column, FUNCTIONS, Signature};
+use ulpwise::registry::{Column, FUNCTIONS, Signature, Style};
 
 pub use exact::Exact;
 pub use verdict::{Metric, Truth, Verdict};
@@ -27,9 +28,14 @@ named_enum! {
     pub enum Oracle ("oracle") {
         Acos = "acos", Acosh = "acosh", Add = "add", Asin = "asin",
         Asinh = "asinh", Atan = "atan", Atan2 = "atan2", Atanh = "atanh",
-        Brev = "brev", BytePerm = "byte_perm", Cbrt = "cbrt", Ceil = "ceil",
-        Cexp = "cexp", Clz = "clz", Copysign = "copysign", Cos = "cos",
-        Cosh = "cosh", Cospi = "cospi", Erf = "erf", Erfc = "erfc",
+        Brev = "brev", BytePerm = "byte_perm", Cabs = "cabs", Cacos = "cacos",
+        Cacosh = "cacosh", Carg = "carg", Casin = "casin", Casinh = "casinh",
+        Catan = "catan", Catanh = "catanh", Cbrt = "cbrt", Ccos = "ccos",
+        Ccosh = "ccosh", Cdiv = "cdiv", Ceil = "ceil", Cexp = "cexp",
+        Clog = "clog", Clog1p = "clog1p", Clz = "clz", Cmul = "cmul",
+        Copysign = "copysign", Cos = "cos", Cosh = "cosh", Cospi = "cospi",
+        Cpow = "cpow", Csin = "csin", Csinh = "csinh", Csqrt = "csqrt",
+        Ctan = "ctan", Ctanh = "ctanh", Erf = "erf", Erfc = "erfc",
         Erfcinv = "erfcinv", Erfcx = "erfcx", Erfinv = "erfinv", Exp = "exp",
         Exp10 = "exp10", Exp2 = "exp2", Expm1 = "expm1", Fabs = "fabs",
         Fdim = "fdim", Fdivide = "fdivide", Ffs = "ffs", Floor = "floor",
@@ -92,6 +98,7 @@ impl Definition {
 
     pub fn truth(&self, signature: Signature, ty: Type, input: Row) -> Truth {
         let parts = match self {
+            Self::Named(oracle) if signature.style == Style::Complex => complex::results(*oracle, ty, input),
             Self::Named(oracle) if ty.is_float() => {
                 mpfr::results(*oracle, ty, Shape::new(signature.arguments, ty), input)
             }
@@ -102,7 +109,8 @@ impl Definition {
             }
         };
         let mut truth = Truth::new(signature, ty, input, &parts[..signature.results.len()]);
-        truth.has_open_sign = self.takes_an_order() && ty.value(input[1]).is_infinite();
+        truth.has_open_sign =
+            self.named() == Some(Oracle::Cpow) || (self.takes_an_order() && ty.value(input[1]).is_infinite());
         truth
     }
 }

@@ -1,4 +1,4 @@
-//! Each floating-point function in terms of MPFR's and MPC's.
+//! Each real function in terms of MPFR's.
 
 use std::cmp::Ordering::{self, Equal};
 
@@ -6,7 +6,7 @@ use rug::float::Round::Zero;
 use rug::ops::{
     AddAssignRound, AssignRound, DivAssignRound, MulAssignRound, PowAssignRound, RemAssignRound, SubAssignRound,
 };
-use rug::{Assign, Complex, Float};
+use rug::{Assign, Float};
 
 use super::{Exact, Oracle, PRECISION, composed};
 use crate::number::{Row, Shape, Type};
@@ -125,14 +125,6 @@ pub fn results(oracle: Oracle, ty: Type, arguments: Shape, input: Row) -> [Exact
         }
         Sub => x.sub_assign_round(argument(1), Zero),
 
-        Cexp => {
-            // Past this the parts overflow or vanish in every type, and MPC would leave its exponent range.
-            let x = if x.is_finite() { x.clamp(&-1e5, &1e5) } else { x };
-            let mut z = Complex::from((x, argument(1)));
-            let (re_direction, im_direction) = z.exp_round((Zero, Zero));
-            let (re, im) = z.into_real_imag();
-            return [exact(re, re_direction), exact(im, im_direction)];
-        }
         Frexp => {
             let exponent = x.get_exp().unwrap_or(0);
             return [exact(x >> exponent, Equal), whole(Type::I32, exponent.into())];

@@ -5,7 +5,7 @@ use libm::scalbn;
 use ulpwise::registry::{Signature, Style};
 
 use super::Exact;
-use crate::number::{Row, Shape, Type};
+use crate::number::{Figure, Row, Shape, Type};
 
 /// The exact results for one input.
 #[derive(Clone, Copy, Debug)]
@@ -15,7 +15,7 @@ pub struct Truth {
     pub correct: Row,
     /// Of the results.
     pub shape: Shape,
-    /// Whether it is a zero whose sign no standard fixes.
+    /// Whether no standard fixes the sign of a zero here.
     pub has_open_sign: bool,
     parts: [Exact; Row::MOST_RESULTS],
     is_complex: bool,
@@ -30,10 +30,15 @@ pub enum Metric {
     Relative,
     /// `|result - exact| / |exact|` of a complex number.
     Normwise,
+    /// In ULP, of one part of a complex number.
+    RealPart,
+    ImaginaryPart,
 }
 
 impl Metric {
-    pub const ALL: [Self; 4] = [Self::Ulp, Self::Absolute, Self::Relative, Self::Normwise];
+    pub const ALL: [Self; 6] =
+        [Self::Ulp, Self::Absolute, Self::Relative, Self::Normwise, Self::RealPart, Self::ImaginaryPart];
+    pub const PARTS: [Self; 2] = [Self::RealPart, Self::ImaginaryPart];
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -54,7 +59,7 @@ impl Truth {
             shape,
             has_open_sign: false,
             parts: [parts[0], parts[parts.len() - 1]],
-            is_complex: signature.style == Style::Complex,
+            is_complex: signature.style == Style::Complex && parts.len() == 2,
         }
     }
 
@@ -66,7 +71,7 @@ impl Truth {
     pub fn with_sign_of(mut self, result: Row, part: usize) -> Self {
         let (exact, sign) = (&mut self.parts[part], self.ty.sign());
         if (exact.correct ^ result[part]) & sign != 0 {
-            (exact.hi, exact.correct) = (-exact.hi, exact.correct ^ sign);
+            (exact.hi, exact.lo, exact.correct) = (-exact.hi, -exact.lo, exact.correct ^ sign);
             self.correct = self.correct.with(part, exact.correct);
         }
         self
@@ -87,6 +92,11 @@ impl Verdict {
         &self.errors[..self.result.len()]
     }
 
+    /// Each part's error in ULP, with a wrong special as infinite.
+    pub fn part_sizes(&self) -> [Figure; Row::MOST_RESULTS] {
+        self.errors.map(|error| Figure(error.map_or(f64::INFINITY, f64::abs)))
+    }
+
     pub fn is_wrong_special(&self) -> bool {
         self.errors.contains(&None)
     }
@@ -104,26 +114,32 @@ impl Verdict {
     pub fn size(&self, metric: Metric) -> Option<f64> {
         // A second result of another type is an integer, and has no size to scale.
         let ty = self.truth.shape[0];
-        let parts =
-            self.truth.parts().iter().zip(self.errors).filter_map(|(exact, error)| Some((*exact, error?.abs())));
-        let scaled = |exact: Exact, ulps: f64, unit: i32| scalbn(ulps, exact.ulp_exponent(ty) - unit);
+        let parts = self.truth.parts().iter().zip(self.errors).zip(self.result.iter());
+        let parts = parts.filter_map(|((exact, error), &bits)| Some((*exact, (error?.abs(), bits))));
+        // An error too large to count in ULP may be small in another unit.
+        let scaled = |exact: Exact, (ulps, bits): (f64, u64), unit: i32| match ulps.is_finite() {
+            true => scalbn(ulps, exact.ulp_exponent(ty) - unit),
+            false => (scalbn(ty.value(bits), -unit) - scalbn(exact.hi, exact.exponent - unit)).abs().min(f64::INFINITY),
+        };
         match metric {
-            Metric::Ulp => parts.map(|(_, ulps)| ulps).reduce(f64::max),
-            Metric::Absolute => parts.map(|(exact, ulps)| scaled(exact, ulps, 0)).reduce(f64::max),
+            Metric::Ulp => parts.map(|(_, (ulps, _))| ulps).reduce(f64::max),
+            Metric::Absolute => parts.map(|(exact, off)| scaled(exact, off, 0)).reduce(f64::max),
             Metric::Relative => parts
                 .filter(|(exact, _)| exact.is_normal(ty))
-                .map(|(exact, ulps)| scaled(exact, ulps, exact.exponent) / exact.hi.abs())
+                .map(|(exact, off)| scaled(exact, off, exact.exponent) / exact.hi.abs())
                 .reduce(f64::max),
             Metric::Normwise if self.truth.is_complex && !self.is_wrong_special() => {
                 let nonzero = self.truth.parts.into_iter().filter(|exact| exact.hi != 0.0);
                 let larger = nonzero.max_by_key(|exact| if exact.is_special() { i32::MAX } else { exact.exponent })?;
-                let (error, norm) = parts.fold((0.0, 0.0), |(error, norm), (exact, ulps)| {
+                let (error, norm) = parts.fold((0.0, 0.0), |(error, norm), (exact, off)| {
                     let size = scalbn(exact.hi, exact.exponent - larger.exponent);
-                    (libm::hypot(error, scaled(exact, ulps, larger.exponent)), libm::hypot(norm, size))
+                    (libm::hypot(error, scaled(exact, off, larger.exponent)), libm::hypot(norm, size))
                 });
                 larger.is_normal(ty).then_some(error / norm)
             }
-            Metric::Normwise => None,
+            Metric::RealPart if self.truth.is_complex => self.errors[0].map(f64::abs),
+            Metric::ImaginaryPart if self.truth.is_complex => self.errors[1].map(f64::abs),
+            Metric::Normwise | Metric::RealPart | Metric::ImaginaryPart => None,
         }
     }
 }

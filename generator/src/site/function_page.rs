@@ -8,11 +8,12 @@ use serde::Serialize;
 use ulpwise::registry::{Column, Style};
 
 use super::overview::{self, Line};
-use super::{plot, words};
+use super::{heat_map, plot, words};
 use crate::function::{Function, Special, Tier};
 use crate::number::{Figure, Row, Shape, Type};
 use crate::record::{Entry, Figures, HISTOGRAM_EDGES, Method, Property, Record};
 use crate::region::Region;
+use crate::target::textbook;
 use crate::workspace::Workspace;
 
 /// The most used types come first.
@@ -25,6 +26,8 @@ pub struct Page<'a> {
     description: &'a str,
     formula: &'a str,
     domain: &'a str,
+    branch_cuts: Option<&'a str>,
+    has_textbook_formula: bool,
     signature: Option<String>,
     spellings: String,
     types: [Type; 4],
@@ -41,6 +44,7 @@ struct Section {
     ty: Type,
     ranges: Vec<(String, String)>,
     plots: Vec<Plot>,
+    has_parts: bool,
     implementations: Vec<Implementation>,
 }
 
@@ -57,6 +61,7 @@ struct Implementation {
     targets: String,
     colour: Option<String>,
     rows: Vec<Measured>,
+    worst_parts: Vec<Part>,
     histogram: Vec<(String, String)>,
     properties: Vec<(Property, Option<Call>)>,
     command: String,
@@ -81,6 +86,14 @@ struct Measured {
     normwise: Option<String>,
 }
 
+/// Where one part of a complex result is furthest off.
+#[derive(Serialize)]
+struct Part {
+    name: &'static str,
+    errors: [String; 2],
+    calls: [Call; 3],
+}
+
 #[derive(Serialize)]
 struct Call {
     decimal: String,
@@ -99,6 +112,8 @@ pub fn page<'a>(workspace: &Workspace, function: &'a Function, entries: &[&Entry
         description: &function.description,
         formula: &function.formula,
         domain: &function.domain,
+        branch_cuts: function.is_complex().then(|| function.branch_cuts.as_deref().unwrap_or("None.")),
+        has_textbook_formula: entries.iter().any(|entry| entry.target.name.as_str() == textbook::NAME),
         signature: workspace.project.is_none().then(|| signature(function)),
         spellings: if workspace.project.is_some() {
             symbols.collect_vec().join(", ")
@@ -118,7 +133,10 @@ fn signature(function: &Function) -> String {
     let spelt = |column: &Column| if let Column::Always(format) = column { Type::of(*format).name() } else { "T" };
     let parameters = function.arguments.iter().zip(signature.arguments);
     let (parameters, results) = match signature.style {
-        Style::Complex => ("z: Complex<T>".to_owned(), "Complex<T>".to_owned()),
+        Style::Complex => (
+            ["z: Complex<T>", "w: Complex<T>"][..signature.arguments.len() / 2].join(", "),
+            if signature.results.len() == 2 { "Complex<T>" } else { "T" }.to_owned(),
+        ),
         Style::Vector => ("vector: &[T]".to_owned(), "T".to_owned()),
         Style::Tag => ("tag: &str".to_owned(), "T".to_owned()),
         Style::Plain => (
@@ -184,6 +202,14 @@ fn section(workspace: &Workspace, function: &Function, ty: Type, entries: &[&Ent
             plots.push(Plot { file, caption });
         }
     }
+    for group in groups.iter().filter(|group| is_plotted(&group[0].record) && !group[0].record.plots.plane.is_empty()) {
+        let (Entry { target, record, .. }, targets) =
+            (group[0], group.iter().map(|entry| &entry.target.name).join(", "));
+        let file = format!("{}-{ty}-plane-{}-{}.svg", function.name(), record.tier, target.name);
+        std::fs::write(folder.join(&file), heat_map::heat_map(ty, &function.arguments, &record.plots.plane))?;
+        let caption = format!("The largest error over the plane, by sign and magnitude: {} on {targets}.", record.tier);
+        plots.push(Plot { file, caption });
+    }
     let implementations =
         groups.iter().zip(colours).map(|(group, colour)| implementation(workspace, function, group, colour));
     Ok(Section {
@@ -195,6 +221,7 @@ fn section(workspace: &Workspace, function: &Function, ty: Type, entries: &[&Ent
             .map(|range| (range.name.clone(), words::region(function, &range.region)))
             .collect(),
         plots,
+        has_parts: groups.iter().any(|group| group[0].record.all.worst_real.is_some()),
         implementations: implementations.collect::<Result<_>>()?,
     })
 }
@@ -236,7 +263,9 @@ fn implementation(
     let subject = match record.library_hash {
         Some(_) if workspace.project.is_none() => " --library PATH --symbol NAME".to_owned(),
         Some(_) => String::new(),
-        None if tier == Tier::Platform => " --tier platform --target host".to_owned(),
+        None if tier == Tier::Platform && target.name.as_str() != textbook::NAME => {
+            " --tier platform --target host".to_owned()
+        }
         None => format!(" --tier {tier} --target {}", target.name),
     };
     let range = record.range.as_ref().map_or(String::new(), |range| format!(" --range '{range}'"));
@@ -245,6 +274,14 @@ fn implementation(
         targets: group.iter().map(|entry| &entry.target.name).join(", "),
         colour: colour.map(plot::css),
         rows,
+        worst_parts: [("real", record.all.worst_real), ("imaginary", record.all.worst_imaginary)]
+            .into_iter()
+            .filter_map(|(name, worst)| {
+                let (worst, results) = (worst?, function.result_shape(ty));
+                let calls = [call(shape, worst.input), call(results, worst.result), call(results, worst.correct)];
+                Some(Part { name, errors: worst.ulp.map(|error| error.to_string()), calls })
+            })
+            .collect(),
         histogram: bins
             .map(|(label, count)| {
                 (label, format!("{} ({:.2}%)", words::count(count), 100.0 * count as f64 / total as f64))

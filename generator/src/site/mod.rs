@@ -1,6 +1,7 @@
 //! The Math API site. It reads specs and records, and never measures.
 
 mod function_page;
+mod heat_map;
 mod install;
 mod overview;
 mod plot;

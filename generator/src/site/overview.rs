@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 use serde::Serialize;
+use ulpwise::registry::Promise;
 
 use super::words;
 use crate::check::{broken_promises, promised_figures};
 use crate::function::{Function, Tier};
-use crate::number::Type;
+use crate::number::{Figure, Type};
 use crate::record::{Entry, Figures, Method};
 use crate::target::Identity;
 use crate::workspace::Workspace;
@@ -55,6 +56,8 @@ struct Cell {
 #[derive(Serialize)]
 struct Found {
     max_ulp: String,
+    /// The error that counts, where the promise is normwise.
+    normwise: Option<String>,
     method: Method,
     /// Whether it comes from a run on part of the inputs, so that it bounds nothing else.
     is_partial: bool,
@@ -122,12 +125,16 @@ fn cell(workspace: &Workspace, function: &Function, ty: Type, tier: Tier, entrie
     let offer = function.offer(ty, tier);
     let promise = offer.and_then(|offer| offer.promise.as_ref());
     let on_part = promise.filter(|promise| promise.range.is_some());
+    let normwise =
+        entries.iter().filter_map(|entry| entry.record.all.max_normwise).map(|error| error.0).reduce(f64::max);
+    let normwise = normwise.filter(|_| function.catalog.promise == Promise::Normwise);
+    let normwise = normwise.map(|error| Figure(libm::scalbn(error, ty.fraction_bits() as i32)).to_string());
     Cell {
         is_supported: offer.is_some() || !entries.is_empty(),
         promise: promise.map(|promise| promise.bound.to_string()),
         promised_range: offer.and_then(|offer| words::promised_range(function, offer)),
         is_broken: entries.iter().any(|entry| !broken_promises(workspace, entry).is_empty()),
-        found: largest(entries, |entry| Some(&entry.record.all)),
+        found: largest(entries, |entry| Some(&entry.record.all)).map(|found| Found { normwise, ..found }),
         found_in_range: on_part.and_then(|promise| largest(entries, |entry| promised_figures(promise, entry))),
     }
 }
@@ -139,6 +146,7 @@ fn largest<'a>(entries: &[&'a Entry], figures: impl Fn(&'a Entry) -> Option<&'a 
     let wrong_specials = all.iter().map(|(figures, _)| figures.wrong_specials).max().filter(|&count| count > 0);
     Some(Found {
         max_ulp: worst.max_ulp.to_string(),
+        normwise: None,
         method: worst.method,
         is_partial: !is_whole,
         wrong_specials: wrong_specials.map(words::count),

@@ -81,17 +81,20 @@ pub fn close_up(ty: Type, argument: &str, series: &[(&Plots, Colour)]) -> Result
 
 pub fn by_magnitude(ty: Type, argument: &str, series: &[(&Plots, Colour)]) -> Result<String> {
     let bins = Bins::by_magnitude(ty);
-    let exponents: &[i32] = if ty == Type::F16 { &[-8, 0, 8] } else { &[-10, 0, 10, 96] };
+    let ticks = magnitude_ticks(ty, &bins, &[-10, 0, 10, 96]);
+    let series = series.iter().map(|(plots, colour)| (&plots.by_magnitude[..], *colour)).collect();
+    draw(&Chart { title: format!("{argument}, by sign and magnitude"), bins: bins.0.len(), ticks, series })
+}
+
+/// Zero and some powers of two of either sign, each of which starts a bin, with their places among the bins.
+pub fn magnitude_ticks(ty: Type, bins: &Bins, exponents: &[i32]) -> Vec<(f64, String)> {
+    let exponents = if ty == Type::F16 { &[-8, 0, 6] } else { exponents };
     let magnitudes = exponents.iter().map(|&exponent| {
         let digits = exponent.to_string().chars().map(superscript).collect::<String>();
         (ty.ordinal_near(2_f64.powi(exponent)), if exponent == 0 { "1".to_owned() } else { format!("2{digits}") })
     });
-    let starts = magnitudes
-        .flat_map(|(start, label)| [(-start, format!("−{label}")), (start, label)])
-        .chain([(0, "0".to_owned())]);
-    let ticks = starts.filter_map(|(start, label)| Some((bins.index(start)? as f64, label))).collect();
-    let series = series.iter().map(|(plots, colour)| (&plots.by_magnitude[..], *colour)).collect();
-    draw(&Chart { title: format!("{argument}, by sign and magnitude"), bins: bins.0.len(), ticks, series })
+    let starts = magnitudes.flat_map(|(start, label)| [(-start, format!("−{label}")), (start, label)]);
+    starts.chain([(0, "0".to_owned())]).filter_map(|(start, label)| Some((bins.index(start)? as f64, label))).collect()
 }
 
 fn superscript(digit: char) -> char {

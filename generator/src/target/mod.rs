@@ -3,6 +3,7 @@
 mod c_library;
 mod columns;
 pub mod library;
+pub mod textbook;
 pub mod worker;
 
 use anyhow::Result;

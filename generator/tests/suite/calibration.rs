@@ -58,4 +58,6 @@ fn a_finite_result_at_a_pole_is_a_wrong_special() {
 fn a_complex_error_is_also_taken_normwise() {
     // e^0 = 1, and the imaginary part is off by 2^-20.
     assert_eq!(judge("cexp", Type::F32, "0 0", "1 0x1p-20").size(Metric::Normwise), Some(0.5_f64.powi(20)));
+    // In ULP of a zero, this error is too large to count.
+    assert_eq!(judge("cexp", Type::F64, "0 0", "1 0x1p-60").size(Metric::Normwise), Some(0.5_f64.powi(60)));
 }

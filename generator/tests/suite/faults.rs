@@ -13,7 +13,7 @@ use ulpwise_generator::oracle::{Exact, Metric, Verdict};
 use ulpwise_generator::subject::Subject;
 use ulpwise_generator::target::Target;
 
-use crate::support::{CATALOG, function, rows};
+use crate::support::{CATALOG, function, row, rows};
 
 /// Judges the accurate tier, and asserts its promise.
 fn kept(function: &Function, ty: Type, inputs: &[Row]) -> Vec<Verdict> {
@@ -41,7 +41,7 @@ fn every_function_and_type() -> impl ParallelIterator<Item = (&'static Function,
 #[test]
 fn every_hard_case_is_correctly_rounded_on_every_back_end_and_beside_any_neighbour() {
     let table = rows(include_str!("../data/hard_cases.tsv"));
-    assert_eq!(table.len(), 43);
+    assert_eq!(table.len(), 49);
     for (name, ty, input, expected, fault) in table {
         let (function, shape) = (function(name), function(name).argument_shape(ty));
         let input = shape.parse("argument", input.split(' ')).unwrap();
@@ -56,26 +56,59 @@ fn every_hard_case_is_correctly_rounded_on_every_back_end_and_beside_any_neighbo
     }
 }
 
+/// Among these are all the rows of C23 Annex G.
+#[test]
+fn every_special_value_in_a_spec_is_what_the_accurate_tier_gives() {
+    every_function_and_type().for_each(|(function, ty)| {
+        let subject = Subject::built_in(function, ty, Tier::Accurate, Target::Host).unwrap();
+        for value in &function.of(ty).claims.exact {
+            let result = subject.run(&[value.input]).unwrap()[0];
+            let mask = |part: usize| if value.open_signs[part] { !ty.sign() } else { u64::MAX };
+            let agrees = (0..result.len()).all(|part| (result[part] ^ value.result[part]) & mask(part) == 0);
+            assert!(agrees, "{subject} gives {result} at {}", value.input);
+        }
+    });
+}
+
+#[test]
+fn cexp_is_under_one_ulp_at_the_worst_inputs_of_other_libraries() {
+    let table = rows(include_str!("../data/ulp_calibration.tsv"));
+    let calls = table.into_iter().filter(|call| call.0 == "cexp");
+    assert_eq!(calls.flat_map(|(name, ty, input, ..)| kept(function(name), ty, &[row(ty, input)])).count(), 4);
+}
+
 /// The landmarks are the thresholds, the edges of the domain, zeros, poles, huge angles and special values.
 #[test]
 fn no_result_overflows_underflows_or_turns_nan_unless_the_exact_one_does() {
-    every_function_and_type().filter(|(_, ty)| matches!(ty, F32 | F64)).for_each(|(function, ty)| {
-        for verdict in kept(function, ty, &inputs::landmarks(function, ty, &function.every_input(ty)).inputs) {
-            let shape = verdict.truth.shape;
-            for part in shape.floats() {
-                let kind = |row: Row| [0.0, f64::INFINITY].map(|edge| ty.value(row[part]).abs() == edge);
-                let (name, input) = (function.name(), verdict.truth.input);
-                assert_eq!(kind(verdict.result), kind(verdict.truth.correct), "{name} {ty} at {input}");
+    let is_per_part = |function: &Function| function.catalog.promise != Promise::Normwise;
+    every_function_and_type().filter(|(function, ty)| matches!(ty, F32 | F64) && is_per_part(function)).for_each(
+        |(function, ty)| {
+            let mut inputs = inputs::landmarks(function, ty, &function.every_input(ty)).inputs;
+            // MPC is slow, and the records hold the rest.
+            if function.is_complex() {
+                inputs = inputs.into_iter().step_by(7).collect();
             }
-        }
-    });
+            for verdict in kept(function, ty, &inputs) {
+                let shape = verdict.truth.shape;
+                for part in shape.floats() {
+                    // Within a hair of half the least subnormal number, either neighbour will do.
+                    let is_tie = verdict.errors()[part].is_some_and(|error| (error.abs() - 0.5).abs() < 1e-6);
+                    let kind = |row: Row| (ty.value(row[part]) == 0.0 && !is_tie, ty.value(row[part]).is_infinite());
+                    let (name, input) = (function.name(), verdict.truth.input);
+                    assert_eq!(kind(verdict.result), kind(verdict.truth.correct), "{name} {ty} at {input}");
+                }
+            }
+        },
+    );
 }
 
 #[test]
 fn nothing_is_rounded_twice_and_no_integer_is_off() {
     let meets_ties = |(function, ty): &(&Function, Type)| {
         matches!(function.catalog.promise, Promise::Exact | Promise::Rounded)
-            || (ty.width() == 16 && function.arguments.len() > 1)
+            || (ty.width() == 16
+                && function.arguments.len() > 1
+                && function.catalog.promise.bound(16) == Bound::CorrectlyRounded)
     };
     let ties = every_function_and_type().filter(meets_ties).map(|(function, ty)| {
         // A batch that no record has used.

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use rug::Float;
 use ulpwise_generator::number::Type::{F16, F64};
-use ulpwise_generator::oracle::Definition;
+use ulpwise_generator::oracle::{Definition, Oracle, complex};
 
-use crate::support::{Folder, function, repository, row};
+use crate::support::{Folder, correct, function, repository, row};
 
 #[test]
 fn each_composed_oracle_agrees_with_mpmath_to_100_bits() {
@@ -69,5 +69,38 @@ fn a_spec_with_a_formula_is_measured_and_a_bad_formula_is_named() {
     for (formula, message) in mistakes {
         with(formula);
         folder.run("list").expect(2, "rsqrt.toml:7: ").expect(2, message);
+    }
+}
+
+#[test]
+fn clog1p_of_a_tiny_number_is_not_what_mpc_gives() {
+    assert_eq!(
+        correct("clog1p", F64, "0x93a36d864ca8de94 0x29d1a17c712b0e81"),
+        "0x9071537e1eebd180 0x29d1a17c712b0e81"
+    );
+}
+
+#[test]
+fn where_mpc_is_slow_the_formulas_give_what_it_does() {
+    let sizes = [1.3e-60, 1.1e-9, 0.7, 1.0, 33.0, 3e9, 1.7e40];
+    let points = sizes
+        .into_iter()
+        .cartesian_product(sizes)
+        .zip([[1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]].iter().cycle());
+    let points = points.map(|((x, y), signs)| [x * signs[0], y * signs[1]]).collect_vec();
+    let values = |parts: [complex::Part; 2]| parts.map(|(value, _)| value);
+    let mut compared = 0;
+    for (oracle, &z) in Oracle::ALL.into_iter().cartesian_product(&points) {
+        if let Some(parts) = complex::by_formula(oracle, F64, z) {
+            let (found, expected) = (values(parts), values(complex::by_mpc(oracle, z)));
+            // Beside a number of the type, the last bit is left open.
+            let is_close = |(found, expected): (&Float, &Float)| (found.clone() / expected - 1_u32).abs() < 1e-35;
+            assert!(found.iter().zip(&expected).all(is_close), "{oracle} at {z:?}: {found:?}, not {expected:?}");
+            compared += 1;
+        }
+    }
+    assert_eq!(compared, 13 * points.len());
+    for (&z, w) in points.iter().cartesian_product([[2.0, 0.0], [-0.5, 0.0], [2.5, 1e-20], [-30.0, 7.0]]) {
+        assert_eq!(values(complex::power_by_formula(z, w)), values(complex::power_by_mpc(z, w)), "{z:?} to {w:?}");
     }
 }

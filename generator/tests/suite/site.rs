@@ -20,6 +20,13 @@ fn every_function_has_a_page_with_its_figures_and_every_link_stays_in_the_site()
         assert!(parts.iter().all(|part| page.contains(part)), "{}", function.name());
         assert!(!page.contains("&lt;t") && !page.contains("(broken)"), "{}", function.name());
     }
+    let cexp = folder.read("out/functions/cexp.html");
+    assert!(
+        ["The textbook formula", "cexp-f32-plane-platform-textbook.svg", "Worst part"]
+            .iter()
+            .all(|it| cexp.contains(it))
+    );
+    assert!(folder.read("out/functions/clog.html").contains("The negative real axis"));
     assert!(folder.read("out/functions/pow.html").contains("HIP, within the promised range"));
     assert!(!folder.read("out/functions/sin.html").contains("32770]"));
     let pages = folder.snapshot("out").into_iter().filter(|(path, _)| path.extension().is_some_and(|it| it == "html"));

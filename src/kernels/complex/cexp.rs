@@ -1,6 +1,6 @@
 //! `cexp`: `e^(x + iy) = e^x cos y + i e^x sin y`.
 
-use crate::kernels::{EXP_SATURATES, Ln2Reduction, precise_sincos};
+use crate::kernels::{EXP_SATURATES, Ln2Reduction, sincos_times};
 use crate::lanes::{Lanes, power_of_two};
 use crate::numeric::DoubleWord;
 
@@ -17,8 +17,7 @@ const MODERATE: f64 = 50.0;
 pub fn cexp<L: Lanes>(x: L, y: L) -> [L; 2] {
     let reduced = Ln2Reduction::new(x.within(EXP_SATURATES.of::<L>()), 0);
     let exp = reduced.precise_exp(reduced.r_lo());
-    let [sin, cos] = precise_sincos(y);
-    let (re, im) = (exp.rounded_product(cos), exp.rounded_product(sin));
+    let [im, re] = sincos_times(y, exp);
     let a = y.abs();
     L::patch(
         [re * reduced.power, im * reduced.power],

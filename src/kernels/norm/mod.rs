@@ -8,3 +8,4 @@ mod squares;
 pub use any_length::*;
 pub use few::*;
 pub use sides::*;
+pub use squares::Squares;

@@ -62,13 +62,12 @@ pub fn cos<L: Lanes>(x: L) -> L {
     sincos(x)[1]
 }
 
-/// The sine and cosine in two words, to a relative `0.16 u`.
+/// `factor` times the sine and the cosine, each from two words that are good to a relative `0.16 u`, and rounded once.
 #[inline(always)]
-pub fn precise_sincos<L: Lanes>(x: L) -> [DoubleWord<L>; 2] {
+pub fn sincos_times<L: Lanes>(x: L, factor: DoubleWord<L>) -> [L; 2] {
     let (r, quadrant) = reduce(x.abs());
     let (sin, cos) = (precise_sin_of_reduced(r).normalised(), cos_of_reduced(r).normalised());
-    let (hi, lo) = (rotate(x, quadrant, sin.hi, cos.hi), rotate(x, quadrant, sin.lo, cos.lo));
-    [DoubleWord { hi: hi[0], lo: lo[0] }, DoubleWord { hi: hi[1], lo: lo[1] }]
+    rotate(x, quadrant, factor.rounded_product(sin), factor.rounded_product(cos))
 }
 
 /// One polynomial on `[-pi / 2, pi / 2]`, held within 1 since callers go on to take `acos` or a root of `1 - s^2`.

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use anyhow::Result;
 use itertools::Itertools;
-use ulpwise::registry::Style;
 
 use super::calls::Calls;
 use super::reference::Reference;
@@ -94,11 +93,12 @@ impl Summary {
         }
         let largest = count(&mut self.counts, errors);
         self.raise(Metric::Ulp, Some(largest.into()));
-        for found in peaks {
+        for found in &peaks {
             self.raise(Metric::Absolute, Some(found.absolute));
             self.raise(Metric::Relative, Some(found.relative.into()));
         }
-        if reference.job.function.signature().style == Style::Complex {
+        if reference.job.function.is_complex() {
+            Metric::PARTS.into_iter().zip(peaks).for_each(|(part, found)| self.raise(part, Some(found.largest.into())));
             self.raise(Metric::Normwise, Some(normwise(reference, calls, span)));
         }
         Ok(true)

@@ -51,6 +51,7 @@ fn cells(job: &Job) -> Vec<Region> {
     job.region.cut(|axis| {
         let mut starts = regions.iter().flat_map(|region| region.axes[axis].edges()).collect_vec();
         starts.extend([0, 1, infinity, infinity + 1]);
+        starts.extend(job.plane.edges());
         if axis == 0 {
             starts.extend(inputs::binades(&job.region, 0).into_iter().map(|binade| binade.lo));
             starts.extend(typed.claims.monotonic.iter().flat_map(|(interval, _)| interval.edges()));

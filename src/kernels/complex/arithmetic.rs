@@ -1,0 +1,77 @@
+//! `cabs`, `carg`, `cmul` and `cdiv`. The products of parts are exact, so a sum of two of them may cancel at no cost.
+//!
+//! Budget, in ULP: a sum that cancels across a power of two 0.67, the last rounding 0.5. Total 1.17.
+
+use super::{is_finite, is_infinite, is_moderate};
+use crate::kernels::{atan2, hypot};
+use crate::lanes::Lanes;
+use crate::numeric::{DoubleWord, Scaled};
+
+#[inline(always)]
+pub fn cabs<L: Lanes>(x: L, y: L) -> L {
+    hypot(x, y)
+}
+
+#[inline(always)]
+pub fn carg<L: Lanes>(x: L, y: L) -> L {
+    atan2(y, x)
+}
+
+/// `a c + b d`.
+#[inline(always)]
+fn dot<L: Lanes>([a, b]: [L; 2], [c, d]: [L; 2]) -> DoubleWord<L> {
+    DoubleWord::product(a, c).signed_sum(DoubleWord::product(b, d))
+}
+
+#[inline(always)]
+fn scaled_dot<L: Lanes>([a, b]: [L; 2], [c, d]: [L; 2]) -> Scaled<L> {
+    Scaled::of(a) * Scaled::of(c) + Scaled::of(b) * Scaled::of(d)
+}
+
+/// As in C23 G.5.1, an infinite number counts only by the signs of its infinite parts, and a NaN beside it as zero.
+#[inline(always)]
+fn direction<L: Lanes>([x, y]: [L; 2]) -> [L; 2] {
+    let (zero, infinite) = (x.splat(0.0), is_infinite(x) | is_infinite(y));
+    [
+        x.except(infinite | x.is_nan(), zero.except(is_infinite(x), 1.0).times_sign_of(x)),
+        y.except(infinite | y.is_nan(), zero.except(is_infinite(y), 1.0).times_sign_of(y)),
+    ]
+}
+
+#[inline(always)]
+pub fn cmul<L: Lanes>(a: L, b: L, c: L, d: L) -> [L; 2] {
+    L::patch(
+        [dot([a, -b], [c, d]).hi, dot([a, b], [d, c]).hi],
+        !(is_moderate(a) & is_moderate(b) & is_moderate(c) & is_moderate(d)),
+        #[inline(always)]
+        || {
+            let finite = is_finite(a) & is_finite(b) & is_finite(c) & is_finite(d);
+            let infinite = is_infinite(a) | is_infinite(b) | is_infinite(c) | is_infinite(d);
+            let size = a.splat(f64::NAN).except(infinite, f64::INFINITY).except(finite, 1.0);
+            let ([a, b], [c, d]) = (direction([a, b]), direction([c, d]));
+            [scaled_dot([a, -b], [c, d]).rounded() * size, scaled_dot([a, b], [d, c]).rounded() * size]
+        },
+    )
+}
+
+#[inline(always)]
+pub fn cdiv<L: Lanes>(a: L, b: L, c: L, d: L) -> [L; 2] {
+    let (re, im, norm) = (dot([a, b], [c, d]), dot([b, -a], [c, d]), dot([c, d], [c, d]));
+    L::patch(
+        [re.rounded_quotient(norm).copysign(re.hi), im.rounded_quotient(norm).copysign(im.hi)],
+        !(is_moderate(a) & is_moderate(b) & is_moderate(c) & is_moderate(d)) | norm.hi.eq(0.0),
+        #[inline(always)]
+        || {
+            let (z, w) = (direction([a, b]), direction([c, d]));
+            let (re, im, norm) = (scaled_dot(z, w), scaled_dot([z[1], -z[0]], w), scaled_dot(w, w));
+            let (finite_z, finite_w) = (is_finite(a) & is_finite(b), is_finite(c) & is_finite(d));
+            let size = a.splat(f64::NAN).except((is_infinite(a) | is_infinite(b)) & finite_w, f64::INFINITY);
+            let size = size.except((is_infinite(c) | is_infinite(d)) & finite_z, 0.0);
+            let (finite, pole) = (finite_z & finite_w, c.eq(0.0) & d.eq(0.0));
+            [
+                (re.words.hi * size).except(finite, (re / norm).rounded()).except(pole, a / c),
+                (im.words.hi * size).except(finite, (im / norm).rounded()).except(pole, b / c),
+            ]
+        },
+    )
+}

@@ -1,0 +1,49 @@
+//! `cpow`: `e^(w log z)`, with the logarithm to `2^-66`, so that an exponent of 1000 still leaves 56 bits.
+//!
+//! Budget, normwise, in units of `2u`: the exponent 0.2, the exponential 0.1, rounding both parts 0.5 or, beside the
+//! subnormal numbers, 0.7.
+
+use super::{exactly, is_finite, is_infinite};
+use crate::kernels::fine::{self, PI};
+use crate::kernels::{EXP_SATURATES, exp_of_words, fine_log, reduce_half_turns};
+use crate::lanes::{OneLane, power_of_two};
+use crate::numeric::{DoubleWord, Scaled, Unrounded};
+
+/// `ln |z|`, and the angle in half turns, which is exact on the axes and the diagonals. So `cpow(-1, 0.5)` is `i`.
+#[inline(always)]
+fn logarithm<L: OneLane>(x: L, y: L) -> [DoubleWord<L>; 2] {
+    let (larger, smaller) = (x.abs().at_least(y.abs()), x.abs().at_most(y.abs()));
+    let ratio = (Scaled::of(smaller) / Scaled::of(larger)).unscaled();
+    let excess = fine_log(DoubleWord::exact(x.splat(1.0)) + ratio * ratio).times_power(x.splat(0.5));
+    let size = fine_log(DoubleWord::exact(larger)) + excess;
+
+    let angle = fine::atan2(Scaled::of(y.abs()), Scaled::of(x)).unscaled() / DoubleWord::constant(x, PI);
+    let is_eighth = x.eq(0.0) || y.eq(0.0) || x.abs().eq(y.abs());
+    [size, if is_eighth { DoubleWord::exact((angle.hi * 4.0).round() * 0.25) } else { angle }.times_sign_of(y)]
+}
+
+#[inline(always)]
+pub fn cpow<L: OneLane>(x: L, y: L, c: L, d: L) -> [Unrounded; 2] {
+    let (is_zero, is_far) = (x.eq(0.0) && y.eq(0.0), is_infinite(x) || is_infinite(y));
+    if c.eq(0.0) && d.eq(0.0) {
+        return exactly(1.0, 0.0);
+    }
+    if !(is_finite(c) && is_finite(d)) || (!is_far && (x.is_nan() || y.is_nan())) || ((is_zero || is_far) && c.eq(0.0))
+    {
+        return exactly(f64::NAN, f64::NAN);
+    }
+    if is_zero || is_far {
+        return if is_zero == c.gt(0.0) { exactly(0.0, 0.0) } else { exactly(f64::INFINITY, f64::NAN) };
+    }
+    // Held where no product overflows. No digit of the result is left long before that.
+    let (c, d, pi) = (c.within(power_of_two(900)), d.within(power_of_two(900)), DoubleWord::constant(x, PI));
+    let [size, angle] = logarithm(x, y);
+    let (growth, turns) = (size * c - angle * pi * d, angle * c + size / pi * d);
+
+    let (exp, reduced) =
+        exp_of_words(DoubleWord { hi: growth.hi.within(EXP_SATURATES.f64), lo: growth.lo.within(0.25) });
+    let (f, quadrant) = reduce_half_turns(turns.hi);
+    let [sin, cos] = fine::sincos(DoubleWord::sum(f, turns.lo.within(0.01)) * pi, quadrant);
+    let exponent = reduced.n.value() as i32;
+    [Unrounded::new(exp.loose_product(cos), exponent), Unrounded::new(exp.loose_product(sin), exponent)]
+}

@@ -1,0 +1,40 @@
+//! `csqrt`: the larger part is `t = sqrt((|x| + |z|) / 2)`, and the other `|y| / 2t`, all in two words.
+//!
+//! Budget: 0.5 ULP and a trace, and 0.75 for a subnormal part.
+
+use super::{is_finite, is_infinite, is_moderate};
+use crate::lanes::Lanes;
+use crate::numeric::{DoubleWord, Scaled};
+
+/// The larger and the smaller part of the root of `a + ib`, for `a, b >= 0`.
+#[inline(always)]
+pub(super) fn root_parts<L: Lanes>(a: Scaled<L>, b: Scaled<L>) -> [Scaled<L>; 2] {
+    let larger = (a + (a * a + b * b).sqrt()).shifted(-1.0).sqrt();
+    // At the origin, any divisor will do.
+    let divisor = Scaled { words: DoubleWord { hi: larger.words.hi.at_least(0.5), ..larger.words }, ..larger };
+    [larger, (b / divisor).shifted(-1.0)]
+}
+
+#[inline(always)]
+pub fn csqrt<L: Lanes>(x: L, y: L) -> [L; 2] {
+    let (a, b) = (x.abs(), y.abs());
+    let modulus = (DoubleWord::product(a, a) + DoubleWord::product(b, b)).sqrt();
+    let sum = DoubleWord::ordered_sum(modulus.hi, a);
+    let larger = DoubleWord { hi: sum.hi, lo: sum.lo + modulus.lo }.times_power(x.splat(0.5)).sqrt();
+    let [larger, smaller] = L::patch(
+        [larger.rounded(), DoubleWord::exact(b * 0.5).rounded_quotient(larger)],
+        !(is_moderate(a) & is_moderate(b)) | larger.hi.eq(0.0),
+        #[inline(always)]
+        || {
+            let [larger, smaller] = root_parts(Scaled::of(a), Scaled::of(b));
+            let finite = is_finite(a) & is_finite(b);
+            let beyond = (a + b).except(is_infinite(a) | is_infinite(b), f64::INFINITY);
+            [
+                beyond.except(finite, larger.rounded()),
+                (b / beyond).except(finite, smaller.rounded()).except(is_infinite(b), b),
+            ]
+        },
+    );
+    let is_left = x.lt(0.0);
+    [L::select(is_left, smaller, larger), L::select(is_left, larger, smaller).times_sign_of(y)]
+}

@@ -1,0 +1,90 @@
+//! The inverse circular and hyperbolic functions, by Kahan's formulas, in the first quadrant.
+//!
+//! Budget, in ULP: the logarithm 0.1, the last rounding 0.5.
+
+use super::csqrt::root_parts;
+use super::{exactly, is_finite, is_infinite, swapped, with_signs};
+use crate::kernels::{atan2, fine};
+use crate::lanes::OneLane;
+use crate::numeric::{Scaled, Unrounded};
+
+/// What `asin z` and `acos z` share, for a finite `z`: the real part of `sqrt(1 - z^2)`, and their imaginary part's size.
+///
+/// With `sqrt(1 + z) = a + ib` and `sqrt(1 - z) = c - id`, these are `ac + bd` and `asinh(ad + bc)`.
+#[inline(always)]
+fn cosine_and_height<L: OneLane>(x: L, y: L) -> (Scaled<L>, Unrounded) {
+    let (one, size, y) = (Scaled::of(x.splat(1.0)), Scaled::of(x.abs()), Scaled::of(y.abs()));
+    let is_beyond = x.abs().gt(1.0);
+    let [a, b] = root_parts(one + size, y);
+    let [larger, smaller] = root_parts(if is_beyond { size - one } else { one - size }, y);
+    let [c, d] = if is_beyond { [smaller, larger] } else { [larger, smaller] };
+    let sinh = a * d + b * c;
+    let square = sinh * sinh;
+    (a * c + b * d, fine::log1p(sinh + square / (one + (one + square).sqrt())).unrounded())
+}
+
+/// The imaginary part's size where a part of `z` is infinite or NaN.
+#[inline(always)]
+fn far_height<L: OneLane>(x: L, y: L) -> f64 {
+    if is_infinite(x) || is_infinite(y) { f64::INFINITY } else { f64::NAN }
+}
+
+#[inline(always)]
+pub fn casin<L: OneLane>(x: L, y: L) -> [Unrounded; 2] {
+    let parts = if is_finite(x) && is_finite(y) {
+        let (cosine, height) = cosine_and_height(x, y);
+        [fine::atan2(Scaled::of(x.abs()), cosine).unrounded(), height]
+    } else {
+        exactly(if x.eq(0.0) { 0.0 } else { atan2(x.abs(), y.abs()).value() }, far_height(x, y))
+    };
+    with_signs(parts, x.is_sign_negative(), y.is_sign_negative())
+}
+
+/// The real part of `acos z`, and the size of its imaginary part.
+#[inline(always)]
+fn angle_and_height<L: OneLane>(x: L, y: L) -> [Unrounded; 2] {
+    if is_finite(x) && is_finite(y) {
+        let (cosine, height) = cosine_and_height(x, y);
+        return [fine::atan2(cosine, Scaled::of(x)).unrounded(), height];
+    }
+    exactly(atan2(y.abs().except(x.eq(0.0), 1.0), x).value(), far_height(x, y))
+}
+
+#[inline(always)]
+pub fn cacos<L: OneLane>(x: L, y: L) -> [Unrounded; 2] {
+    with_signs(angle_and_height(x, y), false, !y.is_sign_negative())
+}
+
+#[inline(always)]
+pub fn cacosh<L: OneLane>(x: L, y: L) -> [Unrounded; 2] {
+    with_signs(swapped(angle_and_height(x, y)), false, y.is_sign_negative())
+}
+
+#[inline(always)]
+pub fn casinh<L: OneLane>(x: L, y: L) -> [Unrounded; 2] {
+    swapped(casin(y, x))
+}
+
+/// `log1p(4x / ((1 - x)^2 + y^2)) / 4 + i atan2(2y, (1 - x)(1 + x) - y^2) / 2`. The last difference cancels only where
+/// the angle is near a right one, and hardly depends on it.
+#[inline(always)]
+pub fn catanh<L: OneLane>(x: L, y: L) -> [Unrounded; 2] {
+    let parts = if !(is_finite(x) && is_finite(y)) {
+        let is_far = is_infinite(x) || is_infinite(y);
+        let im = if is_far && !y.is_nan() { core::f64::consts::FRAC_PI_2 } else { f64::NAN };
+        exactly(if is_far || x.eq(0.0) { 0.0 } else { f64::NAN }, im)
+    } else if x.abs().eq(1.0) && y.eq(0.0) {
+        exactly(f64::INFINITY, 0.0)
+    } else {
+        let (one, a, b) = (Scaled::of(x.splat(1.0)), Scaled::of(x.abs()), Scaled::of(y.abs()));
+        let (gap, square) = (one - a, b * b);
+        let re = fine::log1p(a.shifted(2.0) / (gap * gap + square)).shifted(-2.0);
+        [re.unrounded(), fine::atan2(b.shifted(1.0), gap * (one + a) - square).shifted(-1.0).unrounded()]
+    };
+    with_signs(parts, x.is_sign_negative(), y.is_sign_negative())
+}
+
+#[inline(always)]
+pub fn catan<L: OneLane>(x: L, y: L) -> [Unrounded; 2] {
+    swapped(catanh(y, x))
+}

@@ -1,0 +1,131 @@
+//! Two words with an exponent of their own, so that a formula can be written as it stands and nothing overflows.
+
+use core::ops::{Add, Div, Mul, Neg, Sub};
+
+use super::{DoubleWord, Unrounded};
+use crate::lanes::{Lanes, OneLane};
+
+/// The exponent of zero: below that of any product of floats.
+const NOWHERE: f64 = -100_000.0;
+
+/// `words * 2^exponent`. The words are near 1 in magnitude, or a zero with its sign in `hi`.
+#[derive(Clone, Copy)]
+pub struct Scaled<L> {
+    pub words: DoubleWord<L>,
+    pub exponent: L,
+}
+
+impl<L: Lanes> Scaled<L> {
+    /// A finite number.
+    #[inline(always)]
+    pub fn of(x: L) -> Self {
+        let ((m, k), zero) = (x.abs().split_exponent(1.0), x.eq(0.0));
+        Self { words: DoubleWord::exact(m.times_sign_of(x).except(zero, x)), exponent: k.except(zero, NOWHERE) }
+    }
+
+    /// `words.hi` is zero, or normal and under half the largest float.
+    #[inline(always)]
+    pub fn new(words: DoubleWord<L>, exponent: L) -> Self {
+        let (_, k) = words.hi.abs().split_normal(1.0);
+        Self {
+            words: words.times_power((-k).exp2_of_integer()),
+            exponent: (exponent + k).except(words.hi.eq(0.0), NOWHERE),
+        }
+    }
+
+    #[inline(always)]
+    pub fn constant(self, value: f64) -> Self {
+        Self::of(self.exponent.splat(value))
+    }
+
+    /// Times `2^octaves`.
+    #[inline(always)]
+    pub fn shifted(self, octaves: f64) -> Self {
+        Self { exponent: self.exponent + octaves, ..self }
+    }
+
+    /// In units of `2^exponent`, which is not far below its own. Anything under `2^-100` of that unit is held there.
+    #[inline(always)]
+    pub fn in_units(self, exponent: L) -> DoubleWord<L> {
+        self.words.times_power((self.exponent - exponent).at_least(-100.0).exp2_of_integer())
+    }
+
+    /// As two plain words, which may underflow.
+    #[inline(always)]
+    pub fn unscaled(self) -> DoubleWord<L> {
+        self.words.times_power(self.exponent.splat(1.0).scale(self.exponent))
+    }
+
+    #[inline(always)]
+    pub fn is_zero(self) -> L::Mask {
+        self.words.hi.eq(0.0)
+    }
+
+    #[inline(always)]
+    pub fn sqrt(self) -> Self {
+        let half = (self.exponent * 0.5).floor();
+        Self { words: self.in_units(half + half).sqrt(), exponent: half }
+    }
+
+    /// Budget: 0.5 ULP, and 0.75 for a subnormal result.
+    #[inline(always)]
+    pub fn rounded(self) -> L {
+        self.words.rounded().copysign(self.words.hi).scale(self.exponent)
+    }
+}
+
+impl<L: OneLane> Scaled<L> {
+    #[inline(always)]
+    pub fn unrounded(self) -> Unrounded {
+        let Self { words, exponent } = self;
+        if self.is_zero() { Unrounded::exact(words.hi.value()) } else { Unrounded::new(words, exponent.value() as i32) }
+    }
+}
+
+impl<L: Lanes> Neg for Scaled<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self { words: -self.words, ..self }
+    }
+}
+
+impl<L: Lanes> Add for Scaled<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        let exponent = self.exponent.at_least(other.exponent);
+        Self::new(self.in_units(exponent).signed_sum(other.in_units(exponent)), exponent)
+    }
+}
+
+impl<L: Lanes> Sub for Scaled<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        self + -other
+    }
+}
+
+impl<L: Lanes> Mul for Scaled<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        Self { words: self.words.loose_product(other.words), exponent: self.exponent + other.exponent }
+    }
+}
+
+impl<L: Lanes> Div for Scaled<L> {
+    type Output = Self;
+
+    /// The divisor is not zero.
+    #[inline(always)]
+    fn div(self, divisor: Self) -> Self {
+        let exponent = (self.exponent - divisor.exponent).except(self.is_zero(), NOWHERE);
+        Self { words: self.words.loose_quotient(divisor.words), exponent }
+    }
+}
