@@ -51,12 +51,16 @@ fn write_docs(path: &Path, out: &Path) -> Result<()> {
     };
 
     let specials = special_values(&spec)?;
-    let everywhere = if spec.get("inputs").is_some() { text(&spec, "domain")? } else { "every input" };
+    let everywhere = escape(if spec.get("inputs").is_some() { text(&spec, "domain")? } else { "every input" });
     for promise in [Exact, Rounded, Faithful, Bessel, UnderOne, UnderTwo, Normwise] {
-        write(&format!("{promise:?}"), promise_table(promise, everywhere, everywhere) + &specials)?;
+        write(&format!("{promise:?}"), promise_table(promise, [&everywhere; 3]) + &specials)?;
     }
     if let Some(fast) = spec.get("fast").map(|fast| fast.get_ref()) {
-        let table = promise_table(Fast, &fast_range(&spec, fast, "f32")?, &fast_range(&spec, fast, "f64")?);
+        let short = if fast.get("short").is_some() { "short" } else { "f32" };
+        let table = promise_table(
+            Fast,
+            [&fast_range(&spec, fast, short)?, &fast_range(&spec, fast, "f32")?, &fast_range(&spec, fast, "f64")?],
+        );
         let outside = "\nOutside that range, and for NaN or infinity, it returns some value and never panics.\n";
         write("Fast", table + outside)?;
     }
@@ -72,17 +76,17 @@ fn escape(text: &str) -> String {
     "[]<*|".chars().fold(text.to_owned(), |text, markup| text.replace(markup, &format!("\\{markup}")))
 }
 
-fn promise_table(promise: Promise, narrow_range: &str, wide_range: &str) -> String {
+fn promise_table(promise: Promise, [short_range, narrow_range, wide_range]: [&str; 3]) -> String {
     let [short, narrow, wide] = [16, 32, 64].map(|width| promise.bound(width));
     format!(
-        "# Promise\n\n| Type | Error | Range |\n|---|---|---|\n| `f16`, `bf16` | {short} | {narrow_range} |\n\
+        "# Promise\n\n| Type | Error | Range |\n|---|---|---|\n| `f16`, `bf16` | {short} | {short_range} |\n\
          | `f32` | {narrow} | {narrow_range} |\n| `f64` | {wide} | {wide_range} |\n"
     )
 }
 
 fn fast_range(spec: &DeValue, fast: &DeValue, key: &str) -> Result<String> {
     let names = list(spec, "arguments").into_iter().filter_map(DeValue::as_str);
-    let mut parts: Vec<_> = names.zip(text(fast, key)?.split(',')).collect();
+    let mut parts: Vec<_> = names.zip(text(fast, key)?.split(',').cycle()).collect();
     parts.extend(text(fast, &format!("{key}_result")).map(|interval| ("result", interval)));
     let parts = parts.iter().map(|(name, interval)| format!("{name} in `[{}]`", interval.trim().replace("..", ", ")));
     Ok(parts.collect::<Vec<_>>().join(", "))

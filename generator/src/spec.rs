@@ -70,10 +70,11 @@ struct PropertiesSpec {
     decreasing: Vec<Text>,
 }
 
-/// The 16-bit types are computed in f32, and share its range.
+/// The 16-bit types are computed in f32, and share its range unless its end would round onto a pole.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct FastSpec {
+    short: Option<Text>,
     f32: Text,
     f32_result: Option<Text>,
     f64: Text,
@@ -181,6 +182,7 @@ impl Reader<'_> {
         let fast = spec.fast.as_ref().map(|fast| -> Result<_> {
             let (arguments, result) =
                 if ty == Type::F64 { (&fast.f64, &fast.f64_result) } else { (&fast.f32, &fast.f32_result) };
+            let arguments = fast.short.as_ref().filter(|_| ty.width() == 16).unwrap_or(arguments);
             Ok(Domain { arguments: self.region(arguments)?, result: self.optional_interval(result)? })
         });
         let hard_cases = spec.hard_cases.get(&ty).into_iter().flatten();

@@ -95,10 +95,6 @@ impl Column {
 }
 
 impl Function {
-    pub fn has_platform_tier(&self) -> bool {
-        self.platform.is_some()
-    }
-
     /// The function that the `platform` tier calls, if this C library has it.
     pub fn platform(&self, format: Format) -> Option<Address> {
         let symbols = self.platform?();

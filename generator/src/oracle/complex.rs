@@ -1,5 +1,5 @@
 //! The complex functions. MPC gives them, but can take a large part of a second where a part is huge or tiny, and its
-//! inverse sine can run for ever near zero. There, a formula in which nothing cancels is run in MPFR at rising precision,
+//! inverse sine runs out of memory on some ordinary inputs. There, a formula in which nothing cancels is run in MPFR at rising precision,
 //! and the tests hold the two against each other.
 
 use std::cmp::Ordering::{self, Equal};
@@ -34,6 +34,7 @@ pub fn results(oracle: Oracle, ty: Type, input: Row) -> [Exact; Row::MOST_RESULT
     let value = |column: usize| ty.value(input[column]);
     let (z, w) = ([value(0), value(1)], || [value(2), value(3)]);
     let is_ordinary = z.iter().all(|part| part.is_finite() && *part != 0.0);
+    let is_inverse_sine = matches!(oracle, Oracle::Casin | Oracle::Casinh | Oracle::Cacos | Oracle::Cacosh);
     let parts = match oracle {
         Oracle::Cabs => [(); 2].map(|()| Float::with_val_round(PRECISION, float(z[0]).hypot_ref(&float(z[1])), Zero)),
         Oracle::Carg => [(); 2].map(|()| Float::with_val_round(PRECISION, float(z[1]).atan2_ref(&float(z[0])), Zero)),
@@ -42,7 +43,7 @@ pub fn results(oracle: Oracle, ty: Type, input: Row) -> [Exact; Row::MOST_RESULT
         Oracle::Cpow => power(z, w()),
         Oracle::Clog1p if is_finite(z) => log_of_one_plus(z),
         Oracle::Clog1p => by_mpc(Oracle::Clog, z),
-        _ if is_ordinary && (z.into_iter().any(is_extreme) || z.iter().all(|part| part.abs() < 1.0)) => {
+        _ if is_ordinary && (is_inverse_sine || z.into_iter().any(is_extreme)) => {
             by_formula(oracle, ty, z).unwrap_or_else(|| by_mpc(oracle, z))
         }
         _ => by_mpc(oracle, z),

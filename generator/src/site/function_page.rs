@@ -44,6 +44,7 @@ struct Section {
     ty: Type,
     ranges: Vec<(String, String)>,
     plots: Vec<Plot>,
+    heat_maps: Vec<Plot>,
     has_parts: bool,
     implementations: Vec<Implementation>,
 }
@@ -202,13 +203,14 @@ fn section(workspace: &Workspace, function: &Function, ty: Type, entries: &[&Ent
             plots.push(Plot { file, caption });
         }
     }
+    let mut heat_maps = Vec::new();
     for group in groups.iter().filter(|group| is_plotted(&group[0].record) && !group[0].record.plots.plane.is_empty()) {
         let (Entry { target, record, .. }, targets) =
             (group[0], group.iter().map(|entry| &entry.target.name).join(", "));
         let file = format!("{}-{ty}-plane-{}-{}.svg", function.name(), record.tier, target.name);
         std::fs::write(folder.join(&file), heat_map::heat_map(ty, &function.arguments, &record.plots.plane))?;
         let caption = format!("The largest error over the plane, by sign and magnitude: {} on {targets}.", record.tier);
-        plots.push(Plot { file, caption });
+        heat_maps.push(Plot { file, caption });
     }
     let implementations =
         groups.iter().zip(colours).map(|(group, colour)| implementation(workspace, function, group, colour));
@@ -221,6 +223,7 @@ fn section(workspace: &Workspace, function: &Function, ty: Type, entries: &[&Ent
             .map(|range| (range.name.clone(), words::region(function, &range.region)))
             .collect(),
         plots,
+        heat_maps,
         has_parts: groups.iter().any(|group| group[0].record.all.worst_real.is_some()),
         implementations: implementations.collect::<Result<_>>()?,
     })
@@ -307,7 +310,7 @@ fn measured(shape: Shape, range: String, figures: &Figures) -> Measured {
         max_ulp: figures.max_ulp.to_string(),
         method: figures.method,
         inputs: words::count(figures.inputs),
-        worst: figures.worst_input.map(|input| call(shape, input)),
+        worst: figures.worst_input.filter(|_| figures.max_ulp.0 > 0.0).map(|input| call(shape, input)),
         result: figures.worst_result.map(|row| row.to_string()),
         correct: figures.worst_correct.map(|row| row.to_string()),
         wrong_specials: words::count(figures.wrong_specials),

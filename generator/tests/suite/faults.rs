@@ -189,3 +189,9 @@ fn long_vectors_of_huge_or_tiny_components_keep_the_promise() {
         }
     }
 }
+
+#[test]
+fn the_inverse_sine_is_judged_on_the_inputs_that_exhaust_mpc() {
+    let casin = function("casin");
+    kept(casin, Bf16, &inputs::samples(&casin.every_input(Bf16), Spread::Sparse { batch: 0 }));
+}
