@@ -24,6 +24,7 @@ pub mod record;
 pub mod region;
 pub mod site;
 pub mod spec;
+pub mod speed;
 pub mod store;
 pub mod subject;
 pub mod target;
