@@ -5,13 +5,13 @@ use core::marker::PhantomData;
 use core::ops::Range;
 use core::slice;
 
-use crate::lanes::{Backend, Float, Isa, Lanes, OnIsa, Scalar, Vector};
+use crate::lanes::{Backend, Estimates, Float, Isa, OnIsa, Pair, Scalar, Vector, Wide};
 
 /// An algorithm with `IN` arguments and `OUT` results.
 pub trait Kernel<const IN: usize, const OUT: usize> {
     const TIES: Ties;
 
-    fn apply<L: Lanes>(arguments: [L; IN]) -> [L; OUT];
+    fn apply<L: Estimates>(arguments: [L; IN]) -> [L; OUT];
 }
 
 /// What to do with an `f32` result that lies midway between two 16-bit numbers.
@@ -147,53 +147,65 @@ impl<K: Kernel<IN, OUT>, T: Float, const IN: usize, const OUT: usize> OnIsa for 
 
 struct Map<'a, K, T, const IN: usize, const OUT: usize>(Columns<'a, T, IN, OUT>, PhantomData<K>);
 
-/// The most lanes in any vector.
-const WIDEST: usize = 16;
-
 impl<K: Kernel<IN, OUT>, T: Float, const IN: usize, const OUT: usize> OnIsa for Map<'_, K, T, IN, OUT> {
     type Output = ();
 
-    /// The whole vectors, then the rest through padded copies. Both passes share one copy of the kernel.
     #[inline(always)]
     fn run<S: Isa>(self, isa: S) {
-        let (mut columns, width) = (self.0, Vector::<T, S>::LEN);
-        let whole = columns.len - columns.len % width;
-        map_whole_vectors::<K, T, S, IN, OUT>(isa, &mut columns);
-        let rest = columns.len - whole;
-        if rest > 0 {
-            // Padding with 1 keeps the spare lanes off the rare paths.
-            let (mut arguments, mut results) = ([[T::from(1_u8); WIDEST]; IN], [[T::default(); WIDEST]; OUT]);
-            for (column, padded) in arguments.iter_mut().enumerate() {
-                padded[..rest].copy_from_slice(&columns.argument(column)[whole..]);
-            }
-            let mut padded = Columns::new(
-                arguments.each_ref().map(|column| &column[..width]),
-                results.each_mut().map(|column| &mut column[..width]),
-            );
-            map_whole_vectors::<K, T, S, IN, OUT>(isa, &mut padded);
-            for (column, padded) in results.iter().enumerate() {
-                columns.result(column)[whole..].copy_from_slice(&padded[..rest]);
-            }
+        // An emulated multiply-add has no latency to hide.
+        match S::HAS_FMA {
+            true => map_vectors::<K, Pair<Vector<T, S>>, IN, OUT>(isa, self.0),
+            false => map_vectors::<K, Vector<T, S>, IN, OUT>(isa, self.0),
+        }
+    }
+}
+
+/// The most lanes that a kernel takes at once.
+const WIDEST: usize = 32;
+
+/// The whole vectors, then the rest through padded copies. Both passes share one copy of the kernel.
+#[inline(always)]
+fn map_vectors<K: Kernel<IN, OUT>, L: Wide, const IN: usize, const OUT: usize>(
+    isa: L::Isa,
+    mut columns: Columns<L::Float, IN, OUT>,
+) {
+    let rest = columns.len % L::LEN;
+    let whole = columns.len - rest;
+    map_whole_vectors::<K, L, IN, OUT>(isa, &mut columns);
+    if rest > 0 {
+        // Padding with a half keeps the spare lanes off the rare paths.
+        let padding = [L::Float::from_f64(0.5); WIDEST];
+        let (mut arguments, mut results) = ([padding; IN], [padding; OUT]);
+        for (column, padded) in arguments.iter_mut().enumerate() {
+            padded[..rest].copy_from_slice(&columns.argument(column)[whole..]);
+        }
+        let mut padded = Columns::new(
+            arguments.each_ref().map(|column| &column[..L::LEN]),
+            results.each_mut().map(|column| &mut column[..L::LEN]),
+        );
+        map_whole_vectors::<K, L, IN, OUT>(isa, &mut padded);
+        for (column, padded) in results.iter().enumerate() {
+            columns.result(column)[whole..].copy_from_slice(&padded[..rest]);
         }
     }
 }
 
 #[inline(never)]
-fn map_whole_vectors<K: Kernel<IN, OUT>, T: Float, S: Isa, const IN: usize, const OUT: usize>(
-    isa: S,
-    columns: &mut Columns<T, IN, OUT>,
+fn map_whole_vectors<K: Kernel<IN, OUT>, L: Wide, const IN: usize, const OUT: usize>(
+    isa: L::Isa,
+    columns: &mut Columns<L::Float, IN, OUT>,
 ) {
     // By value, so that the compiler knows that storing a result does not move the pointers.
     let mut columns = Columns { ..*columns };
-    isa.vectorize(
+    fearless_simd::Simd::vectorize(
+        isa,
         #[inline(always)]
         move || {
-            let width = Vector::<T, S>::LEN;
-            for vector in 0..columns.len / width {
-                let lanes = vector * width..(vector + 1) * width;
-                let mut arguments = [Vector::load(isa, &columns.argument(0)[lanes.clone()]); IN];
+            for vector in 0..columns.len / L::LEN {
+                let lanes = vector * L::LEN..(vector + 1) * L::LEN;
+                let mut arguments = [L::load(isa, &columns.argument(0)[lanes.clone()]); IN];
                 for (column, argument) in arguments.iter_mut().enumerate().skip(1) {
-                    *argument = Vector::load(isa, &columns.argument(column)[lanes.clone()]);
+                    *argument = L::load(isa, &columns.argument(column)[lanes.clone()]);
                 }
                 for (column, result) in K::apply(arguments).iter().enumerate() {
                     result.store(&mut columns.result(column)[lanes.clone()]);

@@ -5,12 +5,16 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Avx2, Avx512};
 use fearless_simd::{Level, f32x4, f64x2};
 
+use super::register::Register;
+
 /// An instruction set, and the vectors that suit it.
 pub trait Isa: Simd {
     /// Whether a fused multiply-add is one instruction.
     const HAS_FMA: bool;
-    type F32: SimdFloat<Self, Element = f32>;
-    type F64: SimdFloat<Self, Element = f64>;
+    /// Whether its registers can [`Register::split`].
+    const HAS_SPLIT: bool = false;
+    type F32: Register<Self, Element = f32>;
+    type F64: Register<Self, Element = f64>;
 
     /// `a * b + c`, rounded once.
     #[inline(always)]
@@ -50,17 +54,20 @@ impl Isa for Baseline {
     type F64 = f64x2<Self>;
 }
 
-// Two registers in flight hide the latency of a kernel's chain of multiply-adds.
+impl Register<Baseline> for f32x4<Baseline> {}
+impl Register<Baseline> for f64x2<Baseline> {}
+
 #[cfg(target_arch = "x86_64")]
 impl Isa for Avx2 {
     const HAS_FMA: bool = true;
-    type F32 = fearless_simd::f32x16<Self>;
-    type F64 = fearless_simd::f64x8<Self>;
+    type F32 = fearless_simd::f32x8<Self>;
+    type F64 = fearless_simd::f64x4<Self>;
 }
 
 #[cfg(target_arch = "x86_64")]
 impl Isa for Avx512 {
     const HAS_FMA: bool = true;
+    const HAS_SPLIT: bool = true;
     type F32 = fearless_simd::f32x16<Self>;
     type F64 = fearless_simd::f64x8<Self>;
 }

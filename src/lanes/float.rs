@@ -6,6 +6,7 @@ use core::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub};
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f64x2};
 
+use super::register::Register;
 use super::{Arithmetic, Isa, Lanes};
 
 /// `f32` or `f64`.
@@ -28,7 +29,7 @@ pub trait Float: SimdFloatElement + Arithmetic<Self> + 'static {
         + Shl<usize, Output = Self::Word>
         + Shr<usize, Output = Self::Word>;
     /// The vector that slices go through.
-    type Wide<S: Isa>: SimdFloat<S, Element = Self>;
+    type Wide<S: Isa>: Register<S, Element = Self>;
     /// The 128-bit vector, whose first lane serves scalars.
     type Narrow<S: Isa>: SimdFloat<S, Element = Self>;
 
@@ -38,10 +39,6 @@ pub trait Float: SimdFloatElement + Arithmetic<Self> + 'static {
     fn from_pattern(bits: u64) -> Self;
     fn pattern(self) -> u64;
     fn entries(table: Table) -> &'static [Self];
-
-    /// Looks up eight lanes with one permute, and says whether this type and table allow it.
-    #[cfg(target_arch = "x86_64")]
-    fn permute(avx2: fearless_simd::Avx2, table: &[Self], indices: &mut [Self]) -> bool;
 }
 
 /// `2^n`, for a normal exponent.
@@ -114,27 +111,6 @@ impl Float for f32 {
 
     type Wide<S: Isa> = S::F32;
     type Narrow<S: Isa> = f32x4<S>;
-
-    #[cfg(target_arch = "x86_64")]
-    #[inline(always)]
-    fn permute(avx2: fearless_simd::Avx2, table: &[f32], indices: &mut [f32]) -> bool {
-        use core::arch::x86_64::{_mm256_castps_si256, _mm256_permutevar8x32_ps};
-        use fearless_simd::{Avx2, f32x8};
-
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn permute(avx2: Avx2, table: f32x8<Avx2>, index: f32x8<Avx2>) -> f32x8<Avx2> {
-                _mm256_permutevar8x32_ps(table.into(), _mm256_castps_si256(index.into())).simd_into(avx2)
-            }
-        );
-        if table.len() != 8 || !indices.len().is_multiple_of(8) {
-            return false;
-        }
-        for lanes in indices.chunks_exact_mut(8) {
-            permute(avx2, f32x8::from_slice(avx2, table), f32x8::from_slice(avx2, lanes)).store_slice(lanes);
-        }
-        true
-    }
 }
 
 impl Float for f64 {
@@ -142,10 +118,4 @@ impl Float for f64 {
 
     type Wide<S: Isa> = S::F64;
     type Narrow<S: Isa> = f64x2<S>;
-
-    #[cfg(target_arch = "x86_64")]
-    #[inline(always)]
-    fn permute(_: fearless_simd::Avx2, _: &[f64], _: &mut [f64]) -> bool {
-        false
-    }
 }

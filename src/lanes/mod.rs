@@ -3,23 +3,34 @@
 //! Every operation has one exactly specified result, so a kernel gives the same bits on every back end.
 
 mod backend;
+mod estimates;
 mod float;
+mod pair;
+mod portable;
+mod register;
 mod scalar;
 pub mod short;
 mod vector;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
 pub use backend::{Backend, Isa, OnIsa};
+pub use estimates::Estimates;
 pub use float::{Float, PerType, Table, power_of_two};
+pub use pair::Pair;
 pub use scalar::{OneLane, Scalar};
-pub use vector::Vector;
+pub use vector::{Vector, Wide};
 
 /// One or more floats, worked on side by side. An `f64` operand is a constant, rounded to the lanes' type.
 pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> {
     type Float: Float;
     type Bits: Bits;
     type Mask: Copy + BitAnd<Output = Self::Mask> + BitOr<Output = Self::Mask> + Not<Output = Self::Mask>;
+
+    /// Whether [`Lanes::split_positive`] takes every argument as [`Lanes::split_any`] does.
+    const HAS_SPLIT: bool = false;
 
     /// `value` in every lane. `self` only names the back end.
     fn splat(self, value: f64) -> Self;
@@ -105,17 +116,26 @@ pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> 
 
     #[inline(always)]
     fn copysign(self, other: Self) -> Self {
-        self.abs().times_sign_of(other)
+        let sign = self.splat_bits(Self::Float::SIGN);
+        Self::from_bits(self.to_bits() ^ ((self.to_bits() ^ other.to_bits()) & sign))
     }
 
     /// `self * 2^n`, rounded once, for `|self|` in `[2^-50, 2^50]` and any integer `n`. Zero stays zero.
     #[inline(always)]
     fn scale(self, n: Self) -> Self {
-        // The first product is exact unless the result saturates anyway.
-        let limit = f64::from(Self::Float::BIAS - 1);
-        let last = n.within(limit);
-        let first = (n - last).within(limit);
-        self * first.exp2_of_integer() * last.exp2_of_integer()
+        portable::scale(self, n)
+    }
+
+    /// `self * power`, where `power` is `2^n`. A back end uses whichever of the two costs less.
+    #[inline(always)]
+    fn scale_normal(self, _n: Self, power: Self) -> Self {
+        self * power
+    }
+
+    /// `self - self.round()`, for a finite `self`.
+    #[inline(always)]
+    fn less_nearest_integer(self) -> Self {
+        self - self.round()
     }
 
     /// `2^self`, for an integer in the range of normal exponents.
@@ -135,6 +155,19 @@ pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> 
         let biased = (shifted >> Self::Float::FRACTION_BITS) | self.splat(Self::Float::ROUNDER).to_bits();
         let k = Self::from_bits(biased) - (Self::Float::ROUNDER + f64::from(Self::Float::BIAS));
         (Self::from_bits(fraction + lowest), k)
+    }
+
+    /// As [`Lanes::split_normal`], with `m` in `[1, 2)`.
+    #[inline(always)]
+    fn split_positive(self) -> (Self, Self) {
+        self.split_normal(1.0)
+    }
+
+    /// As [`Lanes::split_positive`], for every argument. Zero and infinity give 1 and an infinite `k`. Below zero, and
+    /// for NaN, `m` is NaN.
+    #[inline(always)]
+    fn split_any(self) -> (Self, Self) {
+        if Self::HAS_SPLIT { self.split_positive() } else { portable::split_any(self) }
     }
 
     /// As [`Lanes::split_normal`], for subnormal numbers too.

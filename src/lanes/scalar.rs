@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Bits, Float, Isa, Lanes, Operand, Table, forward_operators};
+use super::{Bits, Estimates, Float, Isa, Lanes, Operand, Table, forward_operators};
 
 #[derive(Clone, Copy)]
 pub struct Scalar<T: Float, S: Isa>(pub T, pub S);
@@ -31,6 +31,8 @@ impl<T: Float, S: Isa> Scalar<T, S> {
         SimdBase::splat(self.1, self.0)
     }
 }
+
+impl<T: Float, S: Isa> Estimates for Scalar<T, S> {}
 
 impl<T: Float, S: Isa> Lanes for Scalar<T, S> {
     type Float = T;

@@ -2,7 +2,20 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Bits, Float, Isa, Lanes, Operand, Table, forward_operators};
+use super::register::Register;
+use super::{Bits, Estimates, Float, Isa, Lanes, Operand, Table, forward_operators, portable};
+
+/// Lanes that slices go through.
+pub trait Wide: Estimates {
+    type Isa: Isa;
+
+    const LEN: usize;
+
+    /// Panics unless there are `LEN` values.
+    fn load(isa: Self::Isa, values: &[Self::Float]) -> Self;
+    fn store(self, values: &mut [Self::Float]);
+    fn any(mask: Self::Mask) -> bool;
+}
 
 #[derive(Clone, Copy)]
 pub struct Vector<T: Float, S: Isa>(T::Wide<S>, S);
@@ -13,17 +26,45 @@ pub struct VectorBits<T: Float, S: Isa>(<T::Wide<S> as SimdFloat<S>>::Bits, S);
 forward_operators!(Vector, VectorBits, u32);
 
 impl<T: Float, S: Isa> Vector<T, S> {
-    pub const LEN: usize = <T::Wide<S> as SimdBase<S>>::LEN;
-
-    /// Panics unless there are `LEN` values.
     #[inline(always)]
-    pub fn load(isa: S, values: &[T]) -> Self {
+    fn native_or(native: Option<T::Wide<S>>, portable: Self) -> Self {
+        match native {
+            Some(register) => Self(register, portable.1),
+            None => portable,
+        }
+    }
+}
+
+impl<T: Float, S: Isa> Wide for Vector<T, S> {
+    type Isa = S;
+
+    const LEN: usize = <T::Wide<S> as SimdBase<S>>::LEN;
+
+    #[inline(always)]
+    fn load(isa: S, values: &[T]) -> Self {
         Self(SimdBase::from_slice(isa, values), isa)
     }
 
     #[inline(always)]
-    pub fn store(self, values: &mut [T]) {
+    fn store(self, values: &mut [T]) {
         self.0.store_slice(values);
+    }
+
+    #[inline(always)]
+    fn any(mask: Self::Mask) -> bool {
+        mask.any_true()
+    }
+}
+
+impl<T: Float, S: Isa> Estimates for Vector<T, S> {
+    #[inline(always)]
+    fn reciprocal_estimate(self) -> Option<Self> {
+        Some(Self(self.0.reciprocal_estimate()?, self.1))
+    }
+
+    #[inline(always)]
+    fn rsqrt_estimate(self) -> Option<Self> {
+        Some(Self(self.0.rsqrt_estimate()?, self.1))
     }
 }
 
@@ -31,6 +72,8 @@ impl<T: Float, S: Isa> Lanes for Vector<T, S> {
     type Float = T;
     type Bits = VectorBits<T, S>;
     type Mask = <T::Wide<S> as SimdBase<S>>::Mask;
+
+    const HAS_SPLIT: bool = S::HAS_SPLIT;
 
     #[inline(always)]
     fn splat(self, value: f64) -> Self {
@@ -101,11 +144,8 @@ impl<T: Float, S: Isa> Lanes for Vector<T, S> {
     fn lookup(table: Table, index: Self::Bits) -> Self {
         let entries = T::entries(table);
         let mut lanes = Self::from_bits(index);
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = lanes.1.level().as_avx2()
-            && T::permute(avx2, entries, lanes.0.as_mut_slice())
-        {
-            return lanes;
+        if let Some(found) = lanes.0.lookup(entries) {
+            return Self(found, lanes.1);
         }
         for lane in lanes.0.as_mut_slice() {
             *lane = entries[lane.pattern() as usize % entries.len()];
@@ -114,14 +154,56 @@ impl<T: Float, S: Isa> Lanes for Vector<T, S> {
     }
 
     #[inline(always)]
-    fn patch<const N: usize>(mut usual: [Self; N], mask: Self::Mask, rare: impl FnOnce() -> [Self; N]) -> [Self; N] {
-        if mask.any_true() {
-            core::hint::cold_path();
-            let rare = rare();
-            for i in 0..N {
-                usual[i] = Self::select(mask, rare[i], usual[i]);
-            }
-        }
-        usual
+    fn patch<const N: usize>(usual: [Self; N], mask: Self::Mask, rare: impl FnOnce() -> [Self; N]) -> [Self; N] {
+        patch_if_any(usual, mask, rare)
     }
+
+    #[inline(always)]
+    fn at_most(self, limit: impl Operand<Self>) -> Self {
+        Self::native_or(self.0.at_most(limit.like(self).0), self.except(self.gt(limit), limit))
+    }
+
+    #[inline(always)]
+    fn at_least(self, limit: impl Operand<Self>) -> Self {
+        Self::native_or(self.0.at_least(limit.like(self).0), self.except(self.lt(limit), limit))
+    }
+
+    #[inline(always)]
+    fn less_nearest_integer(self) -> Self {
+        Self::native_or(self.0.less_nearest_integer(), self - self.round())
+    }
+
+    #[inline(always)]
+    fn scale(self, n: Self) -> Self {
+        Self::native_or(self.0.scale(n.0), portable::scale(self, n))
+    }
+
+    #[inline(always)]
+    fn scale_normal(self, n: Self, power: Self) -> Self {
+        Self::native_or(self.0.scale(n.0), self * power)
+    }
+
+    #[inline(always)]
+    fn split_positive(self) -> (Self, Self) {
+        match self.0.split() {
+            Some((m, k)) => (Self(m, self.1), Self(k, self.1)),
+            None => self.split_normal(1.0),
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn patch_if_any<L: Wide, const N: usize>(
+    mut usual: [L; N],
+    mask: L::Mask,
+    rare: impl FnOnce() -> [L; N],
+) -> [L; N] {
+    if L::any(mask) {
+        core::hint::cold_path();
+        let rare = rare();
+        for i in 0..N {
+            usual[i] = L::select(mask, rare[i], usual[i]);
+        }
+    }
+    usual
 }

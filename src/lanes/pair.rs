@@ -1,0 +1,161 @@
+//! Two vectors in flight. A kernel is one long chain of dependent steps, and a second chain fills the gaps in it.
+
+use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
+
+use super::vector::patch_if_any;
+use super::{Bits, Estimates, Lanes, Operand, Table, Wide};
+
+/// Of lanes, of their bits, or of their masks.
+#[derive(Clone, Copy)]
+pub struct Pair<T>(T, T);
+
+macro_rules! operators {
+    (pairs: $($trait:ident $method:ident),*) => {$(
+        impl<T: $trait<Output = T>> $trait for Pair<T> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(self.0.$method(other.0), self.1.$method(other.1))
+            }
+        }
+    )*};
+    (unary: $($trait:ident $method:ident),*) => {$(
+        impl<T: $trait<Output = T>> $trait for Pair<T> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self) -> Self {
+                Self(self.0.$method(), self.1.$method())
+            }
+        }
+    )*};
+    ($constant:ty: $($trait:ident $method:ident),*) => {$(
+        impl<T: $trait<$constant, Output = T>> $trait<$constant> for Pair<T> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, constant: $constant) -> Self {
+                Self(self.0.$method(constant), self.1.$method(constant))
+            }
+        }
+    )*};
+}
+
+operators!(pairs: Add add, Sub sub, Mul mul, Div div, BitAnd bitand, BitOr bitor, BitXor bitxor);
+operators!(unary: Neg neg, Not not);
+operators!(f64: Add add, Sub sub, Mul mul, Div div);
+operators!(u32: Shl shl, Shr shr);
+
+impl<B: Bits> Bits for Pair<B> {}
+
+/// Methods that act on each half, with operands that may be constants.
+macro_rules! on_each_half {
+    ($($method:ident($($operand:ident),*) -> $result:ty;)*) => {$(
+        #[inline(always)]
+        fn $method(self $(, $operand: impl Operand<Self>)*) -> $result {
+            $(let $operand = $operand.like(self);)*
+            Pair(self.0.$method($($operand.0),*), self.1.$method($($operand.1),*))
+        }
+    )*};
+}
+
+impl<L: Wide> Lanes for Pair<L> {
+    type Float = L::Float;
+    type Bits = Pair<L::Bits>;
+    type Mask = Pair<L::Mask>;
+
+    const HAS_SPLIT: bool = L::HAS_SPLIT;
+
+    on_each_half! {
+        to_bits() -> Self::Bits;
+        mul_add(factor, term) -> Self;
+        round() -> Self;
+        floor() -> Self;
+        sqrt() -> Self;
+        lt(other) -> Self::Mask;
+        le(other) -> Self::Mask;
+        eq(other) -> Self::Mask;
+        is_sign_negative() -> Self::Mask;
+        at_most(limit) -> Self;
+        at_least(limit) -> Self;
+        less_nearest_integer() -> Self;
+    }
+
+    #[inline(always)]
+    fn splat(self, value: f64) -> Self {
+        Self(self.0.splat(value), self.0.splat(value))
+    }
+
+    #[inline(always)]
+    fn splat_bits(self, bits: u64) -> Self::Bits {
+        Pair(self.0.splat_bits(bits), self.0.splat_bits(bits))
+    }
+
+    #[inline(always)]
+    fn from_bits(bits: Self::Bits) -> Self {
+        Self(L::from_bits(bits.0), L::from_bits(bits.1))
+    }
+
+    #[inline(always)]
+    fn select(mask: Self::Mask, if_true: Self, if_false: Self) -> Self {
+        Self(L::select(mask.0, if_true.0, if_false.0), L::select(mask.1, if_true.1, if_false.1))
+    }
+
+    #[inline(always)]
+    fn lookup(table: Table, index: Self::Bits) -> Self {
+        Self(L::lookup(table, index.0), L::lookup(table, index.1))
+    }
+
+    #[inline(always)]
+    fn patch<const N: usize>(usual: [Self; N], mask: Self::Mask, rare: impl FnOnce() -> [Self; N]) -> [Self; N] {
+        patch_if_any(usual, mask, rare)
+    }
+
+    #[inline(always)]
+    fn scale(self, n: Self) -> Self {
+        Self(self.0.scale(n.0), self.1.scale(n.1))
+    }
+
+    #[inline(always)]
+    fn scale_normal(self, n: Self, power: Self) -> Self {
+        Self(self.0.scale_normal(n.0, power.0), self.1.scale_normal(n.1, power.1))
+    }
+
+    #[inline(always)]
+    fn split_positive(self) -> (Self, Self) {
+        let (first, second) = (self.0.split_positive(), self.1.split_positive());
+        (Self(first.0, second.0), Self(first.1, second.1))
+    }
+}
+
+impl<L: Wide> Estimates for Pair<L> {
+    #[inline(always)]
+    fn reciprocal_estimate(self) -> Option<Self> {
+        Some(Self(self.0.reciprocal_estimate()?, self.1.reciprocal_estimate()?))
+    }
+
+    #[inline(always)]
+    fn rsqrt_estimate(self) -> Option<Self> {
+        Some(Self(self.0.rsqrt_estimate()?, self.1.rsqrt_estimate()?))
+    }
+}
+
+impl<L: Wide> Wide for Pair<L> {
+    type Isa = L::Isa;
+
+    const LEN: usize = 2 * L::LEN;
+
+    #[inline(always)]
+    fn load(isa: L::Isa, values: &[L::Float]) -> Self {
+        Self(L::load(isa, &values[..L::LEN]), L::load(isa, &values[L::LEN..]))
+    }
+
+    #[inline(always)]
+    fn store(self, values: &mut [L::Float]) {
+        self.0.store(&mut values[..L::LEN]);
+        self.1.store(&mut values[L::LEN..]);
+    }
+
+    #[inline(always)]
+    fn any(mask: Self::Mask) -> bool {
+        L::any(mask.0 | mask.1)
+    }
+}

@@ -1,0 +1,26 @@
+//! The forms that every back end can run, of the operations that some have an instruction for.
+
+use super::{Float, Lanes};
+
+#[inline(always)]
+pub fn scale<L: Lanes>(x: L, n: L) -> L {
+    // The first product is exact unless the result saturates anyway.
+    let limit = f64::from(L::Float::BIAS - 1);
+    let last = n.within(limit);
+    let first = (n - last).within(limit);
+    x * first.exp2_of_integer() * last.exp2_of_integer()
+}
+
+#[inline(always)]
+pub fn split_any<L: Lanes>(x: L) -> (L, L) {
+    let [m, k] = L::patch(
+        x.split_positive().into(),
+        !x.is_positive_normal(),
+        #[inline(always)]
+        || {
+            let ((m, k), zero, infinite) = (x.split_exponent(1.0), x.eq(0.0), x.eq(f64::INFINITY));
+            [m.except(zero, 1.0).except(!x.ge(0.0), f64::NAN), k.except(zero, f64::NEG_INFINITY).except(infinite, x)]
+        },
+    );
+    (m, k)
+}

@@ -1,0 +1,52 @@
+//! One vector register, and the instructions that do in one step what [`Lanes`](super::Lanes) otherwise does in several.
+
+use fearless_simd::prelude::*;
+
+/// Each method gives `None` where the instruction set has nothing better than the portable form.
+#[allow(unused_variables, reason = "the names document the operations")]
+pub trait Register<S: Simd>: SimdFloat<S> {
+    /// `limit < self ? limit : self`.
+    #[inline(always)]
+    fn at_most(self, limit: Self) -> Option<Self> {
+        None
+    }
+
+    /// `limit > self ? limit : self`.
+    #[inline(always)]
+    fn at_least(self, limit: Self) -> Option<Self> {
+        None
+    }
+
+    /// The entries that the lanes' bit patterns index.
+    #[inline(always)]
+    fn lookup(self, table: &[Self::Element]) -> Option<Self> {
+        None
+    }
+
+    #[inline(always)]
+    fn scale(self, n: Self) -> Option<Self> {
+        None
+    }
+
+    #[inline(always)]
+    fn split(self) -> Option<(Self, Self)> {
+        None
+    }
+
+    #[inline(always)]
+    fn less_nearest_integer(self) -> Option<Self> {
+        None
+    }
+
+    /// `1 / self` to a relative `2^-14`.
+    #[inline(always)]
+    fn reciprocal_estimate(self) -> Option<Self> {
+        None
+    }
+
+    /// `1 / sqrt(self)` to a relative `2^-14`.
+    #[inline(always)]
+    fn rsqrt_estimate(self) -> Option<Self> {
+        None
+    }
+}
