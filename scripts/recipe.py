@@ -83,6 +83,25 @@ def pieces(name: str, doc: str, fits: list[Fit], leading: int) -> None:
     print(f"pub static {name}: [{series_type(fits[0], leading)}; {len(fits)}] = [\n{rows}];")
 
 
+def per_type(name: str, doc: str, value: mpf) -> None:
+    item(doc, f"const {name}: PerType<[f64; 2]>", f"PerType {{ f32: {words(value, 2, single)}, f64: {words(value)} }}")
+
+
+def columns(fits: list[Fit], rounded: Callable[[mpf], float]) -> list[list[float]]:
+    """The first two coefficients, then the whole polynomial less those."""
+
+    def row(c: list[mpf]) -> list[float]:
+        constant, slope = words(c[0], 2, rounded), words(c[1], 2, rounded)
+        return [constant[0], slope[0], constant[1], slope[1], *map(rounded, c[2:])]
+
+    return [list(column) for column in zip(*(row(it.coefficients) for it in fits))]
+
+
+def vector_pieces(name: str, doc: str, narrow: list[Fit], wide: list[Fit]) -> None:
+    doc = f"{doc} Fitted to {accuracy(narrow)} in f32 and {accuracy(wide)} in f64."
+    item(doc, f"const {name}: Pieces", f"Pieces {{ f32: &{columns(narrow, single)}, f64: &{columns(wide, float)} }}")
+
+
 def octave_parts(first: float, last: float, parts: int) -> list[tuple[mpf, mpf]]:
     """Each binade cut into equal parts, from the part that starts at `first` to the one that holds `last`."""
     edges = [mpf(2) ** exponent * (1 + mpf(part) / parts) for exponent in range(-2, 11) for part in range(parts)]

@@ -62,10 +62,10 @@ crate::api::catalog! {
         j0:         Unary Bessel   ["j0f"]         { accurate: scalar(j0),     platform: "j0" }
         j1:         Unary Bessel   ["j1f"]         { accurate: scalar(j1),     platform: "j1" }
         jn:         Order Bessel   ["jnf"]         { accurate: scalar(jn),     platform: "jn" }
-        lgamma:     Unary Faithful ["lgammaf"]     { accurate: scalar(lgamma), platform: "lgamma" }
+        lgamma:     Unary Faithful ["lgammaf"]     { accurate: lanes_or_scalar(positive_lgamma, lgamma), platform: "lgamma" }
         normcdf:    Unary Faithful ["normcdff"]    { accurate: lanes(normcdf) }
         normcdfinv: Unary Faithful ["normcdfinvf"] { accurate: scalar(normcdfinv) }
-        tgamma:     Unary Faithful ["tgammaf"]     { accurate: scalar(tgamma), platform: "tgamma" }
+        tgamma:     Unary Faithful ["tgammaf"]     { accurate: lanes_or_scalar(positive_tgamma, tgamma), platform: "tgamma" }
         y0:         Unary Bessel   ["y0f"]         { accurate: scalar(y0),     platform: "y0" }
         y1:         Unary Bessel   ["y1f"]         { accurate: scalar(y1),     platform: "y1" }
         yn:         Order Bessel   ["ynf"]         { accurate: scalar(yn),     platform: "yn" }

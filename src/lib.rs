@@ -61,6 +61,7 @@ mod real;
 #[cfg(feature = "registry")]
 #[doc(hidden)]
 pub mod registry;
+mod short;
 mod slice;
 
 #[cfg(all(feature = "std", unix))]

@@ -6,7 +6,7 @@ use num_complex::Complex;
 
 use crate::lanes::{Backend, Isa, OnIsa, OneLane, Scalar};
 use crate::numeric::{Format, Unrounded};
-use crate::real::{BLOCK, Real};
+use crate::real::Real;
 use crate::slice::{Columns, rows};
 
 /// An algorithm that branches on its data. Every type goes through it in `f64`, one element at a time.
@@ -72,6 +72,29 @@ pub fn call_on_vector<K: VectorKernel, T: Format>(backend: Backend, vector: &[T]
     }
 
     backend.run_scalar(Call::<K, T>(vector, PhantomData)).round()
+}
+
+/// Elements that are staged on the stack at a time.
+const BLOCK: usize = 256;
+
+/// `usual` on blocks, and `rest` on the elements where that gives NaN.
+pub fn map_or_else<T: Real>(
+    backend: Backend,
+    mut columns: Columns<T, 1, 1>,
+    usual: impl Fn(Backend, &[T], &mut [T]),
+    rest: impl Fn(Backend, T) -> T,
+) {
+    let mut staged = [T::default(); BLOCK];
+    for start in (0..columns.len()).step_by(BLOCK) {
+        let block = start..columns.len().min(start + BLOCK);
+        let (arguments, results) = (&columns.argument(0)[block.clone()], &mut staged[..block.len()]);
+        usual(backend, arguments, results);
+        for (&argument, result) in arguments.iter().zip(&mut *results).filter(|(_, result)| result.as_double().is_nan())
+        {
+            *result = rest(backend, argument);
+        }
+        columns.result(0)[block].copy_from_slice(results);
+    }
 }
 
 /// A block of complex numbers with their parts set apart, since a kernel wants each in lanes of its own.

@@ -3,7 +3,7 @@
 use core::cmp::Ordering;
 use core::marker::PhantomData;
 use core::ops::Range;
-use core::slice;
+use core::{array, slice};
 
 use crate::lanes::{Backend, Estimates, Float, Isa, OnIsa, Pair, Scalar, Vector, Wide};
 
@@ -39,6 +39,51 @@ impl<L> Results<L, 2> for [L; 2] {
     #[inline(always)]
     fn into_array(self) -> Self {
         self
+    }
+}
+
+/// How the elements of a slice get into lanes and out again.
+pub trait Coding: Copy {
+    type Stored: Copy;
+    type Working: Float;
+
+    /// A half, which keeps spare lanes off the rare paths.
+    fn padding(self) -> Self::Stored;
+    fn load<L: Wide<Float = Self::Working>>(self, isa: L::Isa, values: &[Self::Stored]) -> L;
+    fn store<L: Wide<Float = Self::Working>>(self, isa: L::Isa, lanes: L, ties: Ties, values: &mut [Self::Stored]);
+
+    /// The kernel's results, made ready to store.
+    #[inline(always)]
+    fn apply<K: Kernel<IN, OUT>, L: Wide<Float = Self::Working>, const IN: usize, const OUT: usize>(
+        self,
+        _: L::Isa,
+        arguments: [L; IN],
+    ) -> [L; OUT] {
+        K::apply(arguments)
+    }
+}
+
+/// Elements that are computed in their own type.
+#[derive(Clone, Copy)]
+pub struct Plain<T>(pub PhantomData<T>);
+
+impl<T: Float> Coding for Plain<T> {
+    type Stored = T;
+    type Working = T;
+
+    #[inline(always)]
+    fn padding(self) -> T {
+        T::from_f64(0.5)
+    }
+
+    #[inline(always)]
+    fn load<L: Wide<Float = T>>(self, isa: L::Isa, values: &[T]) -> L {
+        L::load(isa, values)
+    }
+
+    #[inline(always)]
+    fn store<L: Wide<Float = T>>(self, _: L::Isa, lanes: L, _: Ties, values: &mut [T]) {
+        lanes.store(values);
     }
 }
 
@@ -84,6 +129,14 @@ impl<'a, T: Copy, const IN: usize, const OUT: usize> Columns<'a, T, IN, OUT> {
         Self { arguments, results, len, borrow: PhantomData }
     }
 
+    /// # Safety
+    /// `T` is a transparent wrapper of `U`, and takes all its values.
+    #[inline]
+    pub unsafe fn unwrapped<U>(self) -> Columns<'a, U, IN, OUT> {
+        let (arguments, results) = (self.arguments.map(<*const T>::cast), self.results.map(<*mut T>::cast));
+        Columns { arguments, results, len: self.len, borrow: PhantomData }
+    }
+
     #[inline(always)]
     pub fn len(&self) -> usize {
         self.len
@@ -123,58 +176,74 @@ pub fn call<K: Kernel<IN, OUT>, T: Float, const IN: usize, const OUT: usize>(
     backend: Backend,
     arguments: [T; IN],
 ) -> [T; OUT] {
-    backend.run_scalar(Call::<K, T, IN, OUT>(arguments, PhantomData))
+    // Two numbers travel in registers. An array goes through memory, where a load wider than the store stalls.
+    let (first, last) = (arguments[0], arguments[IN - 1]);
+    let (first, last) = if const { IN <= 2 } {
+        let in_registers = move || array::from_fn(|i| [first, last][i]);
+        backend.run_scalar(Call::<K, _, IN, OUT>(in_registers, PhantomData))
+    } else {
+        backend.run_scalar(Call::<K, _, IN, OUT>(move || arguments, PhantomData))
+    };
+    array::from_fn(|i| [first, last][i])
 }
 
 #[inline]
-pub fn map<K: Kernel<IN, OUT>, T: Float, const IN: usize, const OUT: usize>(
+pub fn map<K: Kernel<IN, OUT>, C: Coding, const IN: usize, const OUT: usize>(
     backend: Backend,
-    columns: Columns<T, IN, OUT>,
+    coding: C,
+    columns: Columns<C::Stored, IN, OUT>,
 ) {
-    backend.run(Map::<K, T, IN, OUT>(columns, PhantomData));
+    backend.run(Map::<K, C, IN, OUT>(coding, columns, PhantomData));
 }
 
-struct Call<K, T, const IN: usize, const OUT: usize>([T; IN], PhantomData<K>);
+struct Call<K, Arguments, const IN: usize, const OUT: usize>(Arguments, PhantomData<K>);
 
-impl<K: Kernel<IN, OUT>, T: Float, const IN: usize, const OUT: usize> OnIsa for Call<K, T, IN, OUT> {
-    type Output = [T; OUT];
+impl<K: Kernel<IN, OUT>, T: Float, Arguments: FnOnce() -> [T; IN], const IN: usize, const OUT: usize> OnIsa
+    for Call<K, Arguments, IN, OUT>
+{
+    /// The first result and the last.
+    type Output = (T, T);
 
     #[inline(always)]
-    fn run<S: Isa>(self, isa: S) -> [T; OUT] {
-        K::apply(self.0.map(|argument| Scalar(argument, isa))).map(|result| result.0)
+    fn run<S: Isa>(self, isa: S) -> (T, T) {
+        let results = K::apply(self.0().map(|argument| Scalar(argument, isa)));
+        (results[0].0, results[OUT - 1].0)
     }
 }
 
-struct Map<'a, K, T, const IN: usize, const OUT: usize>(Columns<'a, T, IN, OUT>, PhantomData<K>);
+struct Map<'a, K, C: Coding, const IN: usize, const OUT: usize>(C, Columns<'a, C::Stored, IN, OUT>, PhantomData<K>);
 
-impl<K: Kernel<IN, OUT>, T: Float, const IN: usize, const OUT: usize> OnIsa for Map<'_, K, T, IN, OUT> {
+impl<K: Kernel<IN, OUT>, C: Coding, const IN: usize, const OUT: usize> OnIsa for Map<'_, K, C, IN, OUT> {
     type Output = ();
 
     #[inline(always)]
     fn run<S: Isa>(self, isa: S) {
         // An emulated multiply-add has no latency to hide.
-        match S::HAS_FMA {
-            true => map_vectors::<K, Pair<Vector<T, S>>, IN, OUT>(isa, self.0),
-            false => map_vectors::<K, Vector<T, S>, IN, OUT>(isa, self.0),
+        if const { S::HAS_FMA } {
+            map_vectors::<K, C, Pair<Vector<C::Working, S>>, IN, OUT>(isa, self.0, self.1);
+        } else {
+            map_vectors::<K, C, Vector<C::Working, S>, IN, OUT>(isa, self.0, self.1);
         }
     }
 }
 
 /// The most lanes that a kernel takes at once.
-const WIDEST: usize = 32;
+pub const WIDEST: usize = 32;
 
 /// The whole vectors, then the rest through padded copies. Both passes share one copy of the kernel.
 #[inline(always)]
-fn map_vectors<K: Kernel<IN, OUT>, L: Wide, const IN: usize, const OUT: usize>(
+fn map_vectors<K: Kernel<IN, OUT>, C: Coding, L: Wide<Float = C::Working>, const IN: usize, const OUT: usize>(
     isa: L::Isa,
-    mut columns: Columns<L::Float, IN, OUT>,
+    coding: C,
+    mut columns: Columns<C::Stored, IN, OUT>,
 ) {
     let rest = columns.len % L::LEN;
     let whole = columns.len - rest;
-    map_whole_vectors::<K, L, IN, OUT>(isa, &mut columns);
+    if whole > 0 {
+        map_whole_vectors::<K, C, L, IN, OUT>(isa, coding, &mut columns);
+    }
     if rest > 0 {
-        // Padding with a half keeps the spare lanes off the rare paths.
-        let padding = [L::Float::from_f64(0.5); WIDEST];
+        let padding = [coding.padding(); WIDEST];
         let (mut arguments, mut results) = ([padding; IN], [padding; OUT]);
         for (column, padded) in arguments.iter_mut().enumerate() {
             padded[..rest].copy_from_slice(&columns.argument(column)[whole..]);
@@ -183,7 +252,7 @@ fn map_vectors<K: Kernel<IN, OUT>, L: Wide, const IN: usize, const OUT: usize>(
             arguments.each_ref().map(|column| &column[..L::LEN]),
             results.each_mut().map(|column| &mut column[..L::LEN]),
         );
-        map_whole_vectors::<K, L, IN, OUT>(isa, &mut padded);
+        map_whole_vectors::<K, C, L, IN, OUT>(isa, coding, &mut padded);
         for (column, padded) in results.iter().enumerate() {
             columns.result(column)[whole..].copy_from_slice(&padded[..rest]);
         }
@@ -191,24 +260,25 @@ fn map_vectors<K: Kernel<IN, OUT>, L: Wide, const IN: usize, const OUT: usize>(
 }
 
 #[inline(never)]
-fn map_whole_vectors<K: Kernel<IN, OUT>, L: Wide, const IN: usize, const OUT: usize>(
+fn map_whole_vectors<K: Kernel<IN, OUT>, C: Coding, L: Wide<Float = C::Working>, const IN: usize, const OUT: usize>(
     isa: L::Isa,
-    columns: &mut Columns<L::Float, IN, OUT>,
+    coding: C,
+    columns: &mut Columns<C::Stored, IN, OUT>,
 ) {
-    // By value, so that the compiler knows that storing a result does not move the pointers.
-    let mut columns = Columns { ..*columns };
     fearless_simd::Simd::vectorize(
         isa,
         #[inline(always)]
         move || {
+            // By value, so that the compiler knows that storing a result does not move the pointers.
+            let mut columns = Columns { ..*columns };
             for vector in 0..columns.len / L::LEN {
                 let lanes = vector * L::LEN..(vector + 1) * L::LEN;
-                let mut arguments = [L::load(isa, &columns.argument(0)[lanes.clone()]); IN];
+                let mut arguments = [coding.load::<L>(isa, &columns.argument(0)[lanes.clone()]); IN];
                 for (column, argument) in arguments.iter_mut().enumerate().skip(1) {
-                    *argument = L::load(isa, &columns.argument(column)[lanes.clone()]);
+                    *argument = coding.load(isa, &columns.argument(column)[lanes.clone()]);
                 }
-                for (column, result) in K::apply(arguments).iter().enumerate() {
-                    result.store(&mut columns.result(column)[lanes.clone()]);
+                for (column, &result) in coding.apply::<K, L, IN, OUT>(isa, arguments).iter().enumerate() {
+                    coding.store(isa, result, K::TIES, &mut columns.result(column)[lanes.clone()]);
                 }
             }
         },

@@ -6,6 +6,7 @@
 ///   result can lie on a midpoint of two 16-bit numbers while the exact one does not.
 /// - `plain_lanes(kernel)` is vectorised, and rounds its `f32` result again.
 /// - `scalar(kernel)` runs on one lane of `f64`, and may branch.
+/// - `lanes_or_scalar(usual, rest)` is `lanes(usual)`, and `scalar(rest)` for the elements where that gives NaN.
 /// - `bits(function)` is generic over the four types, and needs no back end.
 /// - `vector(kernel)` and `tag(function)` serve the signatures of those names.
 macro_rules! operation {
@@ -35,6 +36,38 @@ macro_rules! operation {
                 crate::slice::Results::into_array(crate::kernels::$kernel($($x),*))
             }
         }
+    };
+    (($x:ident: T) ($y:ident: T) $name:ident (lanes_or_scalar($usual:ident, $rest:ident))) => {
+        pub struct $name;
+
+        #[allow(dead_code, reason = "each of the two parts has every form")]
+        const _: () = {
+            use crate::lanes::Backend;
+            use crate::operation::map_or_else;
+            use crate::slice::Columns;
+
+            crate::api::operation!(($x: T) ($y: T) Usual (lanes($usual)));
+            crate::api::operation!(($x: T) ($y: T) Rest (scalar($rest)));
+
+            impl $name {
+                #[inline]
+                pub fn call<T: crate::Real>(backend: Backend, $x: T) -> T {
+                    let usual = Usual::call(backend, $x);
+                    if usual.as_double().is_nan() { Rest::call(backend, $x) } else { usual }
+                }
+
+                #[inline]
+                #[track_caller]
+                pub fn map<T: crate::Real>(backend: Backend, $x: &[T], $y: &mut [T]) {
+                    map_or_else(backend, Columns::new([$x], [$y]), Usual::map, Rest::call);
+                }
+
+                #[inline]
+                pub fn in_place<T: crate::Real>(backend: Backend, $x: &mut [T]) {
+                    map_or_else(backend, Columns::in_place($x, [], []), Usual::map, Rest::call);
+                }
+            }
+        };
     };
     (($($x:ident: $X:tt),*) $results:tt $name:ident (bits($function:ident))) => {
         crate::api::operation!(@rows ($($x: $X),*) $results $name _backend { crate::kernels::$function($($x),*) });

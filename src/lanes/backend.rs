@@ -1,9 +1,9 @@
 //! The instruction sets that kernels are compiled for, and the choice among them at run time.
 
 use fearless_simd::prelude::*;
-#[cfg(target_arch = "x86_64")]
-use fearless_simd::{Avx2, Avx512};
 use fearless_simd::{Level, f32x4, f64x2};
+use half::f16;
+use half::slice::{HalfBitsSliceExt, HalfFloatSliceExt};
 
 use super::register::Register;
 
@@ -25,6 +25,18 @@ pub trait Isa: Simd {
             a.mul_add_precise(b, c)
         }
         if Self::HAS_FMA { a.mul_add_precise(b, c) } else { emulated(a, b, c) }
+    }
+
+    /// From the bits of `f16` numbers. The length is a multiple of a vector's.
+    #[inline(always)]
+    fn widen_f16(self, values: &[u16], wide: &mut [f32]) {
+        values.reinterpret_cast::<f16>().convert_to_f32_slice(wide);
+    }
+
+    /// The other way, to the nearest or even.
+    #[inline(always)]
+    fn narrow_to_f16(self, wide: &[f32], values: &mut [u16]) {
+        values.reinterpret_cast_mut::<f16>().convert_from_f32_slice(wide);
     }
 }
 
@@ -56,21 +68,6 @@ impl Isa for Baseline {
 
 impl Register<Baseline> for f32x4<Baseline> {}
 impl Register<Baseline> for f64x2<Baseline> {}
-
-#[cfg(target_arch = "x86_64")]
-impl Isa for Avx2 {
-    const HAS_FMA: bool = true;
-    type F32 = fearless_simd::f32x8<Self>;
-    type F64 = fearless_simd::f64x4<Self>;
-}
-
-#[cfg(target_arch = "x86_64")]
-impl Isa for Avx512 {
-    const HAS_FMA: bool = true;
-    const HAS_SPLIT: bool = true;
-    type F32 = fearless_simd::f32x16<Self>;
-    type F64 = fearless_simd::f64x8<Self>;
-}
 
 /// Work that can be compiled for any instruction set. Mark `run` `#[inline(always)]`.
 pub trait OnIsa {
@@ -108,10 +105,10 @@ impl Backend {
         enter_baseline(self.0, work)
     }
 
-    #[cfg(target_arch = "x86_64")]
+    /// The one that some work is running on.
     #[inline]
-    pub(super) fn as_avx2(self) -> Option<Avx2> {
-        self.0.as_avx2()
+    pub fn of(isa: impl Isa) -> Self {
+        Self(isa.level())
     }
 
     /// Compiles a plain loop for AVX2 too, and lets the compiler vectorise it. Mark the closure `#[inline(always)]`.
@@ -150,7 +147,7 @@ impl Backend {
 fn enter<S: Isa, W: OnIsa>(isa: S, work: W) -> W::Output {
     isa.vectorize(
         #[inline(always)]
-        || work.run(isa),
+        move || work.run(isa),
     )
 }
 

@@ -67,6 +67,19 @@ pub struct Table {
     pub f64: &'static [f64],
 }
 
+impl Table {
+    /// How many bits of an index count.
+    #[inline(always)]
+    pub fn index_bits<L: Lanes>(self) -> u32 {
+        L::Float::entries(self).len().ilog2()
+    }
+
+    #[inline(always)]
+    pub fn last<L: Lanes>(self) -> f64 {
+        if L::Float::WIDTH == 32 { self.f32[self.f32.len() - 1].into() } else { self.f64[self.f64.len() - 1] }
+    }
+}
+
 macro_rules! float_conversions {
     ($float:ident, $word:ty) => {
         const WIDTH: u32 = <$word>::BITS;

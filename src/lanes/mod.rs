@@ -9,7 +9,6 @@ mod pair;
 mod portable;
 mod register;
 mod scalar;
-pub mod short;
 mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -126,16 +125,10 @@ pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> 
         portable::scale(self, n)
     }
 
-    /// `self * power`, where `power` is `2^n`. A back end uses whichever of the two costs less.
+    /// `self * power`, where `power` is `2^floor(n)`. A back end uses whichever of the two costs less.
     #[inline(always)]
     fn scale_normal(self, _n: Self, power: Self) -> Self {
         self * power
-    }
-
-    /// `self - self.round()`, for a finite `self`.
-    #[inline(always)]
-    fn less_nearest_integer(self) -> Self {
-        self - self.round()
     }
 
     /// `2^self`, for an integer in the range of normal exponents.

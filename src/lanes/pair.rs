@@ -76,7 +76,6 @@ impl<L: Wide> Lanes for Pair<L> {
         is_sign_negative() -> Self::Mask;
         at_most(limit) -> Self;
         at_least(limit) -> Self;
-        less_nearest_integer() -> Self;
     }
 
     #[inline(always)]
@@ -127,11 +126,6 @@ impl<L: Wide> Lanes for Pair<L> {
 }
 
 impl<L: Wide> Estimates for Pair<L> {
-    #[inline(always)]
-    fn reciprocal_estimate(self) -> Option<Self> {
-        Some(Self(self.0.reciprocal_estimate()?, self.1.reciprocal_estimate()?))
-    }
-
     #[inline(always)]
     fn rsqrt_estimate(self) -> Option<Self> {
         Some(Self(self.0.rsqrt_estimate()?, self.1.rsqrt_estimate()?))

@@ -33,17 +33,6 @@ pub trait Register<S: Simd>: SimdFloat<S> {
         None
     }
 
-    #[inline(always)]
-    fn less_nearest_integer(self) -> Option<Self> {
-        None
-    }
-
-    /// `1 / self` to a relative `2^-14`.
-    #[inline(always)]
-    fn reciprocal_estimate(self) -> Option<Self> {
-        None
-    }
-
     /// `1 / sqrt(self)` to a relative `2^-14`.
     #[inline(always)]
     fn rsqrt_estimate(self) -> Option<Self> {

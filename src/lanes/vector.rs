@@ -58,11 +58,6 @@ impl<T: Float, S: Isa> Wide for Vector<T, S> {
 
 impl<T: Float, S: Isa> Estimates for Vector<T, S> {
     #[inline(always)]
-    fn reciprocal_estimate(self) -> Option<Self> {
-        Some(Self(self.0.reciprocal_estimate()?, self.1))
-    }
-
-    #[inline(always)]
     fn rsqrt_estimate(self) -> Option<Self> {
         Some(Self(self.0.rsqrt_estimate()?, self.1))
     }
@@ -166,11 +161,6 @@ impl<T: Float, S: Isa> Lanes for Vector<T, S> {
     #[inline(always)]
     fn at_least(self, limit: impl Operand<Self>) -> Self {
         Self::native_or(self.0.at_least(limit.like(self).0), self.except(self.lt(limit), limit))
-    }
-
-    #[inline(always)]
-    fn less_nearest_integer(self) -> Self {
-        Self::native_or(self.0.less_nearest_integer(), self - self.round())
     }
 
     #[inline(always)]

@@ -3,9 +3,59 @@
 use core::arch::x86_64::*;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Avx2, Avx512, f32x8, f32x16, f64x4, f64x8};
+use fearless_simd::{Avx2, Avx512, f32x8, f32x16, f64x4, f64x8, u16x8, u16x16};
 
+use super::Isa;
 use super::register::Register;
+
+macro_rules! f16_conversions {
+    ($isa:ident $wide:ident $short:ident $widen:ident $narrow:ident) => {
+        #[inline(always)]
+        fn widen_f16(self, values: &[u16], wide: &mut [f32]) {
+            fearless_simd::kernel!(
+                #[inline(always)]
+                fn widen(isa: $isa, values: $short<$isa>) -> $wide<$isa> {
+                    $widen(values.into()).simd_into(isa)
+                }
+            );
+            for (values, wide) in values.chunks_exact($wide::<Self>::LEN).zip(wide.chunks_exact_mut($wide::<Self>::LEN))
+            {
+                widen(self, $short::from_slice(self, values)).store_slice(wide);
+            }
+        }
+
+        #[inline(always)]
+        fn narrow_to_f16(self, wide: &[f32], values: &mut [u16]) {
+            fearless_simd::kernel!(
+                #[inline(always)]
+                fn narrow(isa: $isa, wide: $wide<$isa>) -> $short<$isa> {
+                    $narrow::<_MM_FROUND_TO_NEAREST_INT>(wide.into()).simd_into(isa)
+                }
+            );
+            for (wide, values) in wide.chunks_exact($wide::<Self>::LEN).zip(values.chunks_exact_mut($wide::<Self>::LEN))
+            {
+                narrow(self, $wide::from_slice(self, wide)).store_slice(values);
+            }
+        }
+    };
+}
+
+impl Isa for Avx2 {
+    const HAS_FMA: bool = true;
+    type F32 = f32x8<Self>;
+    type F64 = f64x4<Self>;
+
+    f16_conversions!(Avx2 f32x8 u16x8 _mm256_cvtph_ps _mm256_cvtps_ph);
+}
+
+impl Isa for Avx512 {
+    const HAS_FMA: bool = true;
+    const HAS_SPLIT: bool = true;
+    type F32 = f32x16<Self>;
+    type F64 = f64x8<Self>;
+
+    f16_conversions!(Avx512 f32x16 u16x16 _mm512_cvtph_ps _mm512_cvtps_ph);
+}
 
 /// Runs intrinsics on the named registers, which all have the type `$vector`, as does the result.
 macro_rules! native {
@@ -43,32 +93,49 @@ impl Register<Avx2> for f32x8<Avx2> {
 
     #[inline(always)]
     fn lookup(self, table: &[f32]) -> Option<Self> {
-        if table.len() != Self::LEN {
+        if table.len() > Self::LEN {
             return None;
         }
-        Some(native!(Avx2 f32x8(index = self, table = Self::from_slice(self.simd, table))
+        Some(native!(Avx2 f32x8(index = self, table = repeated(self, table, 0))
             _mm256_permutevar8x32_ps(table, _mm256_castps_si256(index))))
     }
 }
 
 impl Register<Avx2> for f64x4<Avx2> {
     limits!(Avx2 f64x4 _mm256_min_pd _mm256_max_pd);
+
+    #[inline(always)]
+    fn lookup(self, table: &[f64]) -> Option<Self> {
+        if table.len() > Self::LEN {
+            return None;
+        }
+        // The only permutation by a register moves halves of entries.
+        Some(native!(Avx2 f64x4(index = self, table = repeated(self, table, 0)) {
+            let doubled = _mm256_shuffle_epi32::<0b10_10_00_00>(_mm256_slli_epi64::<1>(_mm256_castpd_si256(index)));
+            let halves = _mm256_or_si256(doubled, _mm256_set1_epi64x(1 << 32));
+            _mm256_castps_pd(_mm256_permutevar8x32_ps(_mm256_castpd_ps(table), halves))
+        }))
+    }
+}
+
+/// The entries from `first` on. A short table is repeated to fill the register.
+#[inline(always)]
+fn repeated<S: Simd, V: SimdFloat<S>>(mut register: V, table: &[V::Element], first: usize) -> V {
+    for lane in 0..V::LEN {
+        register[lane] = table[(first + lane) % table.len()];
+    }
+    register
 }
 
 macro_rules! avx512 {
     ($vector:ident: $min:ident $max:ident $to_bits:ident $permute:ident $permute_two:ident $scale:ident
-        $significand:ident $exponent:ident $reduce:ident $reciprocal:ident $rsqrt:ident) => {
+        $significand:ident $exponent:ident $rsqrt:ident) => {
         impl Register<Avx512> for $vector<Avx512> {
             limits!(Avx512 $vector $min $max);
 
             #[inline(always)]
             fn lookup(self, table: &[Self::Element]) -> Option<Self> {
-                // A short table is repeated to fill its register.
-                let mut entries = [self; 2];
-                for lane in 0..2 * Self::LEN {
-                    entries[lane / Self::LEN][lane % Self::LEN] = table[lane % table.len()];
-                }
-                let [low, high] = entries;
+                let (low, high) = (repeated(self, table, 0), repeated(self, table, Self::LEN));
                 match table.len().div_ceil(Self::LEN) {
                     1 => Some(native!(Avx512 $vector(index = self, low = low) $permute($to_bits(index), low))),
                     2 => Some(native!(Avx512 $vector(index = self, low = low, high = high)
@@ -89,16 +156,6 @@ macro_rules! avx512 {
             }
 
             #[inline(always)]
-            fn less_nearest_integer(self) -> Option<Self> {
-                Some(native!(Avx512 $vector(x = self) $reduce::<{ _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC }>(x)))
-            }
-
-            #[inline(always)]
-            fn reciprocal_estimate(self) -> Option<Self> {
-                Some(native!(Avx512 $vector(x = self) $reciprocal(x)))
-            }
-
-            #[inline(always)]
             fn rsqrt_estimate(self) -> Option<Self> {
                 Some(native!(Avx512 $vector(x = self) $rsqrt(x)))
             }
@@ -107,6 +164,6 @@ macro_rules! avx512 {
 }
 
 avx512!(f32x16: _mm512_min_ps _mm512_max_ps _mm512_castps_si512 _mm512_permutexvar_ps _mm512_permutex2var_ps
-    _mm512_scalef_ps _mm512_getmant_ps _mm512_getexp_ps _mm512_reduce_ps _mm512_rcp14_ps _mm512_rsqrt14_ps);
+    _mm512_scalef_ps _mm512_getmant_ps _mm512_getexp_ps _mm512_rsqrt14_ps);
 avx512!(f64x8: _mm512_min_pd _mm512_max_pd _mm512_castpd_si512 _mm512_permutexvar_pd _mm512_permutex2var_pd
-    _mm512_scalef_pd _mm512_getmant_pd _mm512_getexp_pd _mm512_reduce_pd _mm512_rcp14_pd _mm512_rsqrt14_pd);
+    _mm512_scalef_pd _mm512_getmant_pd _mm512_getexp_pd _mm512_rsqrt14_pd);

@@ -1,7 +1,7 @@
 //! `erfc`, `erfcx` and `normcdf`. For `a >= 0`, `erfc a = e^(-a^2) erfcx a`, where `erfcx` is smooth and falls slowly.
 
 use super::tables::{ERFCX, FAR_ERFCX, ROOT_HALF, TWO_OVER_ROOT_PI};
-use crate::kernels::{Ln2Reduction, exp_of_words};
+use crate::kernels::{Ln2Reduction, Stepped, exp_of_words};
 use crate::lanes::{Float, Lanes, PerType};
 use crate::numeric::{DoubleWord, polynomial};
 
@@ -34,12 +34,12 @@ fn precise_erfcx<L: Lanes>(a: L) -> DoubleWord<L> {
 /// Budget, in ULP: `erfcx` 0.22, the exponential 0.2, the last sum 0.5. Total 0.92, and 0.5 + 0.92 / 2 if subnormal.
 #[inline(always)]
 fn tail_or_rest<L: Lanes>(square: DoubleWord<L>, erfcx: DoubleWord<L>, is_tail: L::Mask, whole: f64) -> L {
-    let (exp, reduced) = exp_of_words(-square);
-    let tail = exp.loose_product(erfcx);
+    let exp = Stepped::of_words(-square);
+    let (tail, n) = (exp.words().loose_product(erfcx), exp.n.floor());
     // Below 2^-80 the tail no longer counts beside the whole.
-    let scaled = tail.times_power(reduced.n.at_least(-80.0).exp2_of_integer());
+    let scaled = tail.times_power(n.at_least(-80.0).exp2_of_integer());
     let rest = DoubleWord::ordered_sum(square.hi.splat(whole), -scaled.hi);
-    L::select(is_tail, tail.rounded().scale(reduced.n), rest.hi + (rest.lo - scaled.lo))
+    L::select(is_tail, tail.rounded().scale(n), rest.hi + (rest.lo - scaled.lo))
 }
 
 #[inline(always)]

@@ -1,7 +1,7 @@
 from collections.abc import Callable
 
 from mpmath import erf, erfc, erfinv, exp, findroot, log, mpf, pi, sqrt
-from recipe import Fit, accuracy, by_quarter_octave, constant, fit, item, octave_parts, pieces, series, single, words
+from recipe import Fit, by_quarter_octave, constant, fit, item, octave_parts, per_type, pieces, series, single, vector_pieces
 
 print("use crate::lanes::PerType;")
 print("use crate::numeric::{Pieces, Polynomial, Series};")
@@ -9,25 +9,6 @@ print("use crate::numeric::{Pieces, Polynomial, Series};")
 
 def erfcx(x: mpf) -> mpf:
     return erfc(x) * exp(x * x)
-
-
-def per_type(name: str, doc: str, value: mpf) -> None:
-    item(doc, f"const {name}: PerType<[f64; 2]>", f"PerType {{ f32: {words(value, 2, single)}, f64: {words(value)} }}")
-
-
-def columns(fits: list[Fit], rounded: Callable[[mpf], float]) -> list[list[float]]:
-    """The first two coefficients, then the whole polynomial less those."""
-
-    def row(c: list[mpf]) -> list[float]:
-        constant, slope = words(c[0], 2, rounded), words(c[1], 2, rounded)
-        return [constant[0], slope[0], constant[1], slope[1], *map(rounded, c[2:])]
-
-    return [list(column) for column in zip(*(row(it.coefficients) for it in fits))]
-
-
-def vector_pieces(name: str, doc: str, narrow: list[Fit], wide: list[Fit]) -> None:
-    doc = f"{doc} Fitted to {accuracy(narrow)} in f32 and {accuracy(wide)} in f64."
-    item(doc, f"const {name}: Pieces", f"Pieces {{ f32: &{columns(narrow, single)}, f64: &{columns(wide, float)} }}")
 
 
 def erf_steps(step: float, count: int, terms: int) -> list[Fit]:

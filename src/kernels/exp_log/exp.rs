@@ -37,6 +37,12 @@ impl<L: Lanes> Ln2Reduction<L> {
         self.n.mul_add(-LN_2.of::<L>()[1], term)
     }
 
+    /// `value * power`, where there is no shift.
+    #[inline(always)]
+    pub fn times_power(self, value: L) -> L {
+        value.scale_normal(self.n, self.power)
+    }
+
     /// `r + r_lo`, rounded.
     #[inline(always)]
     pub fn rounded_r(self) -> L {
@@ -73,7 +79,7 @@ pub fn exp_of_words<L: Lanes>(x: DoubleWord<L>) -> (DoubleWord<L>, Ln2Reduction<
 #[inline(always)]
 pub fn fast_exp_of_words<L: Lanes>(x: DoubleWord<L>) -> L {
     let reduced = Ln2Reduction::new(x.hi, 0);
-    fast_exp_of_reduced(reduced.r + reduced.r_lo_plus(x.lo)) * reduced.power
+    reduced.times_power(fast_exp_of_reduced(reduced.r + reduced.r_lo_plus(x.lo)))
 }
 
 /// `(e^r - 1 - r) / r^2`, accurate relative to `e^r - 1`.
@@ -95,7 +101,7 @@ fn fast_exp_of_reduced<L: Lanes>(r: L) -> L {
 pub fn exp<L: Lanes>(x: L) -> L {
     let reduced = Ln2Reduction::new(x, 0);
     let [result] = L::patch(
-        [reduced.exp() * reduced.power],
+        [reduced.times_power(reduced.exp())],
         x.abs().gt(EXP_STAYS_NORMAL.of::<L>()),
         #[inline(always)]
         || {
@@ -110,5 +116,5 @@ pub fn exp<L: Lanes>(x: L) -> L {
 #[inline(always)]
 pub fn fast_exp<L: Lanes>(x: L) -> L {
     let reduced = Ln2Reduction::new(x, 0);
-    fast_exp_of_reduced(reduced.rounded_r()) * reduced.power
+    reduced.times_power(fast_exp_of_reduced(reduced.rounded_r()))
 }

@@ -1,16 +1,16 @@
 //! `exp2` and `exp10`.
 
 use super::tables::{EXP2, FAST_EXP2, LN_10};
-use super::{EXP_SATURATES, EXP_STAYS_NORMAL, exp_of_words, fast_exp_of_words};
+use super::{EXP_SATURATES, EXP_STAYS_NORMAL, Stepped};
 use crate::lanes::{Float, Lanes};
-use crate::numeric::{DoubleWord, nearest_integer, polynomial};
+use crate::numeric::{nearest_integer, polynomial};
 
 /// `2^n (1 + r P(r))`, where `n` is the integer nearest to `x`, so that `r` is exact.
 #[inline(always)]
 fn exp2_while_normal<L: Lanes>(x: L, coefficients: &[f64]) -> L {
     let (n, biased) = nearest_integer(x, 1.0, L::Float::BIAS);
     let r = x - n;
-    r.mul_add(polynomial(r, coefficients), 1.0) * L::from_bits(biased << L::Float::FRACTION_BITS)
+    r.mul_add(polynomial(r, coefficients), 1.0).scale_normal(n, L::from_bits(biased << L::Float::FRACTION_BITS))
 }
 
 /// Budget, in ULP: rounding `P` 0.3, its fit 0.1, the last step 0.5. Total 0.9, and 0.5 + 0.9 / 2 if subnormal.
@@ -35,28 +35,25 @@ pub fn fast_exp2<L: Lanes>(x: L) -> L {
     exp2_while_normal(x, FAST_EXP2.of::<L>())
 }
 
-#[inline(always)]
-fn times_ln_10<L: Lanes>(x: L) -> DoubleWord<L> {
-    let [hi, lo] = LN_10.of::<L>();
-    let leading = DoubleWord::product(x, x.splat(hi));
-    DoubleWord { hi: leading.hi, lo: x.mul_add(lo, leading.lo) }
-}
-
-/// `e^(x ln 10)`, with the exponent in two words. Budget, in ULP: the exponential 0.2, the last sum 0.5.
+/// Budget: 0.65 ULP, and 0.5 + 0.65 / 2 if subnormal.
 #[inline(always)]
 pub fn exp10<L: Lanes>(x: L) -> L {
-    let exponent = times_ln_10(x.within(EXP_SATURATES.of::<L>() / 4.0));
-    let (exp, reduced) = exp_of_words(exponent);
+    let exp = Stepped::decimal(x);
     let [result] = L::patch(
-        [exp.rounded() * reduced.power],
-        exponent.hi.abs().gt(EXP_STAYS_NORMAL.of::<L>()),
+        [exp.times_power(exp.significand())],
+        x.abs().gt(EXP_STAYS_NORMAL.of::<L>() / LN_10.of::<L>()[0]),
         #[inline(always)]
-        || [exp.rounded().scale(reduced.n)],
+        || {
+            let exp = Stepped::decimal(x.within(EXP_SATURATES.of::<L>() / 4.0));
+            [exp.significand().scale(exp.n.floor())]
+        },
     );
     result
 }
 
+/// The accurate kernel's usual path, which no polynomial alone is much quicker than.
 #[inline(always)]
 pub fn fast_exp10<L: Lanes>(x: L) -> L {
-    fast_exp_of_words(times_ln_10(x))
+    let exp = Stepped::decimal(x);
+    exp.times_power(exp.significand())
 }

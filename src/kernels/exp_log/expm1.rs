@@ -1,7 +1,7 @@
 //! `expm1`: with `x = n ln 2 + r`, `e^x - 1 = 2^n ((1 - 2^-n) + (e^r - 1))`. At `n = 0` nothing cancels.
 
 use super::{Ln2Reduction, expm1_tail};
-use crate::lanes::{Lanes, PerType};
+use crate::lanes::{Lanes, PerType, power_of_two};
 use crate::numeric::DoubleWord;
 
 /// Below this the result rounds to -1.
@@ -12,12 +12,15 @@ const OVERFLOWS: PerType<f64> = PerType { f32: 89.0, f64: 710.0 };
 /// The linear part of the bracket is kept in two words. It is doubled and the power halved, so that the power is finite.
 ///
 /// Budget, in ULP, at its worst just above `ln(2) / 2`: the quadratic term 0.41, the last sum 0.5. Total 0.91.
+/// Where `1 - 2^-n` loses its 1, the result is -1, which is within 0.71 ULP.
 #[inline(always)]
 pub fn expm1<L: Lanes>(x: L) -> L {
     let reduced = Ln2Reduction::new(x.at_least(SATURATES).at_most(OVERFLOWS.of::<L>()), -1);
     let (r, r_lo) = (reduced.r, reduced.r_lo());
-    // From 2^-80 on, the 1 no longer counts.
-    let offset = DoubleWord::sum(x.splat(1.0), -(-reduced.n).at_least(-80.0).exp2_of_integer());
+    // From 2^80 on, the 1 no longer counts.
+    let inverse_power =
+        x.splat(0.5).to_bits() + x.splat(1.0).to_bits() - reduced.power.at_most(power_of_two(80)).to_bits();
+    let offset = DoubleWord::ordered_sum(x.splat(1.0), -L::from_bits(inverse_power));
     let linear = DoubleWord::ordered_sum(offset.hi, r);
     let (square, curve) = (r * r, expm1_tail(r));
     let small = square.mul_add(curve, r).mul_add(r_lo, r_lo) + (linear.lo + offset.lo);

@@ -1,75 +1,113 @@
-//! `log`: with `x = 2^k m`, `f = m - 1` and `s = f / (2 + f)`, `ln x = k ln 2 + 2 atanh(s)`.
+//! Logarithms by table: with `x = 2^k c (1 + r)` for a table point `c`, `log x = k log 2 + log c + log(1 + r)`.
+//!
+//! `1 / c` has so few bits that `r` is exact. On both sides of 1, `2^k c` is 1, so nothing cancels.
 
-use core::f64::consts::FRAC_1_SQRT_2;
+use super::tables::{
+    INVERSES, LN_CURVE, LN_HI, LN_LO, LOG2_CURVE, LOG2_E, LOG2_HI, LOG2_LO, LOG10_CURVE, LOG10_E, LOG10_HI, LOG10_LO,
+};
+use crate::lanes::{Float, Lanes, Table, power_of_two};
+use crate::numeric::{DoubleWord, Polynomial, polynomial};
 
-use super::tables::{LN_2, LOG};
-use crate::lanes::Lanes;
-use crate::numeric::{DoubleWord, polynomial};
-
-/// `2 atanh(s)` is rewritten as `f - f^2 / 2 + s (f^2 / 2 + s^2 P(s^2))`, so that the inexact `s` only scales the
-/// smallest term. `k ln 2 + f` is kept to twice the precision.
-///
-/// Budget, in ULP: the `s` term 0.15, rounding the correction 0.13, the last sum 0.5. Total 0.8.
+/// The part of its binade that holds `x`.
 #[inline(always)]
-fn log_of_parts<L: Lanes>((m, k): (L, L)) -> L {
-    let [ln2_hi, ln2_lo] = LN_2.of::<L>();
-    let f = m - 1.0;
-    let s = f / (m + 1.0);
-    let z = s * s;
-    let half_f = f * 0.5;
-    let hi = k.mul_add(ln2_hi, f);
-    let lo = k.mul_add(ln2_lo, k.mul_add(ln2_hi, -hi) + f);
-    let small = s.mul_add(z.mul_add(polynomial(z, LOG.of::<L>()), half_f * f), lo);
-    DoubleWord { hi, lo: (-half_f).mul_add(f, small) }.rounded()
+fn locate<L: Lanes>(x: L) -> L::Bits {
+    x.to_bits() >> (L::Float::FRACTION_BITS - INVERSES.index_bits::<L>())
+}
+
+/// `k log 2 + log c`, from the tables of one base. `hi` is exact, and an infinite `k` makes `hi` infinite.
+#[inline(always)]
+fn log_of_point<L: Lanes>(k: L, index: L::Bits, [hi, lo]: [Table; 2]) -> DoubleWord<L> {
+    DoubleWord {
+        hi: k.mul_add(hi.last::<L>(), L::lookup(hi, index)),
+        lo: k.mul_add(lo.last::<L>(), L::lookup(lo, index)),
+    }
+}
+
+/// `point + ln(1 + r)`. Unless `point` is zero, the result is in a higher binade than the second term.
+///
+/// Budget, in ULP: the quadratic term 0.1, the inner sum 0.25, the last sum 0.5. Total 0.85.
+#[inline(always)]
+fn log_of_reduced<L: Lanes>(r: L, point: DoubleWord<L>) -> L {
+    point.hi + (r + (r * r).mul_add(polynomial(r, LN_CURVE.of::<L>()), point.lo))
+}
+
+/// `ln(2^k m)`.
+#[inline(always)]
+pub fn log_of_parts<L: Lanes>(m: L, k: L) -> L {
+    let index = locate(m);
+    log_of_reduced(m.mul_add(L::lookup(INVERSES, index), -1.0), log_of_point(k, index, [LN_HI, LN_LO]))
 }
 
 #[inline(always)]
 pub fn log<L: Lanes>(x: L) -> L {
+    let (m, k) = x.split_any();
+    log_of_parts(m, k)
+}
+
+/// The linear term is added in two words. Budget, in ULP: the quadratic term 0.2, the last sum 0.5. So an exact result
+/// is met.
+#[inline(always)]
+fn log_in_base<L: Lanes>(x: L, points: [Table; 2], [slope, slope_lo]: [f64; 2], curve: Polynomial) -> L {
+    let (m, k) = x.split_any();
+    let index = locate(m);
+    let (r, point) = (m.mul_add(L::lookup(INVERSES, index), -1.0), log_of_point(k, index, points));
+    let linear = DoubleWord::product_plus(r, x.splat(slope), point.hi);
+    // At zero and infinity the small terms are NaN, which this drops.
+    let small = x.splat(-1.0).at_least(linear.lo + point.lo);
+    linear.hi + r.mul_add(r.mul_add(polynomial(r, curve.of::<L>()), slope_lo), small)
+}
+
+#[inline(always)]
+pub fn log2<L: Lanes>(x: L) -> L {
+    log_in_base(x, [LOG2_HI, LOG2_LO], LOG2_E.of::<L>(), LOG2_CURVE)
+}
+
+#[inline(always)]
+pub fn log10<L: Lanes>(x: L) -> L {
+    log_in_base(x, [LOG10_HI, LOG10_LO], LOG10_E.of::<L>(), LOG10_CURVE)
+}
+
+/// `r` and `k ln 2 + ln c` for `1 + y`, which is positive and under a quarter of the largest number.
+///
+/// With `w = 1 / (2^k c)`, `r = y w + (w - 1)`, which is `y` itself around zero. Elsewhere it is off by 0.25 ULP.
+#[inline(always)]
+fn reduce_one_plus<L: Lanes>(y: L) -> (L, DoubleWord<L>) {
+    let (sum, one) = (y + 1.0, y.splat(1.0).to_bits());
+    let (index, (_, k)) = (locate(sum), sum.split_positive());
+    let binade = sum.to_bits() & y.splat(f64::INFINITY).to_bits();
+    let w = L::lookup(INVERSES, index).scale_normal(-k, L::from_bits(one + one - binade));
+    (y.mul_add(w, w - 1.0), log_of_point(k, index, [LN_HI, LN_LO]))
+}
+
+/// `ln(1 + y) + small`, for a `small` of under `2^-10` of the result. Adding a constant -0 costs nothing.
+///
+/// Budget, in ULP: `r` 0.25, the quadratic term 0.1, the last sum 0.5. Total 0.85.
+#[inline(always)]
+pub fn log1p_plus<L: Lanes>(y: L, small: L) -> L {
+    let (r, point) = reduce_one_plus(y);
+    let linear = DoubleWord::ordered_sum(point.hi, r);
+    linear.hi + (r * r).mul_add(polynomial(r, LN_CURVE.of::<L>()), linear.lo + (point.lo + small))
+}
+
+/// As [`log1p_plus`], with one more rounding. Budget, in ULP: `r` 0.25, the logarithm 0.85.
+#[inline(always)]
+pub fn fast_log1p_plus<L: Lanes>(y: L, small: L) -> L {
+    let (r, point) = reduce_one_plus(y);
+    log_of_reduced(r, DoubleWord { lo: point.lo + small, ..point })
+}
+
+#[inline(always)]
+pub fn fast_log1p<L: Lanes>(x: L) -> L {
+    fast_log1p_plus(x, x.splat(-0.0)).copysign(x)
+}
+
+#[inline(always)]
+pub fn log1p<L: Lanes>(x: L) -> L {
     let [result] = L::patch(
-        [log_of_parts(x.split_normal(FRAC_1_SQRT_2))],
-        !x.is_positive_normal(),
+        [log1p_plus(x, x.splat(-0.0)).copysign(x)],
+        !(x.gt(-1.0) & x.lt(power_of_two(100))),
         #[inline(always)]
-        || [with_log_cases(x, log_of_parts(x.split_exponent(FRAC_1_SQRT_2)))],
+        || [log(x + 1.0)],
     );
     result
-}
-
-/// What any logarithm gives where `x` is not positive and finite.
-#[inline(always)]
-pub fn with_log_cases<L: Lanes>(x: L, log: L) -> L {
-    log.except(x.eq(0.0), f64::NEG_INFINITY).except(x.eq(f64::INFINITY), x).except(!x.ge(0.0), f64::NAN)
-}
-
-/// `ln(2^k (1 + f))` to a relative `0.1 u`, for `1 + f` within a factor `sqrt 2` of 1. `lo` is up to 1% of `hi`.
-///
-/// `t = 2s` is kept in two words, so only the cubic term is rounded. A subnormal `f` comes back as it is.
-#[inline(always)]
-pub fn precise_log<L: Lanes>(f: DoubleWord<L>, k: L) -> DoubleWord<L> {
-    let [ln2_hi, ln2_lo] = LN_2.of::<L>();
-    let half_f = f.hi * 0.5;
-    let reciprocal = k.splat(1.0) / (half_f + 1.0);
-    let t = f.hi * reciprocal;
-    let s = t * 0.5;
-    let t_lo = ((-t).mul_add(half_f, f.hi - t) + (-s).mul_add(f.lo, f.lo)) * reciprocal;
-    let z = s * s;
-    let tail = z.mul_add(s.mul_add(polynomial(z, LOG.of::<L>()), t_lo), t_lo);
-    let hi = k.mul_add(ln2_hi, t);
-    DoubleWord { hi, lo: k.mul_add(ln2_lo, (k.mul_add(ln2_hi, -hi) + t) + tail) }
-}
-
-/// `ln(1 + f)`, given `2 + f` too. `2s` is taken as `f - f s`, which damps the error of the division.
-///
-/// Budget, in ULP: `s` 0.5, the last step 0.7.
-#[inline(always)]
-pub fn fast_log_of_reduced<L: Lanes>(f: L, two_plus_f: L) -> L {
-    let s = f / two_plus_f;
-    let z = s * s;
-    s.mul_add(z.mul_add(polynomial(z, LOG.of::<L>()), -f), f)
-}
-
-/// Budget, in ULP: `ln m` 1.2, the one-word `ln 2` 0.4, the last step 0.5. Total 2.1.
-#[inline(always)]
-pub fn fast_log<L: Lanes>(x: L) -> L {
-    let (m, k) = x.split_normal(FRAC_1_SQRT_2);
-    k.mul_add(LN_2.of::<L>()[0], fast_log_of_reduced(m - 1.0, m + 1.0))
 }

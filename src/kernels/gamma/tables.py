@@ -1,11 +1,16 @@
 from mpmath import exp, factorial, findroot, gamma, log, loggamma, mpf, pi, sqrt
-from recipe import Fit, by_quarter_octave, constant, fit, item, pieces, series, words
+from recipe import Fit, by_quarter_octave, constant, fit, item, octave_parts, per_type, pieces, series, single, vector_pieces, words
 
-print("use crate::numeric::Series;")
+print("use crate::lanes::PerType;")
+print("use crate::numeric::{Pieces, Polynomial, Series};")
 
 
 def lgamma(x: mpf) -> mpf:
     return log(abs(gamma(x)))
+
+
+def without_zeros(x: mpf) -> mpf:
+    return loggamma(x) / ((x - 1) * (x - 2))
 
 
 def stirling(w: mpf) -> mpf:
@@ -27,11 +32,11 @@ def around(zero: mpf) -> Fit:
 
 
 constant("LN_PI", "`ln pi` as a sum.", log(pi))
-constant("HALF_LN_TWO_PI", "`ln(2 pi) / 2` as a sum.", log(2 * pi) / 2)
+per_type("HALF_LN_TWO_PI", "`ln(2 pi) / 2` as a sum.", log(2 * pi) / 2)
 pieces(
     "LGAMMA",
     "`lgamma(x) / ((x - 1) (x - 2))` on each quarter binade from 1/2 to 16.",
-    by_quarter_octave(lambda x: loggamma(x) / ((x - 1) * (x - 2)), 0.5, 15.9, 16),
+    by_quarter_octave(without_zeros, 0.5, 15.9, 16),
     4,
 )
 series("STIRLING", "`x` times the remainder of Stirling's formula, in `1 / x^2`, from 16.", fit(stirling, 0, 1 / 256, 0, 7), 1)
@@ -39,3 +44,18 @@ series("STIRLING", "`x` times the remainder of Stirling's formula, in `1 / x^2`,
 zeros = [zero for whole in range(2, 17) for zero in (zero_beside(whole, -1), zero_beside(whole + 1, 1))]
 item("The zeros of lgamma from -2 down to -17, each as a sum.", f"static ZEROS: [[f64; 3]; {len(zeros)}]", [words(z, 3) for z in zeros])
 pieces("NEAR_ZEROS", "`lgamma(zero + d) / d` for each of `ZEROS`.", [around(zero) for zero in zeros], 1)
+
+
+def low_parts(parts: int, terms: int) -> list[Fit]:
+    """In the order of the exponent's last two bits and the fraction's first ones, which are the index."""
+    fits = [fit(without_zeros, lo, hi, (lo + hi) / 2, terms) for lo, hi in octave_parts(0.5, 7.9, parts)]
+    return fits[2 * parts :] + fits[: 2 * parts]
+
+
+vector_pieces("LOW_LGAMMA", "As `LGAMMA`, on each half binade to 8 in f32, and quarter in f64.", low_parts(2, 9), low_parts(4, 14))
+narrow, wide = (fit(stirling, 0, 1 / 64, 0, terms).coefficients for terms in (3, 6))
+item(
+    "As `STIRLING`, from 8 and in one word.",
+    "const SHORT_STIRLING: Polynomial",
+    f"PerType {{ f32: &{[single(c) for c in narrow]}, f64: &{[float(c) for c in wide]} }}",
+)

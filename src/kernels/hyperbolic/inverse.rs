@@ -1,50 +1,68 @@
 //! `asinh`, `acosh` and `atanh`, each as `ln(1 + y)` for a `y` that is formed without cancellation.
 //!
-//! In the accurate tier `y` is in two words. Budget, in ULP: `y` 0.1, the logarithm 0.1, the last sum 0.5.
-//! In the fast tier it is in one. Budget, in ULP: `y` 1.8 and the logarithm 1.5, where `y` is small and counts in full.
+//! In the accurate tier `y` nearly solves an equation whose residual `F` is computed with one rounding, and one of
+//! Newton's steps corrects the logarithm. The budget is that of `log1p`: 0.85 ULP.
+//! In the fast tier `y` is taken as it is. Budget, in ULP: `y` 1.8 where it is small and counts in full, the logarithm 1.1.
 
-use crate::kernels::{fast_log_of_one_plus, precise_log1p};
-use crate::lanes::{Lanes, power_of_two};
+use crate::kernels::{fast_log1p_plus, log_of_parts, log1p_plus};
+use crate::lanes::{Float, Lanes, power_of_two};
 use crate::numeric::DoubleWord;
 
 /// From here on `asinh` and `acosh` are both `ln(2a)`. Below it the square is finite.
 const HUGE: f64 = power_of_two(60);
 
-/// `ln(1 + y)`, or `ln(2a)` for a huge `a`, where `y` may be anything.
 #[inline(always)]
-fn log1p_unless_huge<L: Lanes>(y: DoubleWord<L>, a: L) -> L {
-    let huge = a.gt(HUGE);
-    let log = precise_log1p(DoubleWord::select(huge, DoubleWord::exact(a), y), a.splat(0.0).except(huge, 1.0));
-    log.rounded().except(!a.lt(f64::INFINITY), a)
+fn log_of_twice<L: Lanes>(a: L) -> L {
+    let (m, k) = a.split_any();
+    log_of_parts(m, k + 1.0)
 }
 
-/// `y = a + (sqrt(a^2 + 1) - 1)`.
+/// `y = a + (sqrt(a^2 + 1) - 1)`, and `F = y (y - 2a) + 2 (y - a)`, whose differences are exact.
+#[inline(always)]
+fn asinh_as_log1p<L: Lanes>(a: L) -> (L, L) {
+    let root = a.mul_add(a, 1.0).sqrt();
+    let y = a + (root - 1.0);
+    let excess = y - a;
+    (y, y.mul_add(excess - a, excess + excess) / (root * y.mul_add(-2.0, -2.0)))
+}
+
 #[inline(always)]
 pub fn asinh<L: Lanes>(x: L) -> L {
     let a = x.abs();
-    let square = DoubleWord::product(a, a);
-    let sum = DoubleWord::sum(square.hi, x.splat(1.0));
-    let root = DoubleWord { hi: sum.hi, lo: sum.lo + square.lo }.sqrt();
-    let y = DoubleWord::ordered_sum(a, root.hi - 1.0);
-    log1p_unless_huge(DoubleWord { hi: y.hi, lo: y.lo + root.lo }, a).times_sign_of(x)
+    let (y, correction) = asinh_as_log1p(a);
+    let [magnitude] = L::patch(
+        [log1p_plus(y, correction)],
+        !a.lt(HUGE),
+        #[inline(always)]
+        || [log_of_twice(a)],
+    );
+    magnitude.times_sign_of(x)
 }
 
-/// `y = sqrt(x^2 - 1) + (x - 1)`.
+/// `y = t + sqrt(x^2 - 1)` with `t = x - 1`, and `F = y (y - 2t) - 2t`.
 #[inline(always)]
 pub fn acosh<L: Lanes>(x: L) -> L {
-    let square = DoubleWord::product(x, x);
-    let root = DoubleWord::ordered_sum(square.hi - 1.0, square.lo).sqrt();
-    let y = DoubleWord::ordered_sum(root.hi, x - 1.0);
-    log1p_unless_huge(DoubleWord { hi: y.hi, lo: y.lo + root.lo }, x).except(x.lt(1.0), f64::NAN)
+    let (t, root) = (x - 1.0, x.mul_add(x, -1.0).sqrt());
+    let y = t + root;
+    let residual = y.mul_add(y - (t + t), -(t + t));
+    let [result] = L::patch(
+        [log1p_plus(y, residual / root.mul_add(y.mul_add(-2.0, -2.0), -L::Float::MIN_NORMAL))],
+        !(x.ge(1.0) & x.lt(HUGE)),
+        #[inline(always)]
+        || [log_of_twice(x).except(x.lt(1.0), f64::NAN)],
+    );
+    result
 }
 
-/// Half of `ln(1 + y)`, with `y = 2a / (1 - a)`.
+/// Half of the logarithm, with `y = 2a / (1 - a)` and `F = 2a - y (1 - a)`.
 #[inline(always)]
 pub fn atanh<L: Lanes>(x: L) -> L {
     let a = x.abs();
-    let y = DoubleWord::exact(a + a).loose_quotient(DoubleWord::ordered_sum(x.splat(1.0), -a));
+    let divisor = DoubleWord::ordered_sum(x.splat(1.0), -a);
+    let y = (a + a) / divisor.hi;
+    let residual = (-y).mul_add(divisor.lo, (-y).mul_add(divisor.hi, a + a));
     let [magnitude] = L::patch(
-        [precise_log1p(y, x.splat(0.0)).rounded() * 0.5],
+        [log1p_plus(y, residual / (a + 1.0)) * 0.5],
         !a.lt(1.0),
         #[inline(always)]
         || [x.splat(f64::NAN).except(a.eq(1.0), f64::INFINITY)],
@@ -52,21 +70,20 @@ pub fn atanh<L: Lanes>(x: L) -> L {
     magnitude.times_sign_of(x)
 }
 
-/// `y = a + a^2 / (sqrt(a^2 + 1) + 1)`.
+/// It keeps the correction, which runs beside the logarithm. A division that avoids the need would run before it.
 #[inline(always)]
 pub fn fast_asinh<L: Lanes>(x: L) -> L {
-    let a = x.abs();
-    fast_log_of_one_plus(a.mul_add(a / (a.mul_add(a, 1.0).sqrt() + 1.0), a)).times_sign_of(x)
+    let (y, correction) = asinh_as_log1p(x.abs());
+    fast_log1p_plus(y, correction).times_sign_of(x)
 }
 
 #[inline(always)]
 pub fn fast_acosh<L: Lanes>(x: L) -> L {
-    fast_log_of_one_plus(x.mul_add(x, -1.0).sqrt() + (x - 1.0))
+    fast_log1p_plus(x.mul_add(x, -1.0).sqrt() + (x - 1.0), x.splat(-0.0))
 }
 
-/// `y = 2a + 2a^2 / (1 - a)`, so that the division's error counts only in the smaller term.
 #[inline(always)]
 pub fn fast_atanh<L: Lanes>(x: L) -> L {
     let a = x.abs();
-    (fast_log_of_one_plus((a + a).mul_add(a / (-a + 1.0), a + a)) * 0.5).times_sign_of(x)
+    (fast_log1p_plus((a + a) / (-a + 1.0), x.splat(-0.0)) * 0.5).times_sign_of(x)
 }

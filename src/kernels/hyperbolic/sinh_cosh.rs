@@ -1,15 +1,14 @@
-//! `sinh` and `cosh`, without a division or a rare path. With `|x| = n ln 2 + r` and `t = 2^(-2n)`,
+//! `sinh` and `cosh`. With `|x| = n ln 2 + r` and `t = 2^(-2n)`,
 //!
 //! ```text
-//! cosh |x| = 2^(n-1) ((1 + t) cosh r + (1 - t) sinh r)
 //! sinh |x| = 2^(n-1) ((1 - t) cosh r + (1 + t) sinh r)
 //! ```
 //!
-//! At `n = 0` these are `cosh r` and `sinh r` themselves, so nothing cancels near zero. The bracket is doubled and the
-//! power halved, so that the power is finite wherever the result is.
+//! At `n = 0` that is `sinh r` itself, so nothing cancels near zero. The bracket is doubled and the power halved, so that
+//! the power is finite wherever the result is.
 
 use super::tables::{COSH, FAST_SINH, SINH};
-use crate::kernels::Ln2Reduction;
+use crate::kernels::{EXP_STAYS_NORMAL, Ln2Reduction, Stepped, growth};
 use crate::lanes::{Float, Lanes, PerType, power_of_two};
 use crate::numeric::{DoubleWord, polynomial};
 
@@ -26,17 +25,16 @@ fn reduce<L: Lanes>(a: L) -> (Ln2Reduction<L>, L) {
     (reduced, L::from_bits(exponents - power - power))
 }
 
-/// `cosh |x|` if `sign` is 1, `sinh |x|` if it is -1. The linear part of the bracket is kept in two words.
+/// The linear part of the bracket is kept in two words.
 ///
-/// Budget, in ULP, at its worst for `sinh` near `ln(2) / 2`: rounding `r` 0.13, the quadratic term 0.26, the last sum
-/// 0.5. Total 0.89.
+/// Budget, in ULP, at its worst near `ln(2) / 2`: rounding `r` 0.13, the quadratic term 0.26, the last sum 0.5. Total 0.89.
 #[inline(always)]
-fn hyperbolic<L: Lanes>(x: L, sign: f64) -> L {
+pub fn sinh<L: Lanes>(x: L) -> L {
     let (reduced, t) = reduce(x.abs().at_most(OVERFLOWS.of::<L>()));
     // The part of t that the weights cannot hold comes back below, with e^-r taken as 1 - r.
     let t_hi = (t + 2.0) - 2.0;
-    let t_lo = (t - t_hi) * sign;
-    let (cosh_weight, sinh_weight) = (t_hi * sign + 2.0, t_hi * -sign + 2.0);
+    let t_lo = -(t - t_hi);
+    let (cosh_weight, sinh_weight) = (-t_hi + 2.0, t_hi + 2.0);
 
     let linear = DoubleWord::product_plus(sinh_weight, reduced.r, cosh_weight);
     let r = reduced.rounded_r();
@@ -44,37 +42,47 @@ fn hyperbolic<L: Lanes>(x: L, sign: f64) -> L {
     let small = sinh_weight.mul_add(reduced.r_lo(), linear.lo) + (-t_lo).mul_add(r, t_lo);
     let odd = (sinh_weight * r) * polynomial(z, SINH.of::<L>());
     let curve = cosh_weight.mul_add(polynomial(z, COSH.of::<L>()), odd);
-    (linear.hi + z.mul_add(curve, small)) * reduced.power
+    ((linear.hi + z.mul_add(curve, small)) * reduced.power).times_sign_of(x)
 }
 
+/// Nothing cancels, so it is `T e^r + e^-r / (4T)`, with `T` half the nearest step of the exponential's table.
+///
+/// Budget, in ULP: `r` and its growth 0.15; the inner sum 0.25, or 0.13 and the division 0.13; the last sum 0.5. Total 0.9.
 #[inline(always)]
 pub fn cosh<L: Lanes>(x: L) -> L {
-    hyperbolic(x, 1.0)
+    let exp = Stepped::new(x.abs());
+    let rising = exp.times_power(exp.step * 0.5);
+    let falling = x.splat(0.25) / rising;
+    let [result] = L::patch(
+        [rising + (falling + rising.mul_add(growth(exp.r), falling * growth(-exp.r)))],
+        x.abs().gt(EXP_STAYS_NORMAL.of::<L>() - 2.0),
+        #[inline(always)]
+        || {
+            let exp = Stepped::new(x.abs().at_most(OVERFLOWS.of::<L>()));
+            [exp.significand().scale(exp.n.floor() - 1.0)]
+        },
+    );
+    result
 }
 
+/// As [`sinh`], in one word. Budget, in ULP: the weights 0.7, `r` 0.6, the polynomials and sums 1.7. Total 3.
 #[inline(always)]
-pub fn sinh<L: Lanes>(x: L) -> L {
-    hyperbolic(x, -1.0).times_sign_of(x)
-}
-
-/// As [`hyperbolic`], in one word. Budget, in ULP: the weights 0.7, `r` 0.6, the polynomials and sums 1.7. Total 3.
-#[inline(always)]
-fn fast_hyperbolic<L: Lanes>(x: L, sign: f64) -> L {
+pub fn fast_sinh<L: Lanes>(x: L) -> L {
     let (reduced, t) = reduce(x.abs());
-    let (cosh_weight, sinh_weight) = (t * sign + 2.0, t * -sign + 2.0);
+    let (cosh_weight, sinh_weight) = (-t + 2.0, t + 2.0);
     let r = reduced.rounded_r();
     let z = r * r;
     let sinh_r = (r * z).mul_add(polynomial(z, FAST_SINH.of::<L>()), r);
     let above_weight = sinh_weight.mul_add(sinh_r, (cosh_weight * z) * polynomial(z, COSH.of::<L>()));
-    (cosh_weight + above_weight) * reduced.power
+    ((cosh_weight + above_weight) * reduced.power).times_sign_of(x)
 }
 
+/// `2 (q + 1 / (16 q))` with `q = e^|x| / 4`, which is finite wherever the result is.
+///
+/// Budget, in ULP: the exponential 1.9, which counts for nothing near zero; the division 0.25, the sum 0.5. Total 2.65.
 #[inline(always)]
 pub fn fast_cosh<L: Lanes>(x: L) -> L {
-    fast_hyperbolic(x, 1.0)
-}
-
-#[inline(always)]
-pub fn fast_sinh<L: Lanes>(x: L) -> L {
-    fast_hyperbolic(x, -1.0).times_sign_of(x)
+    let reduced = Ln2Reduction::new(x.abs(), -2);
+    let quarter = reduced.exp() * reduced.power;
+    quarter.mul_add(2.0, x.splat(0.125) / quarter)
 }

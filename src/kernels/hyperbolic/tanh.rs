@@ -2,12 +2,13 @@
 //!
 //! At `n = 0`, `N` is `e^r - 1` itself, so nothing cancels near zero. The quotient is below 1, so it never rounds above.
 
+use super::tables::{TANH, TANH_CENTRES};
 use crate::kernels::{Ln2Reduction, expm1_tail};
-use crate::lanes::{Lanes, PerType};
+use crate::lanes::{Float, Lanes, PerType};
 use crate::numeric::DoubleWord;
 
 /// From here on the result rounds to 1.
-const SATURATES: PerType<f64> = PerType { f32: 9.5, f64: 19.5 };
+const SATURATES: PerType<f64> = PerType { f32: 9.37, f64: 19.5 };
 
 /// The reduction of `2|x|`, and `t`.
 #[inline(always)]
@@ -18,11 +19,25 @@ fn reduce<L: Lanes>(x: L) -> (Ln2Reduction<L>, L) {
     (reduced, L::from_bits(one + one - reduced.power.to_bits()))
 }
 
+/// `f32` is short enough for a few polynomials, which cost less than the quotient.
+#[inline(always)]
+pub fn tanh<L: Lanes>(x: L) -> L {
+    if L::Float::WIDTH == 32 { tanh_by_pieces(x) } else { tanh_by_quotient(x) }
+}
+
+/// Budget, in ULP: the terms past the linear one 0.2, the fit 0.2, the last sum 0.5. Total 0.9.
+#[inline(always)]
+fn tanh_by_pieces<L: Lanes>(x: L) -> L {
+    let a = x.abs().at_most(SATURATES.of::<L>());
+    let index = a.mul_add(0.8, 0.5).to_bits() >> (L::Float::FRACTION_BITS - 1);
+    TANH.precise(index, a - L::lookup(TANH_CENTRES, index)).rounded().times_sign_of(x)
+}
+
 /// Numerator and denominator in two words, and a corrected division. Where `1 - t` is inexact, both share the error.
 ///
 /// Budget, in ULP: the quadratic term of `e^r - 1` 0.35, the last step 0.5. Total 0.85.
 #[inline(always)]
-pub fn tanh<L: Lanes>(x: L) -> L {
+fn tanh_by_quotient<L: Lanes>(x: L) -> L {
     let (reduced, t) = reduce(x);
     let (r, r_lo) = (reduced.r, reduced.r_lo());
     let linear = DoubleWord::ordered_sum(-t + 1.0, r);

@@ -17,10 +17,30 @@ fn inverse_length<L: Lanes, const N: usize>(components: [L; N]) -> L {
     inverse.except(squares.sum.hi.eq(0.0), f64::INFINITY).except(squares.is_infinite(), 0.0)
 }
 
+/// The root of the rounded sum, and one of Newton's steps, whose residual is `small^2 - (root - large) (root + large)`.
+///
+/// Budget, in ULP: `small^2` 0.18, `root + large` 0.15, the rough slope 0.06, the last step 0.5. Total 0.89.
+#[inline(always)]
+pub fn hypot<L: Lanes>(x: L, y: L) -> L {
+    let (large, small) = (x.abs().at_least(y.abs()), y.abs().at_most(x.abs()));
+    let sum = large.mul_add(large, small * small);
+    let root = sum.sqrt();
+    let residual = (large - root).mul_add(large + root, small * small);
+    // Subtracting bits subtracts logarithms, so this is `1 / (2 root)` to 6%.
+    let slope = L::from_bits(x.splat(0.475).to_bits() + x.splat(1.0).to_bits() - root.to_bits());
+    let [result] = L::patch(
+        [residual.mul_add(slope, root)],
+        !(sum.gt(L::Float::MIN_NORMAL * power_of_two(26)) & sum.lt(f64::INFINITY)),
+        #[inline(always)]
+        || [hypot_of_any(x, y)],
+    );
+    result
+}
+
 /// A normal result is correctly rounded, so it overflows exactly when it must. Where the root's second word is too near
 /// half an ULP to say which way to round, the sign of `x^2 + y^2` less the midpoint's square says.
 #[inline(always)]
-pub fn hypot<L: Lanes>(x: L, y: L) -> L {
+fn hypot_of_any<L: Lanes>(x: L, y: L) -> L {
     let squares = Squares::of([x, y]);
     let root = squares.sum.sqrt();
     let doubt = power_of_two(7 - L::Float::FRACTION_BITS as i32);

@@ -1,7 +1,7 @@
 //! `pow`: `x^y = e^(y ln x)`. The exponent reaches 745, so the logarithm needs some twelve bits beyond the type's.
 
 use super::tables::{ATANH, HALF_LN_2, HALF_LOG_HI, HALF_LOG_LO};
-use crate::kernels::{EXP_SATURATES, EXP_STAYS_NORMAL, exp_of_words, fast_exp_of_words};
+use crate::kernels::{EXP_SATURATES, EXP_STAYS_NORMAL, Stepped, exp_of_words, fast_exp_of_words};
 use crate::lanes::{Float, Lanes, OneLane, PerType, power_of_two};
 use crate::numeric::{DoubleWord, Unrounded, polynomial};
 
@@ -30,6 +30,12 @@ fn half_log<L: Lanes>((m, k): (L, L)) -> DoubleWord<L> {
     DoubleWord { hi: leading.hi, lo: (k.mul_add(half_ln2_lo, L::lookup(HALF_LOG_LO, index)) + leading.lo) + tail }
 }
 
+/// `ln x` for a positive normal `x`, normalised, as accurate as [`half_log`].
+#[inline(always)]
+pub fn long_log<L: Lanes>(x: L) -> DoubleWord<L> {
+    half_log(x.split_normal(LOWEST.of::<L>())).times_power(x.splat(2.0)).normalised()
+}
+
 /// `ln x` for a positive finite `x`, to within `2^-70`, and to a relative `2^-65`.
 #[inline(always)]
 pub fn fine_log<L: OneLane>(x: DoubleWord<L>) -> DoubleWord<L> {
@@ -49,9 +55,9 @@ fn exponent<L: Lanes>(x: (L, L), y: L) -> DoubleWord<L> {
 #[inline(always)]
 pub fn pow<L: Lanes>(x: L, y: L) -> L {
     let exponent = exponent(x.split_normal(LOWEST.of::<L>()), y);
-    let (exp, reduced) = exp_of_words(exponent);
+    let exp = Stepped::of_words(exponent);
     let [result] = L::patch(
-        [exp.rounded() * reduced.power],
+        [exp.times_power(exp.significand())],
         !(x.is_positive_normal() & exponent.hi.abs().lt(EXP_STAYS_NORMAL.of::<L>())),
         #[inline(always)]
         || [with_special_cases(x, y, pow_of_magnitude(x.abs(), y))],

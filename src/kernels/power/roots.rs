@@ -1,82 +1,109 @@
-//! `rsqrt`, `cbrt` and `rcbrt`: an estimate, then one of Newton's steps with an exact residual.
+//! `rsqrt`, `cbrt` and `rcbrt`: an estimate `y`, then a series in the relative residual `e` of its power.
 
-use super::tables::{INVERSE_CBRT, THIRD_OCTAVES};
-use crate::lanes::{Lanes, PerType};
-use crate::numeric::{DoubleWord, polynomial};
+use super::tables::{CBRT, CBRT_CORRECTION, INVERSE_CBRT, RSQRT, RSQRT_CORRECTION, THIRD_OCTAVES, THIRDS};
+use crate::lanes::{Estimates, Float, Lanes, PerType, power_of_two};
+use crate::numeric::{DoubleWord, nearest_integer, polynomial};
 
 const THIRD: f64 = 1.0 / 3.0;
-/// How many of Newton's steps take the 17 bits of the polynomial past half the precision.
-const STEPS: PerType<u32> = PerType { f32: 0, f64: 1 };
 
-/// `x r` is about `sqrt x`, so the residual `1 - x r^2` never leaves the normal range. Budget: 0.5 ULP and a trace.
+/// `1 / sqrt x` to 10 bits, for a positive normal `x`.
+///
+/// Halving the bits halves the logarithm. With this offset, `x y^2` lies in `[3/4, 27/32]`, the narrowest that it can.
+#[inline(always)]
+fn rsqrt_from_bits<L: Lanes>(x: L) -> L {
+    let offset = x.splat_bits((6 * L::Float::BIAS as u64 - 1) << (L::Float::FRACTION_BITS - 2));
+    let y = L::from_bits(offset - (x.to_bits() >> 1));
+    y * polynomial(x * y * y, RSQRT.of::<L>())
+}
+
+/// `y` is cut to half the precision, so that its square is exact. Budget, in ULP: the series 0.03, the last step 0.5.
+#[inline(always)]
+fn rsqrt_of_moderate<L: Lanes>(x: L) -> L {
+    let dropped = L::Float::FRACTION_BITS / 2 + 1;
+    let y = L::from_bits(rsqrt_from_bits(x).to_bits() >> dropped << dropped);
+    let e = (-x).mul_add(y * y, 1.0);
+    (y * e).mul_add(polynomial(e, RSQRT_CORRECTION.of::<L>()), y)
+}
+
+/// It needs no division or square root, which are slow on many CPUs. The rare path is for `x` or `1 / x` not normal.
 #[inline(always)]
 pub fn rsqrt<L: Lanes>(x: L) -> L {
-    let r = fast_rsqrt(x);
-    let root = DoubleWord::product(x, r);
-    let residual = (-root.lo).mul_add(r, (-root.hi).mul_add(r, 1.0));
-    (r * 0.5).mul_add(residual, r).except(residual.is_nan(), r)
+    let [result] = L::patch(
+        [rsqrt_of_moderate(x)],
+        !(x.ge(L::Float::MIN_NORMAL) & x.lt(0.25 / L::Float::MIN_NORMAL)),
+        #[inline(always)]
+        || {
+            let lift = x.splat(power_of_two(32)).except(x.gt(1.0), power_of_two(-32));
+            let root = rsqrt_of_moderate(x * lift * lift) * lift;
+            [root
+                .except(x.eq(0.0), x.splat(f64::INFINITY).copysign(x))
+                .except(x.eq(f64::INFINITY), 0.0)
+                .except(x.lt(0.0), f64::NAN)]
+        },
+    );
+    result
 }
 
-/// Budget, in ULP: the root 1, the division 0.5.
+/// Budget, in ULP: the rounded `x y` 0.5, the series 0.03, the last step 0.5.
 #[inline(always)]
-pub fn fast_rsqrt<L: Lanes>(x: L) -> L {
-    x.splat(1.0) / x.sqrt()
+pub fn fast_rsqrt<L: Estimates>(x: L) -> L {
+    let y = match x.rsqrt_estimate() {
+        Some(estimate) => estimate,
+        None => rsqrt_from_bits(x),
+    };
+    let e = (-x * y).mul_add(y, 1.0);
+    (y * e).mul_add(polynomial(e, RSQRT_CORRECTION.of::<L>()), y)
 }
 
-/// `a = 8^n m`, with `m` in `[1/2, 4)`.
-struct Cube<L> {
-    m: L,
-    n: L,
-    /// `m^(-1/3)`, to 17 bits in f32 and 33 in f64.
-    inverse_root: L,
+/// With `|x| = 2^(3n + j) m`, `y` is `2^n 2^(j/3) P(m)`.
+///
+/// Budget, in ULP: the rounded square 0.33, the series 0.05, the last step 0.5. Total 0.88, so an exact result is met.
+#[inline(always)]
+fn cbrt_of_moderate<L: Lanes>(x: L) -> L {
+    let a = x.abs();
+    let (m, k) = a.split_positive();
+    let (n, biased) = nearest_integer(k, THIRD, L::Float::BIAS);
+    let third = L::lookup(THIRDS, n.mul_add(-3.0, k + L::Float::ROUNDER).to_bits());
+    let y = (polynomial(m, CBRT.of::<L>()) * third).scale_normal(n, L::from_bits(biased << L::Float::FRACTION_BITS));
+    let e = (-y * y).mul_add(y, a) / a;
+    (y * e).mul_add(polynomial(e, CBRT_CORRECTION.of::<L>()), y).times_sign_of(x)
 }
 
-impl<L: Lanes> Cube<L> {
-    #[inline(always)]
-    fn of(a: L) -> Self {
-        let (significand, k) = a.split_exponent(1.0);
-        let n = (k * THIRD).round();
-        let octave = n.mul_add(-3.0, k);
-        let m = significand * octave.exp2_of_integer();
-        let mut r = polynomial(significand, INVERSE_CBRT.of::<L>()) * polynomial(octave, &THIRD_OCTAVES.of::<L>());
-        for _ in 0..STEPS.of::<L>() {
-            r = (r * THIRD).mul_add((-m * r).mul_add(r * r, 1.0), r);
-        }
-        Self { m, n, inverse_root: r }
-    }
-
-    /// An estimate of the root of `m`, and the slope of the root there.
-    #[inline(always)]
-    fn estimate(&self) -> (L, L) {
-        let square = self.inverse_root * self.inverse_root;
-        (self.m * square, square * THIRD)
-    }
-}
-
-/// Budget, in ULP: Newton's step leaves 0.01, and rounds by 0.5.
+/// The rare path lifts an `x` whose residual would underflow.
 #[inline(always)]
 pub fn cbrt<L: Lanes>(x: L) -> L {
     let a = x.abs();
-    let cube = Cube::of(a);
-    let (y, slope) = cube.estimate();
-    let square = DoubleWord::product(y, y);
-    let root = (-square.lo).mul_add(y, (-square.hi).mul_add(y, cube.m)).mul_add(slope, y) * cube.n.exp2_of_integer();
-    root.times_sign_of(x).except(!(a.gt(0.0) & a.lt(f64::INFINITY)), x)
+    let [result] = L::patch(
+        [cbrt_of_moderate(x)],
+        !(a.gt(L::Float::MIN_NORMAL * 256.0) & a.lt(f64::INFINITY)),
+        #[inline(always)]
+        || [(cbrt_of_moderate(x * power_of_two(90)) * power_of_two(-30)).except(!(a.gt(0.0) & a.lt(1.0)), x)],
+    );
+    result
 }
 
-/// Budget, in ULP: the rounded square 0.35, the last step 0.5.
+/// Its range has the subnormal numbers, so there is nothing to leave out.
 #[inline(always)]
 pub fn fast_cbrt<L: Lanes>(x: L) -> L {
-    let cube = Cube::of(x.abs());
-    let (y, slope) = cube.estimate();
-    ((-y * y).mul_add(y, cube.m).mul_add(slope, y) * cube.n.exp2_of_integer()).times_sign_of(x).except(x.eq(0.0), x)
+    cbrt(x)
 }
 
-/// Budget, in ULP: Newton's step leaves 0.01, and rounds by 0.5.
+/// With `|x| = 8^n m`, an estimate of `m^(-1/3)` and Newton's steps, the last with an exact residual.
+///
+/// Budget, in ULP: that step leaves 0.01, and rounds by 0.5.
 #[inline(always)]
 pub fn rcbrt<L: Lanes>(x: L) -> L {
+    /// How many steps take the 17 bits of the polynomial past half the precision.
+    const STEPS: PerType<u32> = PerType { f32: 0, f64: 1 };
     let a = x.abs();
-    let Cube { m, n, inverse_root: r } = Cube::of(a);
+    let (significand, k) = a.split_exponent(1.0);
+    let n = (k * THIRD).round();
+    let octave = n.mul_add(-3.0, k);
+    let m = significand * octave.exp2_of_integer();
+    let mut r = polynomial(significand, INVERSE_CBRT.of::<L>()) * polynomial(octave, &THIRD_OCTAVES.of::<L>());
+    for _ in 0..STEPS.of::<L>() {
+        r = (r * THIRD).mul_add((-m * r).mul_add(r * r, 1.0), r);
+    }
     let (left, right) = (DoubleWord::product(m, r), DoubleWord::product(r, r));
     let residual = (-left.hi).mul_add(right.hi, 1.0) - left.lo.mul_add(right.hi, left.hi * right.lo);
     let [result] = L::patch(

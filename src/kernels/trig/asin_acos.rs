@@ -2,14 +2,13 @@
 //!
 //! Up to 1/2, `s` is `|x|`. Above, `s = sqrt((1 - |x|) / 2)` and `acos |x| = 2 asin s`.
 
-use super::atan::{fast_plus_eighths, plus_eighths};
-use super::tables::ASIN;
-use crate::lanes::Lanes;
+use super::tables::{ASIN, HALF_PI};
+use crate::lanes::{Float, Lanes};
 use crate::numeric::{DoubleWord, polynomial};
 
-/// `eighths * pi / 4 + weight * asin s`.
+/// `start + weight * asin s`, where `start` is a multiple of the leading word of `pi / 2`.
 struct Arc<L> {
-    eighths: L,
+    start: L,
     weight: L,
     s: DoubleWord<L>,
     square: L,
@@ -19,34 +18,43 @@ impl<L: Lanes> Arc<L> {
     /// `asin a`. Above 1, the root is NaN.
     #[inline(always)]
     fn asin(a: L) -> Self {
-        let high = a.gt(0.5);
-        let square = (a * a).except(high, a.mul_add(-0.5, 0.5));
-        let root = DoubleWord::exact(square).sqrt();
-        let s = DoubleWord::select(high, root, DoubleWord::exact(a));
-        Self { eighths: a.splat(0.0).except(high, 2.0), weight: a.splat(1.0).except(high, -2.0), s, square }
+        let (zero, high, rest) = (a.splat(0.0), a.gt(0.5), a.mul_add(-0.5, 0.5));
+        let root = rest.sqrt();
+        let root_lo = (-root).mul_add(root, rest) / root.mul_add(2.0, L::Float::MIN_NORMAL);
+        Self {
+            start: zero.except(high, HALF_PI.of::<L>()[0]),
+            weight: a.splat(1.0).except(high, -2.0),
+            s: DoubleWord { hi: root.at_most(a), lo: zero.except(high, root_lo) },
+            square: rest.at_most(a * a),
+        }
     }
 
     /// `pi / 2 - asin x`.
     #[inline(always)]
     fn acos(x: L) -> Self {
         let asin = Self::asin(x.abs());
-        Self { eighths: -asin.eighths.times_sign_of(x) + 2.0, weight: -asin.weight.times_sign_of(x), ..asin }
+        Self {
+            start: -asin.start.times_sign_of(x) + HALF_PI.of::<L>()[0],
+            weight: -asin.weight.times_sign_of(x),
+            ..asin
+        }
     }
 
     /// Budget, in ULP, at its worst just above 1/2: the cubic term 0.15, `P` 0.14, the slope for `s.lo` 0.08, the last
     /// sum 0.5. Total 0.87.
     #[inline(always)]
     fn precise(self) -> L {
-        let Self { s, square, .. } = self;
+        let (Self { start, weight, s, square }, [hi, lo, _]) = (self, HALF_PI.of::<L>());
         let tail = (s.hi * square).mul_add(polynomial(square, ASIN.of::<L>()), s.lo);
-        plus_eighths(self.eighths, DoubleWord { hi: s.hi, lo: tail }.times_power(self.weight))
+        let linear = DoubleWord::product_plus(weight, s.hi, start);
+        linear.hi + weight.mul_add(tail, start.mul_add(lo / hi, linear.lo))
     }
 
     /// Budget, in ULP, at the same place: the root 0.6, `asin s` 1.2, `pi` 0.75, the last step 0.5. Total 3.05.
     #[inline(always)]
     fn rough(self) -> L {
         let (s, square) = (self.s.hi, self.square);
-        fast_plus_eighths(self.eighths, (s * square).mul_add(polynomial(square, ASIN.of::<L>()), s) * self.weight)
+        self.weight.mul_add((s * square).mul_add(polynomial(square, ASIN.of::<L>()), s), self.start)
     }
 }
 

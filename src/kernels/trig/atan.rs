@@ -1,23 +1,37 @@
-//! `atan` and `atan2`: a multiple of `pi / 4` plus `atan q`, with `|q| <= 1/2`, for one division in all.
+//! `atan` and `atan2`: a known angle plus `atan q`, with `|q| <= 1/2`, for one division in all.
 
 use core::cmp::Ordering;
 
-use super::tables::{ATAN, HALF_PI};
+use super::tables::{ANGLES_HI, ANGLES_LO, ATAN, FAST_ATAN, FAST_WIDE_ATAN, HALF_PI, RISES, RUNS};
 use crate::lanes::{Float, Lanes, power_of_two};
 use crate::numeric::{DoubleWord, polynomial};
 
-/// `eighths * pi / 4 + angle`, rounded once. `eighths` is 0 to 4.
+/// The direction for the binade of `|x|`, and the tangent `q` of the angle from there to `(1, |x|)`.
 #[inline(always)]
-pub(super) fn plus_eighths<L: Lanes>(eighths: L, angle: DoubleWord<L>) -> L {
-    let [hi, lo, _] = HALF_PI.of::<L>();
-    let sum = eighths.mul_add(hi / 2.0, angle.hi);
-    sum + (eighths.mul_add(lo / 2.0, eighths.mul_add(hi / 2.0, -sum) + angle.hi) + angle.lo)
+fn turn<L: Lanes>(x: L) -> (L::Bits, L) {
+    // From 2^60 on the result is the same.
+    let a = x.abs().at_most(power_of_two(60));
+    let index = a.at_least(0.25).at_most(2.0).to_bits() >> L::Float::FRACTION_BITS;
+    let (run, rise) = (L::lookup(RUNS, index), L::lookup(RISES, index));
+    (index, a.mul_add(run, -rise) / a.mul_add(rise, run))
 }
 
-/// The same with a one-word `pi`, which costs 0.75 ULP.
+/// Up to 1/2, `q` is `|x|`. Budget, in ULP: the cubic term 0.26, `P` 0.09, the last sum 0.5. Total 0.85.
+/// Above, `q` is under a third of the result: `q` 0.27, the inner sum 0.13, the cubic term 0.03, the last sum 0.5. Total 0.93.
 #[inline(always)]
-pub(super) fn fast_plus_eighths<L: Lanes>(eighths: L, angle: L) -> L {
-    eighths.mul_add(HALF_PI.of::<L>()[0] / 2.0, angle)
+pub fn atan<L: Lanes>(x: L) -> L {
+    let (index, q) = turn(x);
+    let z = q * q;
+    let tail = (q * z).mul_add(polynomial(z, ATAN.of::<L>()), L::lookup(ANGLES_LO, index));
+    (L::lookup(ANGLES_HI, index) + (q + tail)).times_sign_of(x)
+}
+
+/// Budget, in ULP: the polynomial 2.4, rounding 0.9.
+#[inline(always)]
+pub fn fast_atan<L: Lanes>(x: L) -> L {
+    let (index, q) = turn(x);
+    let z = q * q;
+    (L::lookup(ANGLES_HI, index) + (q * z).mul_add(polynomial(z, FAST_ATAN.of::<L>()), q)).times_sign_of(x)
 }
 
 /// `eighths * pi / 4 + atan(numerator / denominator)`, all of it exact.
@@ -57,15 +71,9 @@ impl<L: Lanes> Angle<L> {
         let q = DoubleWord::exact(self.numerator).loose_quotient(self.denominator);
         let z = q.hi * q.hi;
         let tail = (q.hi * z).mul_add(polynomial(z, ATAN.of::<L>()), (-z).mul_add(q.lo, q.lo));
-        plus_eighths(self.eighths, DoubleWord { hi: q.hi, lo: tail })
-    }
-
-    /// Budget, in ULP: `q` 1.2, its arctangent 0.6, `pi` 0.75, the last step 0.5. Total 3.05.
-    #[inline(always)]
-    fn rough(self) -> L {
-        let q = self.numerator / self.denominator.hi;
-        let z = q * q;
-        fast_plus_eighths(self.eighths, (q * z).mul_add(polynomial(z, ATAN.of::<L>()), q))
+        let [hi, lo, _] = HALF_PI.of::<L>();
+        let sum = self.eighths.mul_add(hi / 2.0, q.hi);
+        sum + (self.eighths.mul_add(lo / 2.0, self.eighths.mul_add(hi / 2.0, -sum) + q.hi) + tail)
     }
 }
 
@@ -74,20 +82,7 @@ impl<L: Lanes> Angle<L> {
 fn sorted<L: Lanes>(y: L, x: L) -> ([L; 2], L::Mask) {
     let (rise, run) = (y.abs(), x.abs());
     let steep = rise.gt(run);
-    ([L::select(steep, run, rise), L::select(steep, rise, run)], steep)
-}
-
-#[inline(always)]
-pub fn atan<L: Lanes>(x: L) -> L {
-    // From 2^60 on the result is the same, and no reciprocal is subnormal.
-    let (sides, steep) = sorted(x.abs().at_most(power_of_two(60)), x.splat(1.0));
-    Angle::new(sides, steep).precise().copysign(x)
-}
-
-#[inline(always)]
-pub fn fast_atan<L: Lanes>(x: L) -> L {
-    let (sides, steep) = sorted(x, x.splat(1.0));
-    Angle::new(sides, steep).rough().copysign(x)
+    ([rise.at_most(run), run.at_least(rise)], steep)
 }
 
 /// The rare path moves the point along its ray, to where the quotient's remainder neither overflows nor underflows.
@@ -116,9 +111,13 @@ pub fn atan2_side(_: &[f64], _: f64) -> Ordering {
     Ordering::Less
 }
 
+/// One polynomial for the first octant, mirrored. Budget, in ULP: `q` 0.5, its arctangent 1.6, `pi` 0.75, the mirroring 0.5.
 #[inline(always)]
 pub fn fast_atan2<L: Lanes>(y: L, x: L) -> L {
     let ([small, large], steep) = sorted(y, x);
-    let angle = Angle::new([small, large.at_least(L::Float::MIN_SUBNORMAL)], steep);
-    angle.taken_from(4.0, x.is_sign_negative()).rough().copysign(y)
+    let q = small / large.at_least(L::Float::MIN_SUBNORMAL);
+    let (z, half_pi) = (q * q, HALF_PI.of::<L>()[0]);
+    let angle = (q * z).mul_add(polynomial(z, FAST_WIDE_ATAN.of::<L>()), q);
+    let angle = angle.except(steep, -angle + half_pi);
+    angle.except(x.is_sign_negative(), -angle + 2.0 * half_pi).times_sign_of(y)
 }

@@ -1,9 +1,9 @@
-//! `sinpi`, `cospi`, `sincospi` and `tanpi`. Their reduction is exact, and the rest is as for radians.
+//! `sinpi`, `cospi`, `sincospi` and `tanpi`. Their reduction is exact.
 
-use super::sin_cos::{cos_of_reduced, rotate, sin_of_reduced};
-use super::tables::{FAST_SINPI, HALF_PI};
+use super::sin_cos::rotate;
+use super::tables::{FAST_SINPI, HALF_PI, SINPI};
 use super::tan::tan_of_reduced;
-use crate::lanes::{Lanes, power_of_two};
+use crate::lanes::{Float, Lanes, power_of_two};
 use crate::numeric::{DoubleWord, bit_as_sign, nearest_integer, polynomial, tiny_product};
 
 /// Below this, `sin(pi a)` is `pi a` far beyond the precision of either type.
@@ -30,30 +30,37 @@ fn radians<L: Lanes>(f: L) -> DoubleWord<L> {
     DoubleWord { hi: leading.hi, lo: f.mul_add(lo, leading.lo) }
 }
 
-/// The budget is that of `sincos`: 0.8 ULP. Adding zero makes an exact zero positive, as C23 F.10.1 has it.
+/// `sin(pi f) + small` for `|f| <= 1/2`. `pi - 4 f^2` is kept in two words, and is within 7% of `sin(pi f) / f`.
+///
+/// Budget, in ULP: the rest of that factor 0.3, the last step 0.5. Total 0.8, and 0.97 beside the subnormal numbers, where
+/// the second word of `pi` underflows. Adding a `small` of zero makes an exact zero positive, as C23 F.10.1 has it.
 #[inline(always)]
-pub fn sincospi<L: Lanes>(x: L) -> [L; 2] {
-    let a = x.abs();
-    let (f, quadrant) = reduce_half_turns(a);
-    let r = radians(f);
-    let [sin, cos] = rotate(a, quadrant, sin_of_reduced(r), cos_of_reduced(r).rounded());
-    let [sin] = L::patch(
-        [sin + 0.0],
-        a.lt(TINY),
-        #[inline(always)]
-        || [tiny_product(a, pi::<L>())],
-    );
-    [sin.times_sign_of(x), cos + 0.0]
+fn wave<L: Lanes>(f: L, small: L) -> L {
+    let [pi_hi, pi_lo] = pi::<L>();
+    let (leading, z) = (DoubleWord::product_plus(f * -4.0, f, f.splat(pi_hi)), f * f);
+    let rest = z.mul_add(polynomial(z, SINPI.of::<L>()), leading.lo + pi_lo);
+    f.mul_add(leading.hi, f.mul_add(rest, small))
 }
 
 #[inline(always)]
 pub fn sinpi<L: Lanes>(x: L) -> L {
-    sincospi(x)[0]
+    let a = x.abs();
+    // Where this sum is too large to show the parity, `a` is an integer.
+    let half_turns = (a + power_of_two(L::Float::FRACTION_BITS as i32)).to_bits();
+    wave((a - a.round()).times_sign_of(bit_as_sign(half_turns, 0)), x.splat(0.0)).times_sign_of(x)
+}
+
+/// `cos(pi g) = sin(pi (1/2 - |g|))`. The difference is inexact only up to 1/4, where the slope is within 6% of `9.4 |g|`.
+#[inline(always)]
+pub fn cospi<L: Lanes>(x: L) -> L {
+    let g = (x * 0.5).round().mul_add(-2.0, x).abs();
+    let f = DoubleWord::ordered_sum(x.splat(0.5), -g);
+    wave(f.hi, f.lo * (g * 9.4))
 }
 
 #[inline(always)]
-pub fn cospi<L: Lanes>(x: L) -> L {
-    sincospi(x)[1]
+pub fn sincospi<L: Lanes>(x: L) -> [L; 2] {
+    [sinpi(x), cospi(x)]
 }
 
 /// The budget is that of `tan`: 0.8 ULP. At a zero or a pole, the exact sine over the exact cosine has C's sign.

@@ -2,7 +2,7 @@
 
 use super::reduction::{reduce, reduce_moderate};
 use super::sin_cos::{cos_of_reduced, precise_sin_of_reduced};
-use super::tables::FAST_TAN;
+use super::tables::{TAN_DENOMINATOR, TAN_NUMERATOR};
 use crate::lanes::Lanes;
 use crate::numeric::{DoubleWord, bit_as_sign, polynomial};
 
@@ -22,12 +22,16 @@ pub fn tan<L: Lanes>(x: L) -> L {
     tan_of_reduced(r, quadrant).times_sign_of(x)
 }
 
-/// One polynomial on a one-word `r`. Budget, in ULP: `r` 1.1, the polynomial 1.5, the reciprocal 0.5. Total 3.1.
+/// A fraction in a one-word `r`, either way up. Budget, in ULP: `r` 1.1, its two parts 1.8, the division 0.5. Total 3.4.
 #[inline(always)]
 pub fn fast_tan<L: Lanes>(x: L) -> L {
     let [hi, lo, quadrant] = reduce_moderate(x.abs());
     let r = hi + lo;
     let z = r * r;
-    let tan = (r * z).mul_add(polynomial(z, FAST_TAN.of::<L>()), r);
-    tan.except(bit_as_sign::<L>(quadrant.to_bits(), 0).is_sign_negative(), x.splat(-1.0) / tan).times_sign_of(x)
+    let numerator = (r * z).mul_add(polynomial(z, TAN_NUMERATOR.of::<L>()), r);
+    let denominator = z.mul_add(polynomial(z, TAN_DENOMINATOR.of::<L>()), 1.0);
+    let odd = bit_as_sign::<L>(quadrant.to_bits(), 0);
+    let swap = odd.is_sign_negative();
+    let quotient = L::select(swap, denominator, numerator) / L::select(swap, numerator, denominator);
+    quotient.times_sign_of(L::from_bits(odd.to_bits() ^ x.to_bits()))
 }

@@ -1,0 +1,181 @@
+//! The 16-bit types, which are computed in `f32`.
+//!
+//! An `f32` result under 1 ULP is a neighbour of the exact value, and every midpoint of two 16-bit numbers is an `f32`.
+//! So rounding it again is correct unless it is a midpoint itself. Those few are computed again in `f64`.
+
+use core::cmp::Ordering;
+
+use half::{bf16, f16};
+
+use crate::lanes::{Backend, Isa, Lanes, Wide, power_of_two};
+use crate::numeric::round_to_odd;
+use crate::slice::{self, Coding, Kernel, Ties, WIDEST};
+
+/// A value and not a type, so that the two share one copy of each kernel.
+#[derive(Clone, Copy)]
+pub enum Short {
+    F16,
+    Bf16,
+}
+
+const MIN_NORMAL_F16: f64 = power_of_two(-14);
+
+impl Short {
+    /// The `f32` results of one row, moved off any midpoint to the side of the exact value.
+    #[inline]
+    pub fn settle<K: Kernel<IN, OUT>, const IN: usize, const OUT: usize>(
+        self,
+        backend: Backend,
+        arguments: [f32; IN],
+        results: [f32; OUT],
+    ) -> [f32; OUT] {
+        match K::TIES {
+            Ties::Broken(side) if results.into_iter().any(|result| self.may_be_midpoint(result)) => {
+                break_tie::<K, IN, OUT>(backend, arguments, side)
+            }
+            _ => results,
+        }
+    }
+
+    /// True for every midpoint, and for a few other values.
+    #[inline]
+    fn may_be_midpoint(self, value: f32) -> bool {
+        let (magnitude, min_normal) = (value.abs(), MIN_NORMAL_F16 as f32);
+        match self {
+            // Adding the smallest normal number gives a subnormal the same spare bits as a normal one.
+            Self::F16 => {
+                (magnitude + if magnitude < min_normal { min_normal } else { 0.0 }).to_bits() & 0x1fff == 0x1000
+            }
+            Self::Bf16 => value.to_bits() & 0xffff == 0x8000,
+        }
+    }
+
+    /// Whether a lane [`Short::may_be_midpoint`].
+    #[inline(always)]
+    fn any_midpoint<L: Wide>(self, lanes: L) -> bool {
+        match self {
+            // The first test costs less, and all but one value in 4,096 fails it.
+            Self::F16 => {
+                L::any(has_bits(lanes, 0xfff, 0)) && {
+                    let magnitude = lanes.abs();
+                    let lifted = magnitude.except(magnitude.lt(MIN_NORMAL_F16), magnitude + MIN_NORMAL_F16);
+                    L::any(has_bits(lifted, 0x1fff, 0x1000))
+                }
+            }
+            Self::Bf16 => L::any(has_bits(lanes, 0xffff, 0x8000)),
+        }
+    }
+
+    /// Leaves no midpoint of `bf16` numbers, not even an exact one.
+    #[cold]
+    #[inline(never)]
+    fn settle_rows<K: Kernel<IN, OUT>, const IN: usize, const OUT: usize>(
+        self,
+        backend: Backend,
+        arguments: &[[f32; WIDEST]; IN],
+        results: &mut [[f32; WIDEST]; OUT],
+    ) {
+        for row in 0..WIDEST {
+            let (given, found) = (arguments.each_ref().map(|it| it[row]), results.each_ref().map(|it| it[row]));
+            for (column, settled) in self.settle::<K, IN, OUT>(backend, given, found).into_iter().enumerate() {
+                results[column][row] =
+                    if matches!(self, Self::Bf16) { bf16::from_f32(settled).to_f32() } else { settled };
+            }
+        }
+    }
+}
+
+/// Where the fraction bits of `mask` are `pattern`.
+#[inline(always)]
+fn has_bits<L: Lanes>(lanes: L, mask: u64, pattern: u64) -> L::Mask {
+    let one = lanes.splat(1.0).to_bits();
+    L::from_bits((lanes.to_bits() & lanes.splat_bits(mask)) | one).eq(L::from_bits(lanes.splat_bits(pattern) | one))
+}
+
+#[inline(always)]
+fn spilled<L: Wide<Float = f32>, const N: usize>(vectors: [L; N]) -> [[f32; WIDEST]; N] {
+    let mut columns = [[0.0; WIDEST]; N];
+    for i in 0..N {
+        vectors[i].store(&mut columns[i][..L::LEN]);
+    }
+    columns
+}
+
+impl Coding for Short {
+    type Stored = u16;
+    type Working = f32;
+
+    #[inline(always)]
+    fn padding(self) -> u16 {
+        match self {
+            Self::F16 => f16::from_f32_const(0.5).to_bits(),
+            Self::Bf16 => bf16::from_f32_const(0.5).to_bits(),
+        }
+    }
+
+    #[inline(always)]
+    fn load<L: Wide<Float = f32>>(self, isa: L::Isa, values: &[u16]) -> L {
+        let wide = &mut [0.0; WIDEST][..L::LEN];
+        match self {
+            Self::F16 => isa.widen_f16(values, wide),
+            Self::Bf16 => {
+                for i in 0..L::LEN {
+                    wide[i] = f32::from_bits(u32::from(values[i]) << 16);
+                }
+            }
+        }
+        L::load(isa, wide)
+    }
+
+    /// A NaN has no low bits to carry from, since it is a constant or an argument.
+    #[inline(always)]
+    fn store<L: Wide<Float = f32>>(self, isa: L::Isa, lanes: L, ties: Ties, values: &mut [u16]) {
+        match self {
+            Self::F16 => isa.narrow_to_f16(&spilled([lanes])[0][..L::LEN], values),
+            Self::Bf16 => {
+                let to_nearest = match ties {
+                    Ties::Broken(_) => lanes.splat_bits(0x8000),
+                    Ties::ToEven => lanes.splat_bits(0x7fff) + ((lanes.to_bits() >> 16) & lanes.splat_bits(1)),
+                };
+                let [wide] = spilled([L::from_bits(lanes.to_bits() + to_nearest)]);
+                for i in 0..L::LEN {
+                    values[i] = (wide[i].to_bits() >> 16) as u16;
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn apply<K: Kernel<IN, OUT>, L: Wide<Float = f32>, const IN: usize, const OUT: usize>(
+        self,
+        isa: L::Isa,
+        arguments: [L; IN],
+    ) -> [L; OUT] {
+        let mut results = K::apply(arguments);
+        if matches!(K::TIES, Ties::Broken(_)) && (self.any_midpoint(results[0]) || self.any_midpoint(results[OUT - 1]))
+        {
+            let mut columns = spilled(results);
+            self.settle_rows::<K, IN, OUT>(Backend::of(isa), &spilled(arguments), &mut columns);
+            for i in 0..OUT {
+                results[i] = L::load(isa, &columns[i][..L::LEN]);
+            }
+        }
+        results
+    }
+}
+
+#[cold]
+fn break_tie<K: Kernel<IN, OUT>, const IN: usize, const OUT: usize>(
+    backend: Backend,
+    arguments: [f32; IN],
+    side: fn(&[f64], f64) -> Ordering,
+) -> [f32; OUT] {
+    let arguments = arguments.map(f64::from);
+    slice::call::<K, f64, IN, OUT>(backend, arguments).map(|value| {
+        let odd = round_to_odd(value);
+        if f64::from(odd) != value || value == 0.0 || !value.is_finite() {
+            return odd;
+        }
+        round_to_odd(f64::from_bits(value.to_bits().wrapping_add_signed(side(&arguments, value.abs()) as i64)))
+    })
+}
