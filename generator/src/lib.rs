@@ -12,6 +12,7 @@ pub mod bins;
 pub mod check;
 pub mod cli;
 pub mod diff;
+pub mod documented;
 pub mod files;
 pub mod function;
 pub mod inputs;

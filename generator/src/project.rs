@@ -15,7 +15,7 @@ use crate::files::{MEBIBYTE, Source};
 use crate::function::{Function, NamedRange, Offer, Promise, Tier};
 use crate::number::Type;
 use crate::region::Region;
-use crate::target::{Identity, TargetName, library};
+use crate::target::{Identity, library};
 
 pub const FILE_NAME: &str = "ulpgen.toml";
 /// The name that a promise's range has in records and pages.
@@ -82,7 +82,7 @@ pub fn load(path: &Path, catalog: &[Function]) -> Result<(Project, Vec<Function>
     functions.retain(|function| !function.offers.is_empty());
 
     let folder = path.parent().unwrap_or(Path::new("")).to_owned();
-    let target = Identity { name: TargetName::from_words(&name), description: name.clone() };
+    let target = Identity::new(&name, &name);
     Ok((Project { name, library: folder.join(file.library), folder, target }, functions))
 }
 

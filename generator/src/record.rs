@@ -45,6 +45,31 @@ pub struct Entry {
     pub record: Record,
 }
 
+/// What a target, when asked, turned out not to have.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Unsupported {
+    pub function: String,
+    pub target: Identity,
+    #[serde(rename = "type")]
+    pub ty: Type,
+    pub tier: Tier,
+    pub reason: String,
+}
+
+impl Unsupported {
+    /// Its place in its target's column.
+    pub fn cell(&self) -> (&str, Tier, Type) {
+        (&self.function, self.tier, self.ty)
+    }
+}
+
+impl fmt::Display for Unsupported {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { function, target, ty, tier, reason } = self;
+        write!(f, "{function} {ty} {tier} is unsupported on {}: {reason}", target.name)
+    }
+}
+
 /// One function, in one type and tier, on one target.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

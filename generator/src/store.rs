@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 use ulpwise::registry::{self, FUNCTIONS};
 
 use crate::files::{self, MEBIBYTE, Source};
+use crate::function::Tier;
 use crate::names;
 use crate::number::{Row, Shape, Type};
-use crate::record::{Entry, FORMAT, Hash, Record};
+use crate::record::{Entry, FORMAT, Hash, Record, Unsupported};
 use crate::region::{Interval, Region};
 use crate::target::Identity;
 
@@ -26,13 +27,32 @@ struct File {
     records: Vec<Record>,
 }
 
+/// `DATA/unsupported/TARGET.json`.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct GapFile {
+    format: u32,
+    target: Identity,
+    unsupported: Vec<Gap>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Gap {
+    function: String,
+    tier: Tier,
+    types: Vec<Type>,
+    reason: String,
+}
+
 pub struct Store {
+    gaps: PathBuf,
     folder: PathBuf,
 }
 
 impl Store {
     pub fn new(data: &Path) -> Self {
-        Self { folder: data.join("results") }
+        Self { gaps: data.join("unsupported"), folder: data.join("results") }
     }
 
     /// Every record, by target, function, type and tier.
@@ -59,12 +79,68 @@ impl Store {
         {
             return Ok(old);
         }
+        // A file says that it was emulated for as long as one of its records may have been.
+        let emulated = new.target.emulated.clone().or_else(|| others.first()?.target.emulated.clone());
+        let target = Identity { emulated, ..new.target.clone() };
         let mut records: Vec<_> = others.into_iter().chain([new.clone()]).map(|entry| entry.record).collect();
         records.sort_by(|a, b| a.key().cmp(&b.key()));
-        let file = File { format: FORMAT, function: new.function.clone(), target: new.target.clone(), records };
+        let file = File { format: FORMAT, function: new.function.clone(), target, records };
         files::write_whole(&path, files::to_json(&file)?.as_bytes())?;
+        let cell = (&*new.function, new.record.tier, new.record.ty);
+        self.update_gaps(&new.target, |gaps| gaps.retain(|gap| gap.cell() != cell))?;
         Ok(new)
     }
+
+    /// All that the targets were found to lack, by target, function, tier and type.
+    pub fn unsupported(&self) -> Result<Vec<Unsupported>> {
+        files::find(&self.gaps, 1, "json")?.iter().map(|path| read_gaps(path)).flatten_ok().collect()
+    }
+
+    pub fn save_unsupported(&self, found: &[Unsupported]) -> Result<()> {
+        for (target, new) in found.iter().map(|gap| (&gap.target, gap.clone())).into_group_map() {
+            let _lock = files::lock(&self.folder)?;
+            self.update_gaps(target, |gaps| drop(gaps.splice(..0, new)))?;
+        }
+        Ok(())
+    }
+
+    /// Of two gaps for one cell, the first stands.
+    fn update_gaps(&self, target: &Identity, change: impl FnOnce(&mut Vec<Unsupported>)) -> Result<()> {
+        let path = self.gaps.join(format!("{}.json", target.name));
+        let mut gaps = if path.exists() { read_gaps(&path)? } else { Vec::new() };
+        change(&mut gaps);
+        if gaps.is_empty() && !path.exists() {
+            return Ok(());
+        }
+        let gaps = gaps.iter().unique_by(|gap| gap.cell()).sorted_by_key(|gap| gap.cell()).collect_vec();
+        let alike = gaps.chunk_by(|a, b| (&a.function, a.tier, &a.reason) == (&b.function, b.tier, &b.reason));
+        let joined = alike.map(|alike| {
+            let Unsupported { function, tier, reason, .. } = alike[0].clone();
+            Gap { function, tier, types: alike.iter().map(|gap| gap.ty).collect(), reason }
+        });
+        let file = GapFile { format: FORMAT, target: target.clone(), unsupported: joined.collect() };
+        files::write_whole(&path, files::to_json(&file)?.as_bytes())
+    }
+}
+
+fn read_gaps(path: &Path) -> Result<Vec<Unsupported>> {
+    let source = Source::read(path, LARGEST_FILE)?;
+    let GapFile { target, unsupported, .. } = read_versioned(&source)?;
+    let home = format!("{}.json", target.name);
+    if !path.ends_with(&home) {
+        return Err(source.blame_text("\"target\"", format!("what it holds belongs in {home}")));
+    }
+    let mut gaps = Vec::new();
+    for Gap { function, tier, types, reason } in unsupported {
+        if FUNCTIONS.iter().all(|row| row.name != function) {
+            let cause = names::unknown("function", &function, FUNCTIONS.iter().map(|row| row.name));
+            return Err(source.blame_text(&format!("\"{function}\""), cause));
+        }
+        let gap =
+            |ty| Unsupported { function: function.clone(), target: target.clone(), ty, tier, reason: reason.clone() };
+        gaps.extend(types.into_iter().map(gap));
+    }
+    Ok(gaps)
 }
 
 /// Reads the version first, so that a newer file is not blamed for its new keys.

@@ -12,13 +12,15 @@ use crate::record::Entry;
 use crate::store::Store;
 use crate::subject::Subject;
 use crate::target::textbook::{self, Textbook};
-use crate::target::{Identity, Target, TargetName};
+use crate::target::{Identity, Listed, Target, listed};
 use crate::{names, spec};
 
 pub struct Workspace {
     pub data: PathBuf,
     pub functions: Vec<Function>,
     pub project: Option<Project>,
+    /// The targets beyond the built-in ones, whether or not this machine has them. A project has none.
+    pub listed: Vec<Listed>,
 }
 
 /// An empty list selects everything.
@@ -39,8 +41,8 @@ impl Workspace {
         ensure!(!data.exists() || data.is_dir(), "the data folder {} is not a folder", data.display());
         let catalog = spec::load(&data)?;
         Ok(match project_file.map(|path| project::load(path, &catalog)).transpose()? {
-            Some((project, functions)) => Self { data, functions, project: Some(project) },
-            None => Self { data, functions: catalog, project: None },
+            Some((project, functions)) => Self { data, functions, project: Some(project), listed: Vec::new() },
+            None => Self { listed: listed::load(&data)?, data, functions: catalog, project: None },
         })
     }
 
@@ -115,13 +117,17 @@ impl Workspace {
 
     /// As [`Workspace::runnable`], for commands that have nothing to do without one.
     pub fn subjects(&self, selection: &Selection) -> Result<Vec<Subject<'_>>> {
-        self.check_targets(selection, &[])?;
+        let is_stored_name = self.check_targets(selection, &[]).is_err();
+        if is_stored_name {
+            self.check_targets(selection, &self.store().load()?)?;
+        }
         for target in selection.targets.iter().filter_map(|name| name.parse::<Target>().ok()) {
             if let Some(remedy) = target.lacks() {
                 bail!("this machine lacks the target `{target}`: {remedy}");
             }
         }
         let subjects = self.runnable(selection)?;
+        ensure!(!is_stored_name || !subjects.is_empty(), "this machine lacks {}", selection.targets.join(" and "));
         if subjects.is_empty() {
             let any_tier = Selection { functions: selection.functions.clone(), ..Selection::default() };
             let tiers = self.offers(&any_tier)?.into_iter().map(|(_, offer)| offer.tier).sorted().dedup().join(", ");
@@ -161,6 +167,7 @@ impl Workspace {
         let c_library = Target::Host.identity(Tier::Platform);
         let others = stored.iter().map(|entry| &entry.target).chain(self.project.iter().map(|project| &project.target));
         let others = others.chain([&c_library]).map(|target| target.name.as_str());
+        let others = others.chain(self.listed.iter().map(Listed::name));
         let known = Target::ALL.map(Target::name).into_iter().chain([textbook::NAME]).chain(others).collect_vec();
         match selection.targets.iter().find(|name| !known.iter().any(|known| known.eq_ignore_ascii_case(name))) {
             Some(name) => Err(names::unknown("target", name, known)),
@@ -186,7 +193,7 @@ impl Selection {
 fn library_identity(path: &Path, symbol: &str) -> Identity {
     let file = path.file_name().unwrap_or_default().to_string_lossy();
     let stem = file.split(".so").next().unwrap_or(&file);
-    Identity { name: TargetName::from_words(&format!("{stem} {symbol}")), description: format!("{symbol} in {file}") }
+    Identity::new(&format!("{stem} {symbol}"), format!("{symbol} in {file}"))
 }
 
 fn wants<T: PartialEq>(wanted: &[T], value: &T) -> bool {

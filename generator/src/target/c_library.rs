@@ -5,7 +5,7 @@ use std::ffi::{CStr, c_char};
 
 use libloading::os::unix::Library;
 
-use super::{Identity, TargetName};
+use super::Identity;
 
 pub fn identity() -> Identity {
     let this = Library::this();
@@ -14,17 +14,14 @@ pub fn identity() -> Identity {
         this.get::<extern "C" fn() -> *const c_char>("gnu_get_libc_version").map(|get| CStr::from_ptr(get()))
     };
     let Ok(version) = version.map(CStr::to_string_lossy) else {
-        let description = format!("The C library of {OS} on {ARCH}");
-        return Identity { name: TargetName::from_words(&format!("libc {OS} {ARCH}")), description };
+        return Identity::new(&format!("libc {OS} {ARCH}"), format!("The C library of {OS} on {ARCH}"));
     };
     let path = code_path(&this);
-    Identity {
-        name: TargetName::from_words(&format!("glibc {version} {ARCH} {}", path.unwrap_or(""))),
-        description: match path {
-            Some(path) => format!("glibc {version} on {ARCH}, {} code path", path.to_uppercase()),
-            None => format!("glibc {version} on {ARCH}"),
-        },
-    }
+    let description = match path {
+        Some(path) => format!("glibc {version} on {ARCH}, {} code path", path.to_uppercase()),
+        None => format!("glibc {version} on {ARCH}"),
+    };
+    Identity::new(&format!("glibc {version} {ARCH} {}", path.unwrap_or("")), description)
 }
 
 /// The variant of libm that glibc picks. It is asked itself, since `GLIBC_TUNABLES` can hide a CPU's features from it.

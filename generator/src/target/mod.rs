@@ -3,6 +3,7 @@
 mod c_library;
 mod columns;
 pub mod library;
+pub mod listed;
 pub mod textbook;
 pub mod worker;
 
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use ulpwise::registry::{self, Address, Backend, Form, Runners};
 
 pub use columns::Columns;
+pub use listed::Listed;
 
 use crate::function::Tier;
 use crate::names::named_enum;
@@ -26,15 +28,24 @@ pub trait Evaluate: Send + Sync {
 }
 
 /// What a record is filed under. It includes whatever changes the results.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Identity {
     pub name: TargetName,
     pub description: String,
+    /// The emulator that ran it, if no hardware did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub emulated: Option<String>,
+}
+
+impl Identity {
+    pub fn new(words: &str, description: impl Into<String>) -> Self {
+        Self { name: TargetName::from_words(words), description: description.into(), emulated: None }
+    }
 }
 
 /// A name that is safe as a folder's.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct TargetName(String);
 
@@ -110,7 +121,7 @@ impl Target {
             return c_library::identity();
         }
         let backend = self.resolved();
-        Identity { name: TargetName::from_words(backend.name()), description: backend.description().to_owned() }
+        Identity::new(backend.name(), backend.description())
     }
 
     /// `None` if this machine lacks the target, or the target lacks the function.

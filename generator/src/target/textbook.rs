@@ -3,7 +3,7 @@
 use anyhow::Result;
 use ulpwise::registry::{Backend, FUNCTIONS, Form};
 
-use super::{Columns, Evaluate, Identity, TargetName};
+use super::{Columns, Evaluate, Identity};
 
 pub const NAME: &str = "textbook";
 pub const FUNCTION: &str = "cexp";
@@ -11,8 +11,7 @@ pub const FUNCTION: &str = "cexp";
 pub struct Textbook;
 
 pub fn identity() -> Identity {
-    let description = "exp(x) times sincos(y), from our accurate tier, with each step rounded to the type".to_owned();
-    Identity { name: TargetName::from_words(NAME), description }
+    Identity::new(NAME, "exp(x) times sincos(y), from our accurate tier, with each step rounded to the type")
 }
 
 impl Evaluate for Textbook {

@@ -16,7 +16,7 @@ use ulpwise_generator::record::{Effort, Property, Record};
 use ulpwise_generator::spec;
 use ulpwise_generator::store::Store;
 use ulpwise_generator::subject::Subject;
-use ulpwise_generator::target::{Columns, Evaluate, Identity, TargetName};
+use ulpwise_generator::target::{Columns, Evaluate, Identity};
 
 pub static CATALOG: LazyLock<Vec<Function>> = LazyLock::new(|| spec::load(&repository().join("data")).unwrap());
 
@@ -59,7 +59,7 @@ impl<F: Fn(&[f64], usize) -> f64 + Send + Sync> Evaluate for Closure<F> {
 }
 
 pub fn subject(name: &str, ty: Type, lanes: impl Fn(&[f64], usize) -> f64 + Send + Sync + 'static) -> Subject<'static> {
-    let target = Identity { name: TargetName::from_words("planted"), description: "A test's closure".into() };
+    let target = Identity::new("planted", "A test's closure");
     Subject::new(function(name), ty, Tier::Platform, target, Box::new(Closure(lanes)))
 }
 
