@@ -25,7 +25,21 @@ fn main() -> Result<()> {
             write_docs(&path, out).map_err(|error| format!("{}: {error}", path.display()))?;
         }
     }
+    if env::var_os("CARGO_FEATURE_REGISTRY").is_some() {
+        println!("cargo::rerun-if-changed=src");
+        println!("cargo::rustc-env=SOURCE_HASH={:016x}", source_hash(Path::new("src"))?);
+    }
     Ok(())
+}
+
+/// The sum of FNV-1a over each Rust file, which no order of listing changes.
+fn source_hash(path: &Path) -> Result<u64> {
+    if path.is_dir() {
+        return fs::read_dir(path)?.try_fold(0, |sum: u64, entry| Ok(sum.wrapping_add(source_hash(&entry?.path())?)));
+    }
+    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    let is_rust = path.extension().is_some_and(|extension| extension == "rs");
+    Ok(if is_rust { fs::read(path)?.into_iter().fold(0xcbf2_9ce4_8422_2325, step) } else { 0 })
 }
 
 fn tiers() -> String {

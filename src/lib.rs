@@ -40,6 +40,8 @@
 //!
 //! `std`, on by default, brings CPU detection and, on Unix, the `platform` tier. Without it the crate is `no_std`, and
 //! uses the SIMD that the build enables. Our kernels never allocate, and need no C library.
+//!
+//! `vendor` brings the module of that name, on Unix. It opens MKL, SVML, SLEEF or libmvec at run time.
 
 #![no_std]
 #![cfg_attr(not(feature = "registry"), warn(missing_docs))]
@@ -62,6 +64,8 @@ mod real;
 #[doc(hidden)]
 pub mod registry;
 mod slice;
+#[cfg(all(feature = "vendor", unix))]
+pub mod vendor;
 
 #[cfg(all(feature = "std", unix))]
 pub use catalog::platform;

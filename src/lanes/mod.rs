@@ -7,6 +7,8 @@ mod estimates;
 mod float;
 mod pair;
 mod portable;
+#[cfg(feature = "registry")]
+pub mod recording;
 mod register;
 mod scalar;
 pub mod short;

@@ -6,11 +6,18 @@ mod rows;
 
 pub(crate) use rows::{describe, integer_row, real_row, runners};
 
+#[cfg(unix)]
 pub use crate::c_library::Address;
+#[cfg(unix)]
 use crate::c_library::Symbols;
 pub use crate::catalog::FUNCTIONS;
 pub use crate::lanes::Backend;
+pub use crate::lanes::recording::{Kind, Operation, Program, Step};
 pub use crate::promise::{Bound, Promise};
+use crate::slice::Kernel;
+
+/// A hash of the library's source. It tells whether a program that was built for another CPU has these kernels.
+pub const SOURCE_HASH: &str = env!("SOURCE_HASH");
 
 pub struct Function {
     pub name: &'static str,
@@ -20,7 +27,12 @@ pub struct Function {
     pub aliases: &'static [&'static str],
     pub accurate: Runners<Form>,
     pub fast: Option<Runners<Form>>,
+    /// The kernels that have GPU source.
+    pub recorded_accurate: Option<Recorder>,
+    pub recorded_fast: Option<Recorder>,
+    #[cfg(unix)]
     pub(crate) platform: Option<fn() -> &'static Symbols>,
+    #[cfg(unix)]
     pub(crate) in_c: Runners<Address>,
 }
 
@@ -88,12 +100,24 @@ impl<How> Runners<How> {
     }
 }
 
+/// Gives a kernel's steps in `F32` or `F64`.
+pub type Recorder = fn(Format) -> Option<Program>;
+
+pub(crate) fn record<K: Kernel<IN, OUT>, const IN: usize, const OUT: usize>(format: Format) -> Option<Program> {
+    match format {
+        Format::F32 => Some(Program::of::<f32, IN, OUT>(|arguments| K::apply(arguments))),
+        Format::F64 => Some(Program::of::<f64, IN, OUT>(|arguments| K::apply(arguments))),
+        _ => None,
+    }
+}
+
 impl Column {
     pub fn format(self, own: Format) -> Format {
         if let Self::Always(format) = self { format } else { own }
     }
 }
 
+#[cfg(unix)]
 impl Function {
     /// The function that the `platform` tier calls, if this C library has it.
     pub fn platform(&self, format: Format) -> Option<Address> {

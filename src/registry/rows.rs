@@ -9,7 +9,11 @@ macro_rules! real_row {
             aliases: &$aliases,
             accurate: crate::registry::real_row!(@ours accurate $name $arguments $results),
             fast: crate::registry::real_row!(@fast $name $arguments $results $($fast)?),
+            recorded_accurate: crate::registry::real_row!(@recorded accurate $name $($fast)?),
+            recorded_fast: crate::registry::real_row!(@recorded fast $name $($fast)?),
+            #[cfg(unix)]
             platform: crate::registry::real_row!(@platform $name $($symbol)?),
+            #[cfg(unix)]
             in_c: crate::registry::real_row!(@c $signature $arguments $results),
         }
     };
@@ -17,6 +21,10 @@ macro_rules! real_row {
     (@fast $name:ident $arguments:tt $results:tt $kernel:ident) => {
         Some(crate::registry::real_row!(@ours fast $name $arguments $results))
     };
+    // The core functions, which are those with a fast tier, and cexp.
+    (@recorded accurate cexp) => { crate::registry::real_row!(@recorded accurate cexp cexp) };
+    (@recorded $tier:ident $name:ident) => { None };
+    (@recorded $tier:ident $name:ident $kernel:ident) => { Some(crate::registry::record::<$tier::operations::$name, _, _>) };
     (@platform $name:ident) => { None };
     (@platform $name:ident $symbol:literal) => { Some(platform::operations::$name::symbols) };
     (@ours $tier:ident $name:ident ($($x:ident: $X:tt),*) ($($y:ident: $Y:tt),*)) => {
@@ -55,7 +63,11 @@ macro_rules! integer_row {
                 }
             }),
             fast: None,
+            recorded_accurate: None,
+            recorded_fast: None,
+            #[cfg(unix)]
             platform: None,
+            #[cfg(unix)]
             in_c: crate::registry::Runners(&[]),
         }
     };

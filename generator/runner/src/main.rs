@@ -1,0 +1,57 @@
+//! A worker for the `neon` and `wasm` targets. It is apart from ulpgen, since MPFR need not be built for those.
+//!
+//! It speaks the protocol of ulpgen's `target/worker.rs`, and greets with the hash of the kernels' source.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+
+use ulpwise::registry::{Backend, Column, FUNCTIONS, Form, Format, SOURCE_HASH};
+
+#[cfg(target_arch = "wasm32")]
+mod node;
+
+fn main() -> io::Result<()> {
+    cfg_select! {
+        target_arch = "wasm32" => serve(&node::Socket),
+        _ => {
+            use std::os::fd::AsFd;
+            serve(&std::fs::File::from(io::stdin().as_fd().try_clone_to_owned()?))
+        }
+    }
+}
+
+fn serve(mut socket: impl Read + Write + Copy) -> io::Result<()> {
+    writeln!(socket, "ok {SOURCE_HASH}")?;
+    let (mut reader, mut line) = (BufReader::new(socket), String::new());
+    while reader.read_line(&mut line)? > 0 {
+        let [name, ty, tier, rows] = line.split_whitespace().collect::<Vec<_>>()[..] else { panic!("a bad request") };
+        let function = FUNCTIONS.iter().find(|function| function.name == name).expect("the same catalog");
+        let runners = if tier == "fast" { function.fast.expect("the same tiers") } else { function.accurate };
+        let format = runners.formats().find(|format| format!("{format:?}").eq_ignore_ascii_case(ty));
+        let (format, rows) = (format.expect("the same types"), rows.parse::<usize>().expect("a count"));
+
+        // In words, for their alignment.
+        let blank = |column: &Column| (vec![0_u64; rows], rows * size(column.format(format)));
+        let mut arguments: Vec<_> = function.signature.arguments.iter().map(blank).collect();
+        let mut results: Vec<_> = function.signature.results.iter().map(blank).collect();
+        arguments.iter_mut().try_for_each(|column| reader.read_exact(bytes(column)))?;
+        let arguments: Vec<_> = arguments.iter_mut().map(|column| &*bytes(column)).collect();
+        let mut results: Vec<_> = results.iter_mut().map(bytes).collect();
+        runners.run(format, Form::Slice(Backend::best()), &arguments, &mut results);
+        socket.write_all(&[b"ok\n", &results.concat()[..]].concat())?;
+        line.clear();
+    }
+    Ok(())
+}
+
+fn bytes((words, len): &mut (Vec<u64>, usize)) -> &mut [u8] {
+    &mut bytemuck::cast_slice_mut(words)[..*len]
+}
+
+fn size(format: Format) -> usize {
+    match format {
+        Format::Bool => 1,
+        Format::F16 | Format::Bf16 => 2,
+        Format::F32 | Format::I32 | Format::U32 => 4,
+        Format::F64 | Format::I64 | Format::U64 => 8,
+    }
+}
