@@ -26,7 +26,7 @@ pub fn check(workspace: &Workspace, selection: &Selection) -> Result<Report> {
     // Another C library promises nothing, so it is not ours to keep fresh.
     let is_ours = |tier| tier != Tier::Platform || workspace.project.is_some() || selection.library.is_some();
     let entries = workspace.entries(selection)?.into_iter().filter(|entry| is_ours(entry.record.tier)).collect_vec();
-    let subjects = workspace.runnable(selection)?.into_iter().filter(|subject| is_ours(subject.tier)).collect_vec();
+    let subjects = runnable(workspace, selection, is_ours)?;
     let mut report = Report { records: entries.len(), ..Report::default() };
 
     let freshness = |entry: &Entry| match subjects.iter().find(|subject| subject.is_described_by(entry)) {
@@ -65,6 +65,24 @@ pub fn check(workspace: &Workspace, selection: &Selection) -> Result<Report> {
         .warnings
         .extend(counts.map(|(count, target)| format!("{count} record(s) have not been measured on {target}")));
     Ok(report)
+}
+
+/// What this machine has of the tiers that are ours.
+fn runnable<'a>(
+    workspace: &'a Workspace,
+    selection: &Selection,
+    is_ours: impl Fn(Tier) -> bool,
+) -> Result<Vec<Subject<'a>>> {
+    let is_wanted = |tier: &Tier| is_ours(*tier) && (selection.tiers.is_empty() || selection.tiers.contains(tier));
+    let tiers = Tier::ALL.into_iter().filter(is_wanted).collect_vec();
+    if tiers.is_empty() {
+        return Ok(Vec::new());
+    }
+    let subjects = workspace.runnable(&Selection { tiers, ..selection.clone() })?.into_par_iter();
+    subjects
+        .map(|subject| Ok(subject.unsupported()?.is_none().then_some(subject)))
+        .filter_map(Result::transpose)
+        .collect()
 }
 
 /// Each function needs a record somewhere. A target that has records needs them all, unless it is one that the

@@ -13,6 +13,7 @@ pub mod check;
 pub mod cli;
 pub mod diff;
 pub mod documented;
+pub mod emit;
 pub mod files;
 pub mod function;
 pub mod inputs;

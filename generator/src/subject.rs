@@ -7,10 +7,10 @@ use anyhow::{Context, Result};
 use crate::function::{Function, Tier};
 use crate::inputs;
 use crate::number::{Row, Type};
-use crate::record::{Entry, Hash, Method, Record};
-use crate::region::{Domain, Region};
-use crate::target::library::LibraryFunction;
-use crate::target::{Columns, Evaluate, Identity, Target};
+use crate::record::{Entry, Hash, Method, Record, Unsupported};
+use crate::region::{Domain, Interval, Region};
+use crate::target::worker::Cell;
+use crate::target::{Columns, Evaluate, Identity, Lacks, Target, library};
 
 /// One function in one type and tier, on a target that this machine has.
 pub struct Subject<'a> {
@@ -38,7 +38,8 @@ impl<'a> Subject<'a> {
     }
 
     pub fn in_library(function: &'a Function, ty: Type, target: Identity, path: &Path, symbol: &str) -> Result<Self> {
-        let evaluator = Box::new(LibraryFunction::new(path, symbol, function.name(), function.check_type(ty)?)?);
+        let cell = Cell { function: function.catalog, ty: function.check_type(ty)?, tier: Tier::Platform };
+        let evaluator = Box::new(library::remote(path, symbol, cell)?);
         let file = std::fs::read(path).with_context(|| format!("cannot read the library {}", path.display()))?;
         Ok(Self { library_hash: Some(Hash::of(file)), ..Self::new(function, ty, Tier::Platform, target, evaluator) })
     }
@@ -63,6 +64,27 @@ impl<'a> Subject<'a> {
         Ok(results)
     }
 
+    /// The results that an input may have. In another's vector function, its neighbours can choose the path it takes.
+    pub fn results_of(&self, input: Row) -> Result<Vec<Row>> {
+        let mut results = self.run(&[input])?;
+        if self.tier == Tier::Platform {
+            const NEIGHBOURS: [f64; 9] = [0.0, 1e-310, 0.5, 1e2, 1e4, 1e9, 1e20, f64::INFINITY, f64::NAN];
+            for value in NEIGHBOURS.into_iter().flat_map(|value| [value, -value]) {
+                let near = |ty: Type, axis: Interval| ty.at(ty.ordinal_near(value).clamp(axis.lo, axis.hi));
+                results.push(self.run(&[input, self.domain.arguments.row(near)])?[0]);
+            }
+        }
+        Ok(results)
+    }
+
+    /// What the target says, if it lacks the function.
+    pub fn unsupported(&self) -> Result<Option<Unsupported>> {
+        let (function, target, ty, tier) = (self.function.name().to_owned(), self.target.clone(), self.ty, self.tier);
+        let lacks = self.evaluator.lacks();
+        self.evaluator.rest();
+        Ok(lacks?.map(|Lacks(reason)| Unsupported { function, target, ty, tier, reason }))
+    }
+
     pub fn is_described_by(&self, entry: &Entry) -> bool {
         (&*entry.function, entry.record.ty, entry.record.tier) == (self.function.name(), self.ty, self.tier)
             && entry.target.name == self.target.name
@@ -80,8 +102,10 @@ impl<'a> Subject<'a> {
 
     pub fn freshness(&self, record: &Record) -> Result<Freshness> {
         let (inputs, results): (Vec<_>, Vec<_>) = record.stored_calls().unzip();
-        let unchanged =
-            self.fingerprint(&limit_of(self.function, record)?)? == record.fingerprint && self.run(&inputs)? == results;
+        let mut unchanged = self.fingerprint(&limit_of(self.function, record)?)? == record.fingerprint;
+        for ((&input, stored), now) in inputs.iter().zip(results).zip(self.run(&inputs)?) {
+            unchanged = unchanged && (now == stored || self.results_of(input)?.contains(&stored));
+        }
         self.evaluator.rest();
         Ok(if unchanged { spec_freshness(self.function, record) } else { Freshness::OutputsChanged })
     }

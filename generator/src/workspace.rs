@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use crate::function::{Function, Offer, Promise, Tier};
 use crate::number::Type;
@@ -11,7 +12,9 @@ use crate::project::{self, Project};
 use crate::record::Entry;
 use crate::store::Store;
 use crate::subject::Subject;
+use crate::target::connection::{Connection, Options};
 use crate::target::textbook::{self, Textbook};
+use crate::target::worker::Cell;
 use crate::target::{Identity, Listed, Target, listed};
 use crate::{names, spec};
 
@@ -32,7 +35,13 @@ pub struct Selection {
     pub targets: Vec<String>,
     /// A shared library and a symbol in it, in place of tiers and targets.
     pub library: Option<(PathBuf, String)>,
+    pub options: Options,
+    /// Listed targets to leave out, unless they are named in `targets`.
+    pub skipped: Vec<String>,
 }
+
+/// A listed target that this machine lacks, and why.
+type Absence<'a> = (&'a Listed, anyhow::Error);
 
 impl Workspace {
     pub fn open(data: Option<&Path>, project_file: Option<&Path>) -> Result<Self> {
@@ -83,8 +92,61 @@ impl Workspace {
             .collect())
     }
 
-    /// What the selection names that this machine can run. It may be nothing.
+    /// What the selection names on the targets that this machine has. It may be nothing. A listed target has not been
+    /// asked yet whether it has each function.
     pub fn runnable(&self, selection: &Selection) -> Result<Vec<Subject<'_>>> {
+        Ok(self.survey(selection)?.0)
+    }
+
+    fn survey(&self, selection: &Selection) -> Result<(Vec<Subject<'_>>, Vec<Absence<'_>>)> {
+        let (mut subjects, mut absent) = (self.built_in(selection)?, Vec::new());
+        let wanted = self.wanted_targets(selection)?;
+        let open = |target: &&Listed| Connection::open(target, &self.data, &selection.options);
+        for (&target, connection) in wanted.iter().zip(wanted.par_iter().map(open).collect::<Vec<_>>()) {
+            match connection {
+                Ok(connection) => subjects.extend(self.on_listed(target, &connection, selection)?),
+                Err(error) => absent.push((target, error)),
+            }
+        }
+        Ok((subjects, absent))
+    }
+
+    fn wanted_targets(&self, selection: &Selection) -> Result<Vec<&Listed>> {
+        let known = || self.listed.iter().map(Listed::name).chain([listed::ALL]);
+        let is_skipped = |name: &str| selection.skipped.iter().any(|it| it.trim().eq_ignore_ascii_case(name));
+        let unknown = selection.skipped.iter().find(|it| !known().any(|name| it.trim().eq_ignore_ascii_case(name)));
+        if let Some(name) = unknown.filter(|name| self.project.is_none() && !name.trim().is_empty()) {
+            return Err(names::unknown("target to skip", name, known()));
+        }
+        let named = selection.targets.iter().filter_map(|name| Listed::named_in(&self.listed, &name.to_lowercase()));
+        let named = named.map(Listed::name).collect_vec();
+        let is_wanted = |target: &&Listed| match &selection.targets[..] {
+            _ if selection.library.is_some() => false,
+            [] => {
+                let has_tier = target.tiers().iter().any(|tier| wants(&selection.tiers, tier));
+                has_tier && !is_skipped(listed::ALL) && !is_skipped(target.name())
+            }
+            _ => named.contains(&target.name()),
+        };
+        Ok(self.listed.iter().filter(is_wanted).collect())
+    }
+
+    fn on_listed(&self, target: &Listed, connection: &Connection, selection: &Selection) -> Result<Vec<Subject<'_>>> {
+        let named = self.function_names(selection)?;
+        let functions = self.functions.iter().filter(|function| wants(&named, &function.name()));
+        let typed = functions.flat_map(|function| function.types().map(move |ty| (function, ty)));
+        let subjects = typed.cartesian_product(target.tiers()).filter_map(|((function, ty), &tier)| {
+            let (cell, identity) = (Cell { function: function.catalog, ty, tier }, &connection.identity);
+            let exists =
+                if tier == Tier::Platform { target.can_be_asked(cell) } else { function.offer(ty, tier).is_some() };
+            let is_wanted = wants(&selection.types, &ty) && wants(&selection.tiers, &tier);
+            (exists && is_wanted && self.wants_target(selection, identity, tier))
+                .then(|| Subject::new(function, ty, tier, identity.clone(), connection.evaluator(cell)))
+        });
+        Ok(subjects.collect())
+    }
+
+    fn built_in(&self, selection: &Selection) -> Result<Vec<Subject<'_>>> {
         if let Some((path, symbol)) = &selection.library {
             return Ok(vec![self.library_subject(selection, path, symbol)?]);
         }
@@ -126,13 +188,25 @@ impl Workspace {
                 bail!("this machine lacks the target `{target}`: {remedy}");
             }
         }
-        let subjects = self.runnable(selection)?;
-        ensure!(!is_stored_name || !subjects.is_empty(), "this machine lacks {}", selection.targets.join(" and "));
+        let (subjects, absent) = self.survey(selection)?;
+        for (target, cause) in absent {
+            let (name, remedy) = (target.name(), target.enable.iter().map(|remedy| format!(": {remedy}")).join(""));
+            ensure!(selection.targets.is_empty(), "this machine lacks the target `{name}` ({cause:#}){remedy}");
+            eprintln!("skipped {name}, which this machine lacks ({cause:#})");
+        }
+        let is_here = |name: &String| subjects.iter().any(|it| name.eq_ignore_ascii_case(it.target.name.as_str()));
+        let is_stored = |name: &&String| {
+            self.check_targets(&Selection { targets: vec![name.to_string()], ..Selection::default() }, &[]).is_err()
+        };
+        if let Some(name) = selection.targets.iter().filter(is_stored).find(|name| !is_here(name)) {
+            bail!("this machine lacks {name}");
+        }
         if subjects.is_empty() {
             let any_tier = Selection { functions: selection.functions.clone(), ..Selection::default() };
             let tiers = self.offers(&any_tier)?.into_iter().map(|(_, offer)| offer.tier).sorted().dedup().join(", ");
             bail!(
-                "nothing has that type, tier and target. The tiers on offer are: {tiers}. `platform` runs on `host` alone"
+                "nothing has that type, tier and target. The tiers on offer are: {tiers}. A back end of ours has no \
+                 `platform` tier, and another's library has no other"
             );
         }
         Ok(subjects)
@@ -158,9 +232,15 @@ impl Workspace {
             wants(&named, &&**function)
                 && wants(&selection.types, &record.ty)
                 && wants(&selection.tiers, &record.tier)
-                && selection.wants_target(target, record.tier)
+                && self.wants_target(selection, target, record.tier)
         });
         Ok(entries)
+    }
+
+    /// A listed target's name stands for each of its identities.
+    fn wants_target(&self, selection: &Selection, target: &Identity, tier: Tier) -> bool {
+        let is_named = |listed: &Listed| selection.targets.iter().any(|name| name.eq_ignore_ascii_case(listed.name()));
+        selection.wants_target(target, tier) || Listed::of(&self.listed, target).is_some_and(is_named)
     }
 
     pub fn check_targets(&self, selection: &Selection, stored: &[Entry]) -> Result<()> {

@@ -5,10 +5,13 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::emit::Language;
 use crate::function::Tier;
 use crate::measure::shard::Shard;
 use crate::number::Type;
 use crate::record::Effort;
+use crate::target::connection::Options;
+use crate::target::listed::Width;
 use crate::workspace::Selection;
 
 /// Measures the error of math functions against MPFR, and writes a Math API site.
@@ -67,6 +70,12 @@ pub enum Command {
     List,
     /// List the targets, with how to enable each one that is absent
     Targets,
+    /// Print our kernels as a header for GPUs
+    Emit {
+        /// opencl, cuda or hip
+        #[arg(long)]
+        language: Language,
+    },
     /// Store the records that finished shards add up to
     Merge {
         /// Shard files, or folders that hold them [default: the data folder]
@@ -83,17 +92,9 @@ pub enum Command {
     },
     /// Write a commented project file, for measuring your own library
     Init,
-    /// Serve one function of a shared library to the ulpgen that started this one
+    /// Serve a target, or one function of a shared library, to the ulpgen that started this one
     #[command(hide = true)]
-    Worker {
-        #[arg(id = "name")]
-        function: String,
-        #[arg(id = "of")]
-        ty: Type,
-        #[arg(id = "export")]
-        symbol: String,
-        path: PathBuf,
-    },
+    Worker,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -131,6 +132,15 @@ pub struct Shared {
     /// Only these targets: see `ulpgen targets`
     #[arg(long = "target", global = true, value_delimiter = ',', value_name = "TARGET")]
     pub targets: Vec<String>,
+    /// Leave out these targets, or all but the built-in ones [default: $ULPGEN_SKIP]
+    #[arg(long, global = true, value_delimiter = ',', value_name = "TARGET|all")]
+    pub skip: Option<Vec<String>>,
+    /// The GPU, by its number or by part of its name [default: the first]
+    #[arg(long, global = true)]
+    pub device: Option<String>,
+    /// Call the vector libraries with avx2 or avx512 [default: the widest]
+    #[arg(long, global = true)]
+    pub width: Option<Width>,
     /// A shared library that holds the C function to measure
     #[arg(long, global = true, value_name = "PATH", requires = "symbol")]
     pub library: Option<PathBuf>,
@@ -159,6 +169,10 @@ impl Shared {
             tiers: self.tiers.clone(),
             targets: self.targets.clone(),
             library: self.library.clone().zip(self.symbol.clone()),
+            options: Options { device: self.device.clone(), width: self.width },
+            skipped: self.skip.clone().unwrap_or_else(|| {
+                std::env::var("ULPGEN_SKIP").iter().flat_map(|names| names.split(',')).map(String::from).collect()
+            }),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! `list` and `targets`: what there is to measure, and where.
+//! `list`: what there is to measure.
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -6,8 +6,6 @@ use serde_json::json;
 
 use super::Status;
 use super::output::{Table, print};
-use crate::function::Tier;
-use crate::target::Target;
 use crate::workspace::{Selection, Workspace};
 
 pub fn list(workspace: &Workspace, selection: &Selection, json: bool) -> Result<Status> {
@@ -34,26 +32,4 @@ pub fn list(workspace: &Workspace, selection: &Selection, json: bool) -> Result<
         }));
     }
     print(json, &values, || Table { header: ["function", "types", "tiers", "summary"], rows }.text())
-}
-
-pub fn targets(json: bool) -> Result<Status> {
-    let description = |target: Target| match target {
-        Target::Host => {
-            format!("{}: {} and {}", target.description(), target.resolved(), target.identity(Tier::Platform).name)
-        }
-        _ => target.description().to_owned(),
-    };
-    let values = Target::ALL.map(|target| {
-        json!({
-            "name": target,
-            "available": target.lacks().is_none(),
-            "description": description(target),
-            "enable": target.lacks(),
-        })
-    });
-    let rows = Target::ALL.map(|target| match target.lacks() {
-        None => [target.to_string(), "yes".to_owned(), description(target)],
-        Some(remedy) => [target.to_string(), "no".to_owned(), format!("{}: {remedy}", description(target))],
-    });
-    print(json, &values, || Table { header: ["target", "here", "description"], rows: rows.into() }.text())
 }

@@ -10,7 +10,7 @@ use super::output::print;
 use crate::function::{Function, Tier};
 use crate::number::{Figure, Row, Shape, Type};
 use crate::oracle::Metric;
-use crate::target::Target;
+use crate::target::{Listed, Target};
 use crate::workspace::{Selection, Workspace};
 
 pub fn eval(
@@ -28,7 +28,9 @@ pub fn eval(
         selection.types.first().map_or(Ok(implied_type(function, arguments, got)), |&ty| function.check_type(ty))?;
     selection.types = vec![ty];
     if workspace.project.is_none() {
-        selection.tiers.resize(1, Tier::Accurate);
+        let named =
+            selection.targets.first().and_then(|name| Listed::named_in(&workspace.listed, &name.to_lowercase()));
+        selection.tiers.resize(1, named.map_or(Tier::Accurate, |target| target.tiers()[0]));
         selection.targets.resize(1, Target::Host.to_string());
     }
 

@@ -5,6 +5,7 @@ mod catalog;
 mod eval;
 mod output;
 mod records;
+mod targets;
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -14,12 +15,10 @@ use anyhow::{Context, Result};
 use clap::Parser;
 use rayon::prelude::*;
 use serde_json::json;
-use ulpwise::registry::FUNCTIONS;
 
 use self::arguments::{Cli, Command, Format, Shared};
 use self::output::print;
 use crate::subject::{Freshness, freshness_elsewhere};
-use crate::target::worker;
 use crate::workspace::{Selection, Workspace};
 use crate::{check, project, site, verify};
 
@@ -73,17 +72,15 @@ fn run(command: Command, shared: &Shared) -> Result<Status> {
             eval::eval(&open_workspace()?, selection, &arguments, &got, shared.json)
         }
         Command::List => catalog::list(&open_workspace()?, &selection, shared.json),
-        Command::Targets => catalog::targets(shared.json),
+        Command::Targets => targets::list(shared),
+        Command::Emit { language } => targets::emit(&open_workspace()?, &selection, language, shared.json),
         Command::Init => {
             project::init(&project_file)?;
             let advice =
                 format!("Wrote {}. List your functions in it, then run `ulpgen generate`.", project_file.display());
             print(shared.json, &json!({ "project": project_file }), || advice)
         }
-        Command::Worker { function, ty, symbol, path } => {
-            let function = FUNCTIONS.iter().find(|row| row.name == function).context("unknown function")?;
-            worker::serve(&path, &symbol, function, ty).map(|()| Status::Fine)
-        }
+        Command::Worker => targets::worker(shared),
     }
 }
 

@@ -24,6 +24,7 @@ fn plan<'a>(workspace: &'a Workspace, selection: &Selection, depth: &Depth) -> R
     let request = Request { effort: depth.effort, range, force: depth.force };
     let plan = measure::plan(workspace.subjects(selection)?, &request, &workspace.store().load()?)?;
     let is_empty = plan.jobs.is_empty() && plan.fresh.is_empty() && plan.failures.is_empty();
+    let is_empty = is_empty && plan.unsupported.is_empty();
     ensure!(!is_empty, "that range lies outside the one that the fast tier, or the platform tier, is measured on");
     Ok(plan)
 }
@@ -32,6 +33,10 @@ pub fn measure(workspace: &Workspace, selection: &Selection, depth: &Depth) -> R
     let plan = plan(workspace, selection, depth)?;
     if !plan.fresh.is_empty() {
         eprintln!("{} stored record(s) are fresh and deep enough", plan.fresh.len());
+    }
+    match &plan.unsupported[..] {
+        few @ ([] | [_] | [_, _]) => few.iter().for_each(|gap| eprintln!("{gap}")),
+        many => eprintln!("{} cell(s) are unsupported", many.len()),
     }
     let outcome = measure::measure(plan, &workspace.store());
     let status = report_promises(workspace, &outcome.entries).max(report_failures(&outcome.failures));

@@ -86,6 +86,14 @@ impl<'a> Job<'a> {
         }
     }
 
+    /// Returns whether there were any.
+    pub(super) fn drop_failed_subjects(&mut self) -> bool {
+        let before = self.subjects.len();
+        let all = self.subjects.drain(..).zip(self.outdated.drain(..));
+        (self.subjects, self.outdated) = all.filter(|(subject, _)| !subject.evaluator.has_failed()).unzip();
+        self.subjects.len() < before
+    }
+
     pub fn typed(&self) -> &'a Typed {
         self.function.of(self.ty)
     }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::{Job, sweep};
-use crate::record::{Effort, Entry, Hash, Method};
+use crate::record::{Effort, Entry, Hash, Method, Unsupported};
 use crate::region::Region;
 use crate::subject::{Freshness, Subject};
 
@@ -22,12 +22,15 @@ pub struct Plan<'a> {
     pub jobs: Vec<Job<'a>>,
     /// The stored records that need no work.
     pub fresh: Vec<Entry>,
+    /// What the targets, when asked, turned out to lack.
+    pub unsupported: Vec<Unsupported>,
     /// Why some subjects could not be run.
     pub failures: Vec<Error>,
 }
 
 enum Need {
     Nothing(Box<Entry>),
+    Unsupported(Unsupported),
     Measuring { effort: Effort, outdated: Option<Hash> },
 }
 
@@ -62,6 +65,10 @@ pub fn plan<'a>(subjects: Vec<Subject<'a>>, request: &Request, stored: &[Entry])
                 plan.fresh.push(*entry);
                 continue;
             }
+            Ok(Need::Unsupported(gap)) => {
+                plan.unsupported.push(gap);
+                continue;
+            }
             Err(error) => {
                 plan.failures.push(error.context(format!("cannot measure {subject}")));
                 continue;
@@ -88,7 +95,8 @@ pub fn plan<'a>(subjects: Vec<Subject<'a>>, request: &Request, stored: &[Entry])
 fn need(subject: &Subject, limit: Option<&Region>, request: &Request, stored: &[Entry]) -> Result<Need> {
     let range = limit.map(Region::text);
     let Some(entry) = stored.iter().find(|entry| subject.is_described_by(entry) && entry.record.range == range) else {
-        return Ok(Need::Measuring { effort: request.effort, outdated: None });
+        let measuring = Need::Measuring { effort: request.effort, outdated: None };
+        return Ok(subject.unsupported()?.map_or(measuring, Need::Unsupported));
     };
     let record = &entry.record;
     let stale = Need::Measuring { effort: request.effort, outdated: Some(record.output_hash) };

@@ -24,14 +24,18 @@ pub struct Outcome {
 }
 
 pub fn measure(plan: Plan, store: &Store) -> Outcome {
-    let work: Vec<_> = plan.jobs.iter().map(|job| (job, job.units().into_iter().enumerate().collect())).collect();
-    let saved = Mutex::new(plan.fresh);
-    let mut failures = plan.failures;
-    failures.extend(run(&work, |job, gathered| {
-        let entries = job::finish(&job.blanks()?, gathered.values(), store)?;
-        saved.lock().expect("no panic holds it").extend(entries);
-        Ok(())
-    }));
+    let (mut jobs, saved, mut failures) = (plan.jobs, Mutex::new(plan.fresh), plan.failures);
+    failures.extend(store.save_unsupported(&plan.unsupported).err());
+    while !jobs.is_empty() {
+        let work: Vec<_> = jobs.iter().map(|job| (job, job.units().into_iter().enumerate().collect())).collect();
+        failures.extend(run(&work, |job, gathered| {
+            let entries = job::finish(&job.blanks()?, gathered.values(), store)?;
+            saved.lock().expect("no panic holds it").extend(entries);
+            Ok(())
+        }));
+        // A subject that failed has stopped its whole job, so the others start again without it.
+        jobs.retain_mut(|job| job.drop_failed_subjects() && !job.subjects.is_empty());
+    }
     let mut entries = saved.into_inner().expect("no panic holds it");
     entries.sort_by(|a, b| (&a.function, a.record.key(), &a.target).cmp(&(&b.function, b.record.key(), &b.target)));
     Outcome { entries, failures }

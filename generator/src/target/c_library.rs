@@ -7,16 +7,19 @@ use libloading::os::unix::Library;
 
 use super::Identity;
 
-pub fn identity() -> Identity {
-    let this = Library::this();
+pub fn glibc_version() -> Option<String> {
     // SAFETY: this is glibc's prototype, and the function returns a static C string.
     let version = unsafe {
-        this.get::<extern "C" fn() -> *const c_char>("gnu_get_libc_version").map(|get| CStr::from_ptr(get()))
+        Library::this().get::<extern "C" fn() -> *const c_char>("gnu_get_libc_version").map(|get| CStr::from_ptr(get()))
     };
-    let Ok(version) = version.map(CStr::to_string_lossy) else {
+    Some(version.ok()?.to_string_lossy().into_owned())
+}
+
+pub fn identity() -> Identity {
+    let Some(version) = glibc_version() else {
         return Identity::new(&format!("libc {OS} {ARCH}"), format!("The C library of {OS} on {ARCH}"));
     };
-    let path = code_path(&this);
+    let path = code_path(&Library::this());
     let description = match path {
         Some(path) => format!("glibc {version} on {ARCH}, {} code path", path.to_uppercase()),
         None => format!("glibc {version} on {ARCH}"),

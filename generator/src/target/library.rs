@@ -1,20 +1,18 @@
-//! A C function in someone's shared library. It runs in worker processes, so a crash or a hang costs only its own record.
+//! C functions in someone's shared library: one by its symbol, or all that a pattern in `targets.toml` names.
 
-use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
-use std::os::fd::OwnedFd;
-use std::os::unix::net::UnixStream;
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
-use std::sync::Mutex;
-use std::time::Duration;
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
+use ulpwise::vendor::Routine;
 
-use super::{Columns, Evaluate};
+use super::pool::{Launch, Pool, Remote};
+use super::shared_object::SharedObject;
+use super::vendor::{self, VectorFunction};
+use super::worker::{Cell, Provider};
+use super::{CFunction, Identity, Lacks, Listed};
 use crate::number::Type;
-
-/// How long loading the library, or one call, may take.
-pub const PATIENCE: Duration = Duration::from_secs(5);
 
 pub fn check_type(ty: Type) -> Result<()> {
     ensure!(
@@ -24,107 +22,39 @@ pub fn check_type(ty: Type) -> Result<()> {
     Ok(())
 }
 
-pub struct LibraryFunction {
-    path: PathBuf,
-    symbol: String,
-    function: &'static str,
-    ty: Type,
-    idle: Mutex<Vec<Worker>>,
+/// One symbol, in workers of its own.
+pub fn remote(path: &Path, symbol: &str, cell: Cell) -> Result<Remote> {
+    check_type(cell.ty)?;
+    // An absolute path keeps the loader from searching the system's folders for a bare file name.
+    let path = path.canonicalize().with_context(|| format!("cannot find the library {}", path.display()))?;
+    let flags: [OsString; 3] = [format!("--symbol={symbol}").into(), "--library".into(), path.clone().into()];
+    let pool = Pool::new(Launch::own(path.display().to_string(), flags)?);
+    Ok(Remote::new(Arc::new(pool), cell, format!("`{symbol}`")))
 }
 
-impl LibraryFunction {
-    pub fn new(path: &Path, symbol: &str, function: &'static str, ty: Type) -> Result<Self> {
-        check_type(ty)?;
-        // An absolute path keeps the loader from searching the system's folders for a bare file name.
-        let path = path.canonicalize().with_context(|| format!("cannot find the library {}", path.display()))?;
-        Ok(Self { path, symbol: symbol.to_owned(), function, ty, idle: Mutex::default() })
-    }
+/// The worker's side of [`remote`].
+pub fn load_symbol(path: &Path, symbol: &str) -> Result<Provider> {
+    let address = SharedObject::open_apart(path)?.symbol(symbol);
+    let address = address.map_err(|cause| anyhow!("{} {cause}", path.display()))?;
+    Ok(Box::new(move |Cell { function, ty, .. }| Ok(Box::new(CFunction { address, function, ty }))))
+}
 
-    fn start(&self) -> Result<Worker> {
-        let (socket, theirs) = UnixStream::pair()?;
-        socket.set_read_timeout(Some(PATIENCE))?;
-        // What the library prints must not end up in our JSON.
-        let child = Command::new(std::env::current_exe()?)
-            .args(["worker", self.function, self.ty.name(), "--", &self.symbol])
-            .arg(&self.path)
-            .stdin(OwnedFd::from(theirs))
-            .stdout(io::stderr())
-            .spawn()
-            .context("cannot start a worker process")?;
-        let mut worker = Worker { child, socket };
-        let mut problem = String::new();
-        match BufReader::new(&worker.socket).read_line(&mut problem) {
-            Ok(1) => Ok(worker),
-            Ok(2..) => bail!("{}", problem.trim_end()),
-            silence => bail!("{} {} while loading", self.path.display(), worker.fate(silence.err())),
-        }
+pub fn load(target: &Listed) -> Result<(Identity, Provider)> {
+    let object = target.first_file(SharedObject::open_apart)?;
+    let (symbols, width) = (target.symbols.clone(), target.width);
+    if let Some(width) = width {
+        Routine::on_vectors(std::ptr::null(), width.into())?;
     }
-
-    /// After a batch has failed: finds the input to blame. A function that was only slow gets through.
-    fn run_one_by_one(&self, arguments: &Columns, results: &mut Columns) -> Result<()> {
-        let mut worker = self.start()?;
-        arguments.one_by_one(results, |argument, result| {
-            worker.call(argument, result).map_err(|error| {
-                let (symbol, fate, input) = (&self.symbol, worker.fate(Some(error)), argument.row(0));
-                anyhow!("`{symbol}` {fate} on the input {input} ({})", argument.shape.decimals(input))
-            })
+    let path = width.map_or(std::env::consts::ARCH.to_owned(), vendor::code_path);
+    let identity = target.identity(&target.version_of(&object.path)?, &path);
+    let provider = move |cell @ Cell { function, ty, .. }| {
+        let pattern = symbols.get(&ty).ok_or(Lacks("it has no functions in this type".to_owned()))?;
+        let symbol = object.symbol(&pattern.replace("{}", function.name));
+        let address = symbol.map_err(|cause| Lacks(format!("it {cause}")))?;
+        Ok(match width {
+            Some(width) => Box::new(VectorFunction::new(Routine::on_vectors(address.0, width.into())?, cell)) as _,
+            None => Box::new(CFunction { address, function, ty }) as _,
         })
-    }
-}
-
-impl Evaluate for LibraryFunction {
-    fn run(&self, arguments: &Columns, results: &mut Columns) -> Result<()> {
-        let idle = self.idle.lock().expect("no panic holds it").pop();
-        let mut worker = idle.map_or_else(|| self.start(), Ok)?;
-        let Err(error) = worker.call(arguments, results) else {
-            self.idle.lock().expect("no panic holds it").push(worker);
-            return Ok(());
-        };
-        let (timed_out, fate) = (is_timeout(&error), worker.fate(Some(error)));
-        self.run_one_by_one(arguments, results)?;
-        ensure!(
-            timed_out,
-            "`{}` {fate}, but not again on the same inputs, which start at {}",
-            self.symbol,
-            arguments.row(0)
-        );
-        Ok(())
-    }
-
-    fn rest(&self) {
-        self.idle.lock().expect("no panic holds it").clear();
-    }
-}
-
-struct Worker {
-    child: Child,
-    socket: UnixStream,
-}
-
-impl Worker {
-    fn call(&mut self, arguments: &Columns, results: &mut Columns) -> io::Result<()> {
-        self.socket.write_all(&[&arguments.len().to_ne_bytes()[..], &arguments.bytes().concat()].concat())?;
-        results.bytes_mut().into_iter().try_for_each(|column| self.socket.read_exact(column))
-    }
-
-    /// Ends it, and says why it stopped answering.
-    fn fate(&mut self, error: Option<io::Error>) -> String {
-        // A process that has died already keeps its own exit status.
-        let status = self.child.kill().and_then(|()| self.child.wait());
-        match status {
-            _ if error.as_ref().is_some_and(is_timeout) => format!("hung for {} seconds", PATIENCE.as_secs()),
-            Ok(status) => format!("crashed ({status})"),
-            Err(_) => "crashed".to_owned(),
-        }
-    }
-}
-
-impl Drop for Worker {
-    fn drop(&mut self) {
-        self.fate(None);
-    }
-}
-
-fn is_timeout(error: &io::Error) -> bool {
-    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut)
+    };
+    Ok((identity, Box::new(provider)))
 }

@@ -3,17 +3,25 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use serde::{Deserialize, Serialize};
+use anyhow::{Result, anyhow, ensure};
+use itertools::Itertools;
+use serde::Deserialize;
 use toml::Spanned;
+use ulpwise::registry::{Column, Style};
+use ulpwise::vendor::Vendor;
 
-use super::{Identity, Target, TargetName, library, textbook};
+use super::gpu::source::built_in;
+use super::version::{self, Version};
+use super::worker::Cell;
+use super::{Identity, Target, TargetName, library, textbook, vendor};
+use crate::emit::Language;
 use crate::files::{MEBIBYTE, Source};
 use crate::function::Tier;
 use crate::names::named_enum;
 use crate::number::Type;
+use crate::record::Hash;
 
-/// As a `--target`, every target that this machine has.
+/// In a list of targets to skip, every listed one.
 pub const ALL: &str = "all";
 
 named_enum! {
@@ -32,20 +40,7 @@ named_enum! {
     pub enum Width ("vector width") { Avx2 = "avx2", Avx512 = "avx512" }
 }
 
-/// Where a library's version is read. If that fails, a hash of its file stands in.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Version {
-    /// What follows `.so.`, once links are followed.
-    FileName,
-    /// What follows `Version`, when the library is run as a program.
-    Banner,
-    Glibc,
-    /// That of the Python package which installed it.
-    Wheel(String),
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Listed {
     name: String,
@@ -56,13 +51,13 @@ pub struct Listed {
     pub driver: Driver,
     /// The first that loads is used.
     #[serde(default)]
-    pub files: Vec<PathBuf>,
+    files: Vec<PathBuf>,
     /// With `{}` for a function's name in C.
     #[serde(default)]
     pub symbols: BTreeMap<Type, String>,
     /// What the symbols take, if not single numbers.
     pub width: Option<Width>,
-    pub version: Option<Version>,
+    version: Option<Version>,
 }
 
 #[derive(Deserialize)]
@@ -78,7 +73,30 @@ impl Driver {
     }
 
     fn loads_a_file(self) -> bool {
-        self == Self::C || self >= Self::Libmvec
+        self == Self::C || self.vendor().is_some() || self.language().is_some()
+    }
+
+    pub fn vendor(self) -> Option<Vendor> {
+        Some(match self {
+            Self::Libmvec => Vendor::Libmvec,
+            Self::SleefU10 => Vendor::SleefU10,
+            Self::SleefU35 => Vendor::SleefU35,
+            Self::SvmlHa => Vendor::SvmlHa,
+            Self::SvmlLa => Vendor::SvmlLa,
+            Self::MklHa => Vendor::MklHa,
+            Self::MklLa => Vendor::MklLa,
+            _ => return None,
+        })
+    }
+
+    /// That of a GPU.
+    pub fn language(self) -> Option<Language> {
+        match self {
+            Self::Opencl | Self::OpenclNative | Self::OpenclHalf => Some(Language::Opencl),
+            Self::Cuda | Self::CudaIntrinsics => Some(Language::Cuda),
+            Self::Hip | Self::HipIntrinsics => Some(Language::Hip),
+            _ => None,
+        }
     }
 }
 
@@ -94,6 +112,43 @@ impl Listed {
             Driver::Opencl | Driver::Cuda | Driver::Hip => &Tier::ALL,
             _ => &[Tier::Platform],
         }
+    }
+
+    /// Whether ulpgen knows how to ask it for a function of its own. If not, that cell stays unmeasured.
+    pub fn can_be_asked(&self, cell @ Cell { function, ty, .. }: Cell) -> bool {
+        let signature = function.signature;
+        let takes_vectors = signature.style == Style::Plain
+            && signature.arguments.len() <= 3
+            && signature.arguments.iter().all(|&column| column == Column::Own)
+            && signature.results == [Column::Own];
+        match self.driver.vendor() {
+            _ if !ty.is_float() => built_in(self.driver, cell).is_some(),
+            Some(vendor) => vendor::can_call(vendor, cell),
+            None => self.width.is_none() || takes_vectors,
+        }
+    }
+
+    /// `variant` is what else changes its results: a code path, or a device.
+    pub(super) fn identity(&self, version: &str, variant: &str) -> Identity {
+        let words = format!("{} {version} {}", self.name, variant.replace(" path", ""));
+        let name = TargetName::from_words(&words).0;
+        let description = format!("{} ({version}, {variant})", self.description);
+        if name.chars().count() < TargetName::LONGEST - 2 {
+            return Identity::new(&name, description);
+        }
+        // What a name has no room for must still tell two identities apart.
+        let start: String = name.chars().take(TargetName::LONGEST - 7).collect();
+        Identity::new(&format!("{start} {:.6}", String::from(Hash::of(words))), description)
+    }
+
+    pub(super) fn version_of(&self, file: &Path) -> Result<String> {
+        version::of(file, self.version.as_ref())
+    }
+
+    pub(super) fn first_file<T>(&self, load: impl Fn(&Path) -> Result<T>) -> Result<T> {
+        // A bare name is for the loader to find, and any other relative path is of something installed by our script.
+        let place = |file: &PathBuf| if file.components().count() == 1 { file.clone() } else { home().join(file) };
+        first_that_loads(self.files.iter().map(place), load)
     }
 
     /// The one of `targets` whose records are filed under this identity.
@@ -123,6 +178,7 @@ impl Listed {
             Driver::C => ensure!(!self.symbols.is_empty(), "`{name}` needs `symbols`, or a `driver`"),
             _ => ensure!(self.symbols.is_empty() && self.width.is_none(), "`{driver}` takes no `symbols` or `width`"),
         }
+        ensure!(!self.description.trim().is_empty(), "`{name}` needs a description");
         for (&ty, pattern) in &self.symbols {
             library::check_type(ty)?;
             ensure!(pattern.contains("{}"), "the symbol `{pattern}` needs `{{}}` where a function's name goes");
@@ -131,6 +187,33 @@ impl Listed {
         let files = self.files.iter().map(|file| if is_beside(file) { folder.join(file) } else { file.clone() });
         Ok(Self { name, files: files.collect(), ..self.clone() })
     }
+}
+
+/// Where `scripts/install-targets` puts what it fetches and builds.
+pub fn home() -> PathBuf {
+    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let shared =
+        variable("XDG_DATA_HOME").unwrap_or_else(|| std::env::home_dir().unwrap_or_default().join(".local/share"));
+    variable("ULPGEN_HOME").unwrap_or(shared.join("ulpgen"))
+}
+
+/// The error is that of a file which is there and does not load, if there is one.
+pub(super) fn first_that_loads<T>(
+    files: impl Iterator<Item = PathBuf>,
+    load: impl Fn(&Path) -> Result<T>,
+) -> Result<T> {
+    let (mut names, mut fault) = (Vec::new(), None);
+    for file in files {
+        let name = file.file_name().unwrap_or_default().display().to_string();
+        match load(&file) {
+            Ok(loaded) => return Ok(loaded),
+            Err(error) if !file.exists() && error.to_string().contains(&format!("{name}: cannot open")) => {
+                names.push(name)
+            }
+            Err(error) => fault = fault.or(Some(error)),
+        }
+    }
+    Err(fault.unwrap_or_else(|| anyhow!("there is no {}", names.iter().unique().join(" or "))))
 }
 
 /// Whether `name` is `start`, or continues it after a dash.

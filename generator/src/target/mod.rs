@@ -2,9 +2,17 @@
 
 mod c_library;
 mod columns;
+pub mod connection;
+mod float_mode;
+pub mod gpu;
 pub mod library;
 pub mod listed;
+mod pool;
+mod rust_std;
+mod shared_object;
 pub mod textbook;
+pub mod vendor;
+mod version;
 pub mod worker;
 
 use anyhow::Result;
@@ -23,9 +31,31 @@ pub trait Evaluate: Send + Sync {
     /// `results` is as long as `arguments`.
     fn run(&self, arguments: &Columns, results: &mut Columns) -> Result<()>;
 
+    /// Asks the target whether it has the function.
+    fn lacks(&self) -> Result<Option<Lacks>> {
+        Ok(None)
+    }
+
+    /// Whether a run has crashed, hung or given an error.
+    fn has_failed(&self) -> bool {
+        false
+    }
+
     /// Lets go of what it holds between runs, such as processes.
     fn rest(&self) {}
 }
+
+/// Why a target has no such function. Any other error says nothing about that.
+#[derive(Debug)]
+pub struct Lacks(pub String);
+
+impl std::fmt::Display for Lacks {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+impl std::error::Error for Lacks {}
 
 /// What a record is filed under. It includes whatever changes the results.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -50,9 +80,11 @@ impl Identity {
 pub struct TargetName(String);
 
 impl TargetName {
+    const LONGEST: usize = 60;
+
     pub fn from_words(text: &str) -> Self {
         let words = text.split(|c: char| !c.is_alphanumeric() && !"._".contains(c)).filter(|word| !word.is_empty());
-        let joined: String = words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(60).collect();
+        let joined: String = words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(Self::LONGEST).collect();
         let name = joined.trim_matches(['.', '-']);
         Self(if name.is_empty() { "library" } else { name }.to_owned())
     }

@@ -1,107 +1,115 @@
-//! The process that loads someone's library and calls it.
+//! The process that loads a target and calls it.
 //!
-//! Its standard input is a socket. It first sends a line, which is empty or says why it cannot work. Then it reads a
-//! count and that many arguments, sends the results, and repeats.
+//! Its standard input is a socket. It first greets with a [`Reply`]. Then it reads the line `FUNCTION TYPE TIER ROWS`
+//! and that many arguments, column after column. It sends a reply and, if that is `ok`, the results, and repeats. A
+//! request for no rows asks whether the target has the function.
 
-use std::hint::black_box;
-use std::io::{self, Read, Write};
+use std::collections::hash_map::{Entry, HashMap};
+use std::fmt;
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
-use std::path::Path;
 
-use anyhow::{Result, anyhow, ensure};
-use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
-use ulpwise::registry::{Address, Function};
+use anyhow::{Context, Error, Result, anyhow};
+use itertools::Itertools;
+use ulpwise::registry::{FUNCTIONS, Function};
 
-use super::{CFunction, Columns, Evaluate};
+use super::float_mode::FloatMode;
+use super::{Columns, Evaluate, Lacks};
+use crate::function::Tier;
 use crate::number::{Shape, Type};
 
-pub fn serve(path: &Path, symbol: &str, function: &'static Function, ty: Type) -> Result<()> {
-    let mut socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let mode = FloatingPointMode::current();
-    let (_library, address) = match load(path, symbol) {
-        Ok(loaded) => loaded,
-        Err(problem) => return Ok(writeln!(socket, "{problem}")?),
-    };
-    mode.restore();
-    writeln!(socket)?;
+/// One function in one type and tier.
+#[derive(Clone, Copy)]
+pub struct Cell {
+    pub function: &'static Function,
+    pub ty: Type,
+    pub tier: Tier,
+}
 
-    let mut arguments = Columns::new(Shape::new(function.signature.arguments, ty), 0);
-    let mut results = Columns::new(Shape::new(function.signature.results, ty), 0);
-    let function = CFunction { address, function, ty };
-    let mut count = 0_usize.to_ne_bytes();
-    while socket.read_exact(&mut count).is_ok() {
-        arguments.resize(usize::from_ne_bytes(count));
-        results.resize(arguments.len());
-        arguments.bytes_mut().into_iter().try_for_each(|column| socket.read_exact(column))?;
-        function.run(&arguments, &mut results)?;
-        if !FloatingPointMode::is_default() {
-            // One call has spoilt the later ones, so make each again from a clean start.
-            arguments.one_by_one(&mut results, |argument, result| {
-                mode.restore();
-                function.run(argument, result)
-            })?;
-            mode.restore();
+/// Opens the cells of a target that has been loaded. An error is [`Lacks`] if the target has no such thing.
+pub type Provider = Box<dyn Fn(Cell) -> Result<Box<dyn Evaluate>>>;
+
+/// One line from a worker.
+pub enum Reply {
+    Ok(String),
+    Lacks(String),
+    Failed(String),
+}
+
+impl Cell {
+    /// Its arguments and its results.
+    pub fn columns(self, rows: usize) -> (Columns, Columns) {
+        let columns = |columns| Columns::new(Shape::new(columns, self.ty), rows);
+        (columns(self.function.signature.arguments), columns(self.function.signature.results))
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        let (name, ty, tier) = text.split(' ').collect_tuple()?;
+        let function = FUNCTIONS.iter().find(|function| function.name == name)?;
+        Some(Self { function, ty: ty.parse().ok()?, tier: tier.parse().ok()? })
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} {} {}", self.function.name, self.ty, self.tier)
+    }
+}
+
+impl Reply {
+    pub fn parse(line: &str) -> Option<Self> {
+        let line = line.strip_suffix('\n')?;
+        let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
+        match word {
+            "ok" => Some(Self::Ok(rest.to_owned())),
+            "lacks" => Some(Self::Lacks(rest.to_owned())),
+            "failed" => Some(Self::Failed(rest.to_owned())),
+            _ => None,
         }
-        socket.write_all(&results.bytes().concat())?;
+    }
+
+    pub fn into_result(self) -> Result<String> {
+        match self {
+            Self::Ok(text) => Ok(text),
+            Self::Lacks(reason) => Err(Lacks(reason).into()),
+            Self::Failed(cause) => Err(anyhow!(cause)),
+        }
+    }
+
+    fn line_for(error: &Error) -> String {
+        let word = if error.is::<Lacks>() { "lacks" } else { "failed" };
+        format!("{word} {}\n", format!("{error:#}").lines().join(" "))
+    }
+}
+
+/// `load` gives the greeting too.
+pub fn serve(load: impl FnOnce() -> Result<(String, Provider)>) -> Result<()> {
+    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let (mut reader, mut socket) = (BufReader::new(&socket), &socket);
+    let mode = FloatMode::current();
+    let (greeting, provider) = match load() {
+        Ok(loaded) => loaded,
+        Err(error) => return Ok(socket.write_all(Reply::line_for(&error).as_bytes())?),
+    };
+    writeln!(socket, "ok {greeting}")?;
+
+    let (mut opened, mut line) = (HashMap::new(), String::new());
+    while reader.read_line(&mut line)? > 0 {
+        let (name, rows) = line.trim_end().rsplit_once(' ').context("a bad request")?;
+        let cell = Cell::parse(name).context("a bad request")?;
+        let (mut arguments, mut results) = cell.columns(rows.parse()?);
+        arguments.bytes_mut().into_iter().try_for_each(|column| reader.read_exact(column))?;
+        let evaluator = match opened.entry(name.to_owned()) {
+            Entry::Occupied(old) => Ok(old.into_mut()),
+            Entry::Vacant(place) => provider(cell).map(|new| place.insert(new)),
+        };
+        let reply = match evaluator.and_then(|evaluator| mode.run(&**evaluator, &arguments, &mut results)) {
+            Ok(()) => [&[b"ok\n".as_slice()], &results.bytes()[..]].concat().concat(),
+            Err(error) => Reply::line_for(&error).into_bytes(),
+        };
+        socket.write_all(&reply)?;
+        line.clear();
     }
     Ok(())
-}
-
-fn load(path: &Path, symbol: &str) -> Result<(Library, Address)> {
-    // SAFETY: running the user's code is what this process is for.
-    let library = unsafe { Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) }.map_err(|error| {
-        let cause = std::error::Error::source(&error).map_or(error.to_string(), ToString::to_string);
-        anyhow!("cannot load {} as a shared library: {cause}", path.display())
-    })?;
-    // SAFETY: the symbol is only read as an address.
-    let address = unsafe { library.get(symbol) }.map(|found| Address(*found));
-    let address = address.map_err(|_| anyhow!("{} has no symbol `{symbol}`", path.display()))?;
-    // The loader also looks in the libraries that this one needs, and would hand us libm's function under its name.
-    if let Some(owner) = file_holding(address) {
-        let is_own = Path::new(&owner).canonicalize().is_ok_and(|owner| owner == path);
-        ensure!(is_own, "{} has no symbol `{symbol}` of its own: that one is in {owner}", path.display());
-    }
-    Ok((library, address))
-}
-
-fn file_holding(address: Address) -> Option<String> {
-    let mut info = std::mem::MaybeUninit::<libc::Dl_info>::uninit();
-    // SAFETY: on success `dladdr` fills `info`, with a C string that lives as long as the library.
-    unsafe {
-        (libc::dladdr(address.0, info.as_mut_ptr()) != 0)
-            .then(|| std::ffi::CStr::from_ptr(info.assume_init().dli_fname).to_string_lossy().into_owned())
-    }
-}
-
-/// C's `fenv_t`, with room to spare.
-#[repr(C, align(16))]
-struct FloatingPointMode([u8; 128]);
-
-unsafe extern "C" {
-    fn fegetenv(mode: &mut FloatingPointMode) -> i32;
-    fn fesetenv(mode: &FloatingPointMode) -> i32;
-}
-
-impl FloatingPointMode {
-    fn current() -> Self {
-        let mut mode = Self([0; 128]);
-        // SAFETY: the buffer is larger than any `fenv_t`.
-        unsafe { fegetenv(&mut mode) };
-        mode
-    }
-
-    fn restore(&self) {
-        // SAFETY: `fegetenv` filled it.
-        unsafe { fesetenv(self) };
-    }
-
-    /// Whether subnormal numbers survive, and sums round to nearest.
-    fn is_default() -> bool {
-        let sum = |a: f64, b: f64| black_box(black_box(a) + black_box(b)).to_bits();
-        let one = 1_f64.to_bits();
-        sum(f64::from_bits(1), f64::from_bits(1)) == 2
-            && sum(1.0, 0.25 * f64::EPSILON) == one
-            && sum(1.0, 0.75 * f64::EPSILON) == one + 1
-    }
 }

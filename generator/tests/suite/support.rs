@@ -133,7 +133,8 @@ impl Folder {
     /// The arguments are split at spaces.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ulpgen"));
-        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        // What else this machine has must not change a test's outcome.
+        command.args(arguments.split_whitespace()).current_dir(self.0.path()).env("ULPGEN_SKIP", "all");
         command
     }
 

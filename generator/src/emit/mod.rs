@@ -1,0 +1,94 @@
+//! Our kernels as a header for GPUs, printed from what the library's recording back end wrote down.
+
+mod body;
+mod spelling;
+
+use itertools::Itertools;
+use ulpwise::registry::{Function, Program, Style};
+
+use self::body::Body;
+use self::spelling::Spelling;
+use crate::function::Tier;
+use crate::names::named_enum;
+use crate::number::Type;
+
+named_enum! {
+    pub enum Language ("language") { Opencl = "opencl", Cuda = "cuda", Hip = "hip" }
+}
+
+/// One function of a header.
+pub struct Item {
+    function: &'static Function,
+    ty: Type,
+    tier: Tier,
+    program: Program,
+    /// The lines of its comment.
+    pub comment: Vec<String>,
+    pub arguments: Vec<String>,
+}
+
+impl Item {
+    /// `None` unless that kernel has GPU source.
+    pub fn new(function: &'static Function, ty: Type, tier: Tier) -> Option<Self> {
+        let record = match tier {
+            Tier::Accurate => function.recorded_accurate?,
+            Tier::Fast => function.recorded_fast?,
+            Tier::Platform => return None,
+        };
+        let arguments = ["x", "y"].iter().take(function.signature.arguments.len()).map(ToString::to_string).collect();
+        Some(Self { function, ty, tier, program: record(ty.format())?, comment: Vec::new(), arguments })
+    }
+
+    pub fn name(&self) -> String {
+        format!("ulpwise_{}_{}_{}", self.tier, self.function.name, self.ty)
+    }
+}
+
+/// The tables of one type, each under the name of the first function to use it.
+#[derive(Default)]
+struct Tables {
+    named: Vec<(Vec<u64>, String)>,
+    /// The definitions that have not been printed yet.
+    pending: Vec<String>,
+}
+
+pub fn header(language: Language, items: &[Item]) -> String {
+    let (opening, closing) = match language {
+        Language::Opencl => (include_str!("opencl.h"), "#pragma OPENCL FP_CONTRACT DEFAULT\n"),
+        Language::Cuda => (include_str!("cuda.h"), ""),
+        Language::Hip => (include_str!("hip.h"), ""),
+    };
+    let mut parts = vec![format!(include_str!("common.h"), version = env!("CARGO_PKG_VERSION"), language = language)];
+    parts.push(opening.to_owned());
+    for ty in items.iter().map(|item| item.ty).sorted().dedup() {
+        let (is_optional, mut tables) = ((language, ty) == (Language::Opencl, Type::F64), Tables::default());
+        parts.extend(is_optional.then(|| "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n".into()));
+        for item in items.iter().filter(|item| item.ty == ty) {
+            let function = definition(Spelling { language, ty }, item, &mut tables);
+            parts.extend(tables.pending.drain(..).chain([function]));
+        }
+        parts.extend(is_optional.then(|| "#endif // cl_khr_fp64\n".into()));
+    }
+    parts.push(format!("{closing}#endif // ULPWISE_H\n"));
+    parts.join("\n")
+}
+
+fn definition(spelling: Spelling, item: &Item, tables: &mut Tables) -> String {
+    let float = spelling.float();
+    let (statements, results) = Body::new(spelling, item, tables).finish();
+    let (result_type, result) = match &results[..] {
+        [result] => (float.to_owned(), result.clone()),
+        pair => (format!("{float}2"), spelling.pair(&pair.join(", "))),
+    };
+    let parts = match (results.len(), item.function.signature.style) {
+        (1, _) => None,
+        (_, Style::Complex) => Some("The real part is .x, and the imaginary part is .y."),
+        _ => Some("The first result is .x, and the second is .y."),
+    };
+    let comment = item.comment.iter().map(String::as_str).chain(parts).map(|line| format!("// {line}\n")).join("");
+    let arguments = item.arguments.iter().map(|name| format!("{float} {name}")).join(", ");
+    // In HIP the pragma is confined to a function, so that it leaves the user's own code as it was.
+    let pragma = if spelling.language == Language::Hip { "#pragma clang fp contract(off)\n" } else { "" };
+    let head = format!("{} {result_type} {}({arguments})", spelling.function_qualifiers(), item.name());
+    format!("{comment}{head} {{\n{pragma}{statements}    return {result};\n}}\n")
+}

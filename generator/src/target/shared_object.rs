@@ -1,0 +1,95 @@
+//! Loading someone's shared library, and finding its own symbols.
+
+use std::ffi::{CStr, OsStr, c_int};
+use std::mem::{ManuallyDrop, MaybeUninit};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, ensure};
+use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
+use ulpwise::registry::Address;
+
+/// It stays loaded until the process ends.
+pub struct SharedObject {
+    pub library: ManuallyDrop<Library>,
+    pub path: PathBuf,
+}
+
+/// Without this, a library whose `tanh` calls its own `exp` would be given the one in our process.
+const OWN_SYMBOLS_FIRST: c_int = cfg_select! {
+    all(target_os = "linux", target_env = "gnu") => libc::RTLD_DEEPBIND,
+    _ => 0,
+};
+
+impl SharedObject {
+    /// A library of math functions, which may have the names of the C library's.
+    pub fn open_apart(file: &Path) -> Result<Self> {
+        Self::open_with(file, OWN_SYMBOLS_FIRST)
+    }
+
+    pub fn open(file: &Path) -> Result<Self> {
+        Self::open_with(file, 0)
+    }
+
+    fn open_with(file: &Path, flags: c_int) -> Result<Self> {
+        // SAFETY: running this library's code is what the user has asked for.
+        let library = unsafe { Library::open(Some(file), RTLD_NOW | RTLD_LOCAL | flags) }.map_err(|error| {
+            let cause = std::error::Error::source(&error).map_or(error.to_string(), ToString::to_string);
+            anyhow!("cannot load {} as a shared library: {cause}", file.display())
+        })?;
+        let handle = library.into_raw();
+        let path = loaded_from(handle).unwrap_or(file.to_owned());
+        // SAFETY: the handle is the one just taken.
+        let library = ManuallyDrop::new(unsafe { Library::from_raw(handle) });
+        Ok(Self { library, path: path.canonicalize().unwrap_or(path) })
+    }
+
+    /// The error goes on from the library's name.
+    pub fn symbol(&self, name: &str) -> Result<Address> {
+        // SAFETY: the symbol is only read as an address.
+        let address = unsafe { self.library.get(name) }.map(|found| Address(*found));
+        let address = address.map_err(|_| anyhow!("has no symbol `{name}`"))?;
+        // The loader also looks in the libraries that this one needs, and would hand us libm's function under its name.
+        if let Some(owner) = file_holding(address).filter(|_| self.path.is_absolute()) {
+            let is_own = owner.canonicalize().is_ok_and(|owner| owner == self.path);
+            let owner = owner.file_name().unwrap_or_default().display();
+            ensure!(is_own, "has no symbol `{name}` of its own: that one is in {owner}");
+        }
+        Ok(address)
+    }
+}
+
+/// Where the loader found a library that was named without a folder.
+#[cfg(target_os = "linux")]
+fn loaded_from(handle: *mut std::ffi::c_void) -> Option<PathBuf> {
+    /// The start of `struct link_map`.
+    #[repr(C)]
+    struct LinkMap {
+        base: usize,
+        name: *const std::ffi::c_char,
+    }
+
+    let mut map = std::ptr::null::<LinkMap>();
+    // SAFETY: on success `dlinfo` points `map` at the loader's entry, which lives as long as the library.
+    unsafe {
+        (libc::dlinfo(handle, libc::RTLD_DI_LINKMAP, (&raw mut map).cast()) == 0)
+            .then(|| path(CStr::from_ptr((*map).name)))
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn loaded_from(_: *mut std::ffi::c_void) -> Option<PathBuf> {
+    None
+}
+
+fn file_holding(address: Address) -> Option<PathBuf> {
+    let mut info = MaybeUninit::<libc::Dl_info>::uninit();
+    // SAFETY: on success `dladdr` fills `info`, with a C string that lives as long as the library.
+    unsafe {
+        (libc::dladdr(address.0, info.as_mut_ptr()) != 0).then(|| path(CStr::from_ptr(info.assume_init().dli_fname)))
+    }
+}
+
+fn path(text: &CStr) -> PathBuf {
+    OsStr::from_bytes(text.to_bytes()).into()
+}
