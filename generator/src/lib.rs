@@ -12,6 +12,8 @@ pub mod bins;
 pub mod check;
 pub mod cli;
 pub mod diff;
+pub mod documented;
+pub mod emit;
 pub mod files;
 pub mod function;
 pub mod inputs;

@@ -16,7 +16,7 @@ use ulpwise_generator::record::{Effort, Property, Record};
 use ulpwise_generator::spec;
 use ulpwise_generator::store::Store;
 use ulpwise_generator::subject::Subject;
-use ulpwise_generator::target::{Columns, Evaluate, Identity, TargetName};
+use ulpwise_generator::target::{Columns, Evaluate, Identity};
 
 pub static CATALOG: LazyLock<Vec<Function>> = LazyLock::new(|| spec::load(&repository().join("data")).unwrap());
 
@@ -59,7 +59,7 @@ impl<F: Fn(&[f64], usize) -> f64 + Send + Sync> Evaluate for Closure<F> {
 }
 
 pub fn subject(name: &str, ty: Type, lanes: impl Fn(&[f64], usize) -> f64 + Send + Sync + 'static) -> Subject<'static> {
-    let target = Identity { name: TargetName::from_words("planted"), description: "A test's closure".into() };
+    let target = Identity::new("planted", "A test's closure");
     Subject::new(function(name), ty, Tier::Platform, target, Box::new(Closure(lanes)))
 }
 
@@ -133,7 +133,8 @@ impl Folder {
     /// The arguments are split at spaces.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ulpgen"));
-        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        // What else this machine has must not change a test's outcome.
+        command.args(arguments.split_whitespace()).current_dir(self.0.path()).env("ULPGEN_SKIP", "all");
         command
     }
 
