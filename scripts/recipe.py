@@ -99,7 +99,10 @@ def columns(fits: list[Fit], rounded: Callable[[mpf], float]) -> list[list[float
 
 def vector_pieces(name: str, doc: str, narrow: list[Fit], wide: list[Fit]) -> None:
     doc = f"{doc} Fitted to {accuracy(narrow)} in f32 and {accuracy(wide)} in f64."
-    item(doc, f"const {name}: Pieces", f"Pieces {{ f32: &{columns(narrow, single)}, f64: &{columns(wide, float)} }}")
+    doubles = columns(wide, float)
+    paired = f"paired::<{(len(doubles) + 1) // 2}>({name}_F64)"
+    item(doc, f"const {name}: Pieces", f"Pieces {{ f32: &{columns(narrow, single)}, f64: {name}_F64, paired: &{paired} }}")
+    print(f"\nconst {name}_F64: &[[f64; 16]] = &{doubles};")
 
 
 def octave_parts(first: float, last: float, parts: int) -> list[tuple[mpf, mpf]]:

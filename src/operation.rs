@@ -89,7 +89,8 @@ pub fn map_or_else<T: Real>(
         let block = start..columns.len().min(start + BLOCK);
         let (arguments, results) = (&columns.argument(0)[block.clone()], &mut staged[..block.len()]);
         usual(backend, arguments, results);
-        for (&argument, result) in arguments.iter().zip(&mut *results).filter(|(_, result)| result.as_double().is_nan())
+        for (&argument, result) in
+            arguments.iter().zip(&mut *results).filter(|(_, result)| T::as_double(**result).is_nan())
         {
             *result = rest(backend, argument);
         }

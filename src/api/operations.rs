@@ -53,7 +53,7 @@ macro_rules! operation {
                 #[inline]
                 pub fn call<T: crate::Real>(backend: Backend, $x: T) -> T {
                     let usual = Usual::call(backend, $x);
-                    if usual.as_double().is_nan() { Rest::call(backend, $x) } else { usual }
+                    if T::as_double(usual).is_nan() { Rest::call(backend, $x) } else { usual }
                 }
 
                 #[inline]

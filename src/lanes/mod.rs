@@ -55,6 +55,13 @@ pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> 
     /// `table[index % table.len()]`. The length is a power of two.
     fn lookup(table: Table, index: Self::Bits) -> Self;
 
+    /// The entries of two `tables` at once. `paired` holds their `f64` entries side by side, for a back end that must load
+    /// each lane on its own.
+    #[inline(always)]
+    fn lookup_two(tables: [Table; 2], _paired: &'static [[f64; 2]], index: Self::Bits) -> [Self; 2] {
+        [Self::lookup(tables[0], index), Self::lookup(tables[1], index)]
+    }
+
     /// The rare path: `rare()` in the lanes of `mask` and `usual` in the others. `rare` runs only if a lane needs it.
     /// Mark the closure `#[inline(always)]`, or it is compiled without the back end's instruction set.
     fn patch<const N: usize>(usual: [Self; N], mask: Self::Mask, rare: impl FnOnce() -> [Self; N]) -> [Self; N];

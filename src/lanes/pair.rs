@@ -104,6 +104,12 @@ impl<L: Wide> Lanes for Pair<L> {
     }
 
     #[inline(always)]
+    fn lookup_two(tables: [Table; 2], paired: &'static [[f64; 2]], index: Self::Bits) -> [Self; 2] {
+        let (first, second) = (L::lookup_two(tables, paired, index.0), L::lookup_two(tables, paired, index.1));
+        [Self(first[0], second[0]), Self(first[1], second[1])]
+    }
+
+    #[inline(always)]
     fn patch<const N: usize>(usual: [Self; N], mask: Self::Mask, rare: impl FnOnce() -> [Self; N]) -> [Self; N] {
         patch_if_any(usual, mask, rare)
     }

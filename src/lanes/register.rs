@@ -24,6 +24,11 @@ pub trait Register<S: Simd>: SimdFloat<S> {
     }
 
     #[inline(always)]
+    fn lookup_two(self, paired: &[[f64; 2]]) -> Option<[Self; 2]> {
+        None
+    }
+
+    #[inline(always)]
     fn scale(self, n: Self) -> Option<Self> {
         None
     }

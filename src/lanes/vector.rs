@@ -149,6 +149,14 @@ impl<T: Float, S: Isa> Lanes for Vector<T, S> {
     }
 
     #[inline(always)]
+    fn lookup_two(tables: [Table; 2], paired: &'static [[f64; 2]], index: Self::Bits) -> [Self; 2] {
+        match Self::from_bits(index).0.lookup_two(paired) {
+            Some([first, second]) => [Self(first, index.1), Self(second, index.1)],
+            None => [Self::lookup(tables[0], index), Self::lookup(tables[1], index)],
+        }
+    }
+
+    #[inline(always)]
     fn patch<const N: usize>(usual: [Self; N], mask: Self::Mask, rare: impl FnOnce() -> [Self; N]) -> [Self; N] {
         patch_if_any(usual, mask, rare)
     }

@@ -3,7 +3,7 @@
 use core::arch::x86_64::*;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Avx2, Avx512, f32x8, f32x16, f64x4, f64x8, u16x8, u16x16};
+use fearless_simd::{Avx2, Avx512, f32x8, f32x16, f64x2, f64x4, f64x8, u16x8, u16x16};
 
 use super::Isa;
 use super::register::Register;
@@ -115,6 +115,20 @@ impl Register<Avx2> for f64x4<Avx2> {
             let halves = _mm256_or_si256(doubled, _mm256_set1_epi64x(1 << 32));
             _mm256_castps_pd(_mm256_permutevar8x32_ps(_mm256_castpd_ps(table), halves))
         }))
+    }
+
+    /// Half the loads, which are what limits a long polynomial by pieces.
+    #[inline(always)]
+    fn lookup_two(self, paired: &[[f64; 2]]) -> Option<[Self; 2]> {
+        let mut rows = [f64x2::splat(self.simd, 0.0); 4];
+        for lane in 0..Self::LEN {
+            rows[lane] = f64x2::from_slice(self.simd, &paired[self[lane].to_bits() as usize % paired.len()]);
+        }
+        let (even, odd) = (rows[0].combine(rows[2]), rows[1].combine(rows[3]));
+        Some([
+            native!(Avx2 f64x4(even = even, odd = odd) _mm256_unpacklo_pd(even, odd)),
+            native!(Avx2 f64x4(even = even, odd = odd) _mm256_unpackhi_pd(even, odd)),
+        ])
     }
 }
 

@@ -12,7 +12,7 @@ mod series;
 pub use double_word::{DoubleWord, exact_sum, sign_of_sum, tiny_product};
 pub use fixed::Fixed;
 pub use format::{Format, Parts, Unrounded, round_to_odd};
-pub use pieces::Pieces;
+pub use pieces::{Pieces, paired};
 pub use polynomial::{Polynomial, polynomial};
 pub use reduction::{bit_as_sign, nearest_integer};
 pub use scaled::Scaled;

@@ -8,45 +8,69 @@ use crate::lanes::{Float, Lanes, Table};
 pub struct Pieces {
     pub f32: &'static [[f32; 8]],
     pub f64: &'static [[f64; 16]],
+    /// `f64` again, as [`paired`] lays it out.
+    pub paired: &'static [[[f64; 2]; 16]],
+}
+
+/// Each two columns as one of pairs. A last column on its own is paired with zeros.
+pub const fn paired<const PAIRS: usize>(columns: &[[f64; 16]]) -> [[[f64; 2]; 16]; PAIRS] {
+    let (mut pairs, mut entry) = ([[[0.0; 2]; 16]; PAIRS], 0);
+    while entry < 16 * columns.len() {
+        let (column, piece) = (entry / 16, entry % 16);
+        pairs[column / 2][piece][column % 2] = columns[column][piece];
+        entry += 1;
+    }
+    pairs
 }
 
 impl Pieces {
     /// The value at `d` from the centre, with the linear part kept to twice the precision. It is not normalised.
     #[inline(always)]
     pub fn precise<L: Lanes>(self, index: L::Bits, d: L) -> DoubleWord<L> {
-        let linear = DoubleWord::product_plus(self.slope(index), d, self.coefficient(0, index));
-        let rest = self.curve(index, d).mul_add(d, self.coefficient::<L>(3, index));
-        DoubleWord { hi: linear.hi, lo: rest.mul_add(d, self.coefficient::<L>(2, index) + linear.lo) }
+        let ([value, slope], [value_lo, slope_lo]) = (self.pair::<L>(0, index), self.pair::<L>(1, index));
+        let linear = DoubleWord::product_plus(slope, d, value);
+        DoubleWord { hi: linear.hi, lo: self.curve(index, d).mul_add(d, slope_lo).mul_add(d, value_lo + linear.lo) }
     }
 
     /// The same in one word, without the second words of `c0` and `c1`.
     #[inline(always)]
     pub fn rough<L: Lanes>(self, index: L::Bits, d: L) -> L {
-        self.curve(index, d).mul_add(d, self.slope::<L>(index)).mul_add(d, self.coefficient::<L>(0, index))
+        let [value, slope] = self.pair::<L>(0, index);
+        self.curve(index, d).mul_add(d, slope).mul_add(d, value)
     }
 
     #[inline(always)]
     pub fn slope<L: Lanes>(self, index: L::Bits) -> L {
-        self.coefficient(1, index)
+        self.pair(0, index)[1]
     }
 
     /// `c2 + c3 d + ...`.
     #[inline(always)]
     fn curve<L: Lanes>(self, index: L::Bits, d: L) -> L {
-        let last = if L::Float::WIDTH == 32 { self.f32.len() } else { self.f64.len() } - 1;
-        let mut sum: L = self.coefficient(last, index);
-        for column in (4..last).rev() {
-            sum = sum.mul_add(d, self.coefficient::<L>(column, index));
+        let last = self.last_column::<L>();
+        let [lower, upper] = self.pair::<L>(last / 2, index);
+        let mut sum = if last % 2 == 1 { upper.mul_add(d, lower) } else { lower };
+        for pair in (2..last / 2).rev() {
+            let [lower, upper] = self.pair::<L>(pair, index);
+            sum = sum.mul_add(d, upper).mul_add(d, lower);
         }
         sum
     }
 
     #[inline(always)]
-    fn coefficient<L: Lanes>(self, column: usize, index: L::Bits) -> L {
-        let table = match L::Float::WIDTH {
-            32 => Table { f32: &self.f32[column], f64: &[] },
-            _ => Table { f32: &[], f64: &self.f64[column] },
-        };
-        L::lookup(table, index)
+    fn last_column<L: Lanes>(self) -> usize {
+        if L::Float::WIDTH == 32 { self.f32.len() - 1 } else { self.f64.len() - 1 }
+    }
+
+    /// Columns `2 pair` and `2 pair + 1`.
+    #[inline(always)]
+    fn pair<L: Lanes>(self, pair: usize, index: L::Bits) -> [L; 2] {
+        let (first, second) = (2 * pair, self.last_column::<L>().min(2 * pair + 1));
+        if L::Float::WIDTH == 32 {
+            let table = |column: usize| Table { f32: &self.f32[column], f64: &[] };
+            return [L::lookup(table(first), index), L::lookup(table(second), index)];
+        }
+        let table = |column: usize| Table { f32: &[], f64: &self.f64[column] };
+        L::lookup_two([table(first), table(second)], &self.paired[pair], index)
     }
 }

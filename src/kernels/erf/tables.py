@@ -4,7 +4,7 @@ from mpmath import erf, erfc, erfinv, exp, findroot, log, mpf, pi, sqrt
 from recipe import Fit, by_quarter_octave, constant, fit, item, octave_parts, per_type, pieces, series, single, vector_pieces
 
 print("use crate::lanes::PerType;")
-print("use crate::numeric::{Pieces, Polynomial, Series};")
+print("use crate::numeric::{Pieces, Polynomial, Series, paired};")
 
 
 def erfcx(x: mpf) -> mpf:

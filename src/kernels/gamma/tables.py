@@ -2,7 +2,7 @@ from mpmath import exp, factorial, findroot, gamma, log, loggamma, mpf, pi, sqrt
 from recipe import Fit, by_quarter_octave, constant, fit, item, octave_parts, per_type, pieces, series, single, vector_pieces, words
 
 print("use crate::lanes::PerType;")
-print("use crate::numeric::{Pieces, Polynomial, Series};")
+print("use crate::numeric::{Pieces, Polynomial, Series, paired};")
 
 
 def lgamma(x: mpf) -> mpf:

@@ -152,4 +152,5 @@ pub const TANH: Pieces = Pieces {
         ],
     ],
     f64: &[],
+    paired: &[],
 };

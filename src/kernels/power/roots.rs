@@ -69,23 +69,26 @@ fn cbrt_of_moderate<L: Lanes>(x: L) -> L {
     (y * e).mul_add(polynomial(e, CBRT_CORRECTION.of::<L>()), y).times_sign_of(x)
 }
 
-/// The rare path lifts an `x` whose residual would underflow.
+/// The rare path lifts an `x` whose residual would underflow, and keeps one that is zero or not finite.
 #[inline(always)]
-pub fn cbrt<L: Lanes>(x: L) -> L {
-    let a = x.abs();
+fn cbrt_unless<L: Lanes>(x: L, is_rare: L::Mask) -> L {
     let [result] = L::patch(
         [cbrt_of_moderate(x)],
-        !(a.gt(L::Float::MIN_NORMAL * 256.0) & a.lt(f64::INFINITY)),
+        is_rare,
         #[inline(always)]
-        || [(cbrt_of_moderate(x * power_of_two(90)) * power_of_two(-30)).except(!(a.gt(0.0) & a.lt(1.0)), x)],
+        || [(cbrt_of_moderate(x * power_of_two(90)) * power_of_two(-30)).except(x.eq(0.0) | !x.abs().lt(1.0), x)],
     );
     result
 }
 
-/// Its range has the subnormal numbers, so there is nothing to leave out.
+#[inline(always)]
+pub fn cbrt<L: Lanes>(x: L) -> L {
+    cbrt_unless(x, !(x.abs().gt(L::Float::MIN_NORMAL * 256.0) & x.abs().lt(f64::INFINITY)))
+}
+
 #[inline(always)]
 pub fn fast_cbrt<L: Lanes>(x: L) -> L {
-    cbrt(x)
+    cbrt_unless(x, x.abs().le(L::Float::MIN_NORMAL * 256.0))
 }
 
 /// With `|x| = 8^n m`, an estimate of `m^(-1/3)` and Newton's steps, the last with an exact residual.
