@@ -136,6 +136,7 @@ impl<'a, T: Float> Lanes for Recorded<'a, T> {
         let step = self.0.tape.0.borrow()[self.0.place].1.clone();
         match step {
             Step::Constant(bits) => self.splat_bits(bits),
+            Step::Apply(Operation::FromBits, bits) => RecordedBits(Value { place: bits[0], ..self.0 }),
             _ => RecordedBits(apply(Kind::Bits, Operation::ToBits, &[self.0])),
         }
     }

@@ -132,7 +132,7 @@ impl Listed {
     pub(super) fn identity(&self, version: &str, variant: &str) -> Identity {
         let words = format!("{} {version} {}", self.name, variant.replace(" path", ""));
         let name = TargetName::from_words(&words).0;
-        let description = format!("{} ({version}, {variant})", self.description);
+        let description = format!("{} ({version}, {})", self.description, variant.replace("AVX512", "AVX-512"));
         if name.chars().count() < TargetName::LONGEST - 2 {
             return Identity::new(&name, description);
         }

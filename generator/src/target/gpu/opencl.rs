@@ -24,11 +24,13 @@ const ANY_DEVICE: u64 = 0xffff_ffff;
 const GPU: u64 = 1 << 2;
 const SUBNORMALS_AND_EXACT_DIVISION: u64 = 1 | 1 << 7;
 
+const PLATFORM_NAME: u32 = 0x902;
 const DEVICE_TYPE: u32 = 0x1000;
 const SINGLE_FP_CONFIG: u32 = 0x101b;
 const DEVICE_NAME: u32 = 0x102b;
 const DRIVER_VERSION: u32 = 0x102d;
 const EXTENSIONS: u32 = 0x1030;
+const PLATFORM: u32 = 0x1031;
 const BUILD_LOG: u32 = 0x1183;
 
 struct Opencl {
@@ -54,14 +56,16 @@ macro_rules! create {
 pub fn open(target: &Listed, wanted: Option<&str>) -> Result<Opened> {
     let api = target.first_file(SharedObject::open)?;
     let devices = devices(&api)?;
-    let words = |device, key| info(&api, device, key).map(|bytes| text(&bytes));
-    let flags = |device, key| info(&api, device, key).map(|bytes| bytemuck::pod_read_unaligned::<u64>(&bytes[..8]));
+    let words = |device, key| info(&api, "clGetDeviceInfo", device, key).map(|bytes| text(&bytes));
+    let flags = |device, key| info(&api, "clGetDeviceInfo", device, key).map(|bytes| bytemuck::pod_read_unaligned::<u64>(&bytes[..8]));
     let names = devices.iter().map(|&device| words(device, DEVICE_NAME)).collect::<Result<Vec<_>>>()?;
     let first_gpu = devices.iter().position(|&device| flags(device, DEVICE_TYPE).is_ok_and(|ty| ty & GPU != 0));
     let place = choose(&names, wanted, first_gpu.unwrap_or(0))?;
 
     let device = devices[place];
-    let (version, extensions) = (words(device, DRIVER_VERSION)?, words(device, EXTENSIONS)?);
+    let platform = text(&info(&api, "clGetPlatformInfo", flags(device, PLATFORM)? as Handle, PLATFORM_NAME)?);
+    let platform = platform.replace("Portable Computing Language", "PoCL").replace(" Accelerated Parallel Processing", "");
+    let (version, extensions) = (format!("{platform} {}", words(device, DRIVER_VERSION)?), words(device, EXTENSIONS)?);
     let has_exact_f32 = !flags(device, SINGLE_FP_CONFIG)? & SUBNORMALS_AND_EXACT_DIVISION == 0;
     // SAFETY: as the module says.
     unsafe {
@@ -92,10 +96,10 @@ fn devices(api: &SharedObject) -> Result<Vec<Handle>> {
     Ok(devices)
 }
 
-fn info(api: &SharedObject, device: Handle, key: u32) -> Result<Vec<u8>> {
+fn info(api: &SharedObject, query: &str, of: Handle, key: u32) -> Result<Vec<u8>> {
     let mut bytes = vec![0_u8; 1 << 16];
     // SAFETY: as the module says.
-    unsafe { call!(api, "clGetDeviceInfo", (device, key, bytes.len(), bytes.as_mut_ptr(), NULL)) }?;
+    unsafe { call!(api, query, (of, key, bytes.len(), bytes.as_mut_ptr(), NULL)) }?;
     Ok(bytes)
 }
 
