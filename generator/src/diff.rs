@@ -1,7 +1,7 @@
 //! `diff`: accuracy before and after.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -51,6 +51,11 @@ pub fn load(place: &str, data: &Path) -> Result<Vec<Entry>> {
     if Path::new(place).is_dir() {
         return Store::new(place.as_ref()).load();
     }
+    at_revision(place, data, "results")?.iter().map(|(path, source)| store::parse(path, source)).flatten_ok().collect()
+}
+
+/// The JSON files in one folder of `data`, at a git revision.
+pub fn at_revision(place: &str, data: &Path, folder: &str) -> Result<Vec<(PathBuf, Source)>> {
     let git = |arguments: &[&str]| {
         let output = Command::new("git").arg("-C").arg(data).args(arguments).output().context("cannot run git")?;
         ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim());
@@ -58,12 +63,12 @@ pub fn load(place: &str, data: &Path) -> Result<Vec<Entry>> {
     };
     let commit = git(&["rev-parse", "--verify", "--end-of-options", &format!("{place}^{{commit}}")]);
     let commit = commit.with_context(|| format!("`{place}` is neither a folder nor a git revision"))?;
-    let paths = git(&["ls-tree", "-r", "-z", "--name-only", commit.trim(), "results"])?;
+    let paths = git(&["ls-tree", "-r", "-z", "--name-only", commit.trim(), folder])?;
     let read = |path: &str| {
         let text = git(&["show", &format!("{}:./{path}", commit.trim())])?;
-        store::parse(path.as_ref(), &Source::new(format!("{place}:{path}"), &text))
+        Ok((path.into(), Source::new(format!("{place}:{path}"), &text)))
     };
-    paths.split('\0').filter(|path| path.ends_with(".json")).map(read).flatten_ok().collect()
+    paths.split('\0').filter(|path| path.ends_with(".json")).map(read).collect()
 }
 
 pub fn compare(old: &[Entry], new: &[Entry]) -> Vec<Comparison> {

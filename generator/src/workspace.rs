@@ -111,7 +111,7 @@ impl Workspace {
         Ok((subjects, absent))
     }
 
-    fn wanted_targets(&self, selection: &Selection) -> Result<Vec<&Listed>> {
+    pub fn wanted_targets(&self, selection: &Selection) -> Result<Vec<&Listed>> {
         let known = || self.listed.iter().map(Listed::name).chain([listed::ALL]);
         let is_skipped = |name: &str| selection.skipped.iter().any(|it| it.trim().eq_ignore_ascii_case(name));
         let unknown = selection.skipped.iter().find(|it| !known().any(|name| it.trim().eq_ignore_ascii_case(name)));
@@ -238,7 +238,7 @@ impl Workspace {
     }
 
     /// A listed target's name stands for each of its identities.
-    fn wants_target(&self, selection: &Selection, target: &Identity, tier: Tier) -> bool {
+    pub fn wants_target(&self, selection: &Selection, target: &Identity, tier: Tier) -> bool {
         let is_named = |listed: &Listed| selection.targets.iter().any(|name| name.eq_ignore_ascii_case(listed.name()));
         selection.wants_target(target, tier) || Listed::of(&self.listed, target).is_some_and(is_named)
     }

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::emit::Language;
@@ -10,6 +11,7 @@ use crate::function::Tier;
 use crate::measure::shard::Shard;
 use crate::number::Type;
 use crate::record::Effort;
+use crate::speed::bench::LENGTHS;
 use crate::target::connection::Options;
 use crate::target::listed::Width;
 use crate::workspace::Selection;
@@ -81,12 +83,21 @@ pub enum Command {
         /// Shard files, or folders that hold them [default: the data folder]
         places: Vec<PathBuf>,
     },
-    /// Compare accuracy before and after
+    /// Time our tiers and every peer that is present, and store the timings
+    Bench {
+        /// The lengths of the slices
+        #[arg(long = "length", value_name = "N", value_delimiter = ',', default_values_t = LENGTHS, value_parser = length())]
+        lengths: Vec<usize>,
+    },
+    /// Compare accuracy, or speed, before and after
     Diff {
-        /// A data folder, or a git revision of the data folder
+        /// A data folder, a git revision of the data folder, or a file of timings
         old: String,
         /// The same [default: the data folder as it is now]
         new: Option<String>,
+        /// Compare the timings
+        #[arg(long)]
+        speed: bool,
         #[arg(long, value_enum, ignore_case = true, default_value = "text")]
         format: Format,
     },
@@ -175,6 +186,10 @@ impl Shared {
             }),
         }
     }
+}
+
+fn length() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=100_000_000)
 }
 
 /// clap would take `-inf` or `-0x1p3` for a flag. A space in front hides the dash, and `eval` trims it.

@@ -5,6 +5,7 @@ mod catalog;
 mod eval;
 mod output;
 mod records;
+mod speed;
 mod targets;
 
 use std::io::ErrorKind;
@@ -63,10 +64,12 @@ fn run(command: Command, shared: &Shared) -> Result<Status> {
         Command::Site { open } => build_site(&open_workspace()?, shared, open),
         Command::Check => records::print_report(&check::check(&open_workspace()?, &selection)?, shared.json),
         Command::Verify => records::print_report(&verify::verify(&open_workspace()?, &selection)?, shared.json),
-        Command::Diff { old, new, format } => {
+        Command::Diff { old, new, speed, format } => {
             let format = if shared.json { Format::Json } else { format };
-            records::diff(&open_workspace()?, &selection, &old, new.as_deref(), format)
+            let diff = if speed || Path::new(&old).is_file() { speed::diff } else { records::diff };
+            diff(&open_workspace()?, &selection, &old, new.as_deref(), format)
         }
+        Command::Bench { lengths } => speed::bench(&open_workspace()?, &selection, &lengths, shared.json),
         Command::Eval { function, arguments, got } => {
             let selection = Selection { functions: vec![function], ..selection };
             eval::eval(&open_workspace()?, selection, &arguments, &got, shared.json)

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::Status;
+use super::arguments::Format;
 use crate::{files, site};
 
 /// `value` if JSON was asked for, and otherwise the text.
@@ -30,6 +31,15 @@ impl<const N: usize> Table<N> {
         let padded =
             |line: &[String; N]| line.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).join("  ");
         lines().map(|line| padded(line).trim_end().to_owned()).join("\n")
+    }
+
+    /// The table, unless it is empty, and then the summary.
+    pub fn above(&self, summary: String, format: Format) -> String {
+        match format {
+            _ if self.rows.is_empty() => summary,
+            Format::Markdown => format!("{}\n{summary}", self.markdown()),
+            Format::Text | Format::Json => format!("{}\n\n{summary}", self.text()),
+        }
     }
 
     pub fn markdown(&self) -> String {

@@ -172,9 +172,5 @@ pub fn diff(
     let table = Table { header, rows: rows.collect() };
     let summary =
         format!("{} figure(s) differ, and {} are the same.", table.rows.len(), comparisons.len() - table.rows.len());
-    print(format == Format::Json, &comparisons, || match format {
-        _ if table.rows.is_empty() => summary,
-        Format::Markdown => format!("{}\n{summary}", table.markdown()),
-        Format::Text | Format::Json => format!("{}\n\n{summary}", table.text()),
-    })
+    print(format == Format::Json, &comparisons, || table.above(summary, format))
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::files::{self, MEBIBYTE, Source};
@@ -10,10 +11,13 @@ use crate::function::Tier;
 use crate::names::named_enum;
 use crate::number::Type;
 use crate::store::read_versioned;
+use crate::target::listed::starts_with_words;
 use crate::target::{Identity, TargetName};
 
 /// The length at which speeds are quoted. Arguments and results stay in the cache.
 pub const IN_CACHE: usize = 4096;
+/// A length that no cache holds.
+pub const IN_MEMORY: usize = 10_000_000;
 
 named_enum! {
     /// How a function is called: on a slice with vectors of one width, or on one number at a time.
@@ -65,14 +69,64 @@ pub struct Timing {
     pub spread: f64,
 }
 
+impl Case {
+    /// What sets it apart within a run.
+    pub fn key(&self) -> (&str, Type, Mode, Inputs, usize) {
+        (&self.function, self.ty, self.mode, self.inputs, self.length)
+    }
+
+    pub fn ours(&self, tier: Tier) -> Option<&Timing> {
+        self.timings.iter().find(|timing| timing.tier == tier)
+    }
+
+    /// The fastest timing of a target whose name starts with one of `names`.
+    pub fn fastest(&self, names: &[&str]) -> Option<&Timing> {
+        let named = |timing: &&Timing| names.iter().any(|name| starts_with_words(timing.target.as_str(), name));
+        self.timings.iter().filter(named).min_by(|a, b| a.ns.total_cmp(&b.ns))
+    }
+}
+
 impl Run {
     pub fn path(&self, data: &Path) -> PathBuf {
         data.join("speed").join(format!("{}.json", TargetName::from_words(&self.cpu)))
     }
+
+    /// Replaces the same cases of this CPU's record, and keeps its others.
+    pub fn save(&self, data: &Path) -> Result<()> {
+        let (_lock, path) = (files::lock(&data.join("speed"))?, self.path(data));
+        let old = path.exists().then(|| read(&path)).transpose()?;
+        let runs = || [self].into_iter().chain(&old);
+        let cases = runs().flat_map(|run| &run.cases).unique_by(|case| case.key()).sorted_by_key(|case| case.key());
+        let cases = cases.cloned().collect_vec();
+        let is_timed =
+            |target: &&Identity| cases.iter().flat_map(|case| &case.timings).any(|it| it.target == target.name);
+        let targets = runs().flat_map(|run| &run.targets).filter(is_timed).unique_by(|target| &target.name);
+        let merged =
+            Self { targets: targets.cloned().sorted().collect(), cases, format: self.format, cpu: self.cpu.clone() };
+        files::write_whole(&path, files::to_json(&merged)?.as_bytes())
+    }
+}
+
+pub fn read(path: &Path) -> Result<Run> {
+    parse(&Source::read(path, 64 * MEBIBYTE)?)
+}
+
+pub fn parse(source: &Source) -> Result<Run> {
+    let run: Run = read_versioned(source)?;
+    for case in &run.cases {
+        if let Some(timing) = case.timings.iter().find(|timing| timing.ns <= 0.0 || timing.spread < 0.0) {
+            let cause = format!(
+                "{} {} on {} has a time or a spread that is not positive",
+                case.function, case.ty, timing.target
+            );
+            return Err(source.blame_text(&format!("\"{}\"", case.function), cause));
+        }
+    }
+    Ok(run)
 }
 
 /// One run for each CPU that has been timed.
 pub fn load(data: &Path) -> Result<Vec<Run>> {
     let paths = files::find(&data.join("speed"), 1, "json")?;
-    paths.iter().map(|path| read_versioned(&Source::read(path, 64 * MEBIBYTE)?)).collect()
+    paths.iter().map(|path| read(path)).collect()
 }

@@ -1,0 +1,165 @@
+//! A run against the project's goals for speed. Every ratio is turned so that more is better.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::record::{Case, IN_CACHE, IN_MEMORY, Inputs, Mode, Run, Timing};
+use crate::function::Tier;
+use crate::number::Type;
+use crate::target::textbook;
+
+const GAMMAS: [&str; 2] = ["lgamma", "tgamma"];
+const C_LIBRARY: [&str; 1] = ["glibc"];
+
+/// Which goal a [`Headline`] is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Goal {
+    Accurate,
+    Fast,
+    AccurateOnAvx2,
+    FastOnAvx2,
+    Scalar,
+    Short,
+    FastOverAccurate,
+    Mixed,
+    Long,
+    Gamma,
+    CexpOverGlibc,
+    CexpOverSvml,
+    ShortCexp,
+}
+
+/// One goal in one type.
+#[derive(Clone, Debug, Serialize)]
+pub struct Headline {
+    pub goal: Goal,
+    pub label: &'static str,
+    #[serde(rename = "type")]
+    pub ty: Type,
+    pub functions: usize,
+    /// The geometric mean of their ratios.
+    pub mean: f64,
+    pub worst_function: String,
+    pub worst_ratio: f64,
+    pub wanted_mean: Option<f64>,
+    pub wanted_each: f64,
+    pub is_met: bool,
+}
+
+/// The peers that promise about as much as a tier does.
+pub fn peers_of(tier: Tier) -> &'static [&'static str] {
+    if tier == Tier::Fast { &["svml-la", "sleef-u35", "libmvec"] } else { &["svml-ha", "sleef-u10"] }
+}
+
+/// The fastest peer of that tier's class in a case: on slices a vector library, and in single calls the C library.
+pub fn rival(case: &Case, tier: Tier) -> Option<&Timing> {
+    case.fastest(if matches!(case.mode, Mode::Throughput | Mode::Latency) { &C_LIBRARY } else { peers_of(tier) })
+}
+
+/// Those that the run has timings for.
+pub fn headlines(run: &Run) -> Vec<Headline> {
+    let Some(widest) = run.cases.iter().map(|case| case.mode).min() else { return Vec::new() };
+    let (names, mut headlines) = (run.cases.iter().map(|case| &*case.function).unique().collect_vec(), Vec::new());
+    for (goal, ty) in Goal::ALL.into_iter().cartesian_product(Type::FLOATS) {
+        let ratios = names.iter().filter_map(|&function| Some((function, goal.ratio(run, function, ty, widest)?)));
+        let ratios = ratios.collect_vec();
+        let Some(&(worst, worst_ratio)) = ratios.iter().min_by(|a, b| a.1.total_cmp(&b.1)) else { continue };
+        let mean = (ratios.iter().map(|(_, ratio)| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+        let (label, wanted_mean, wanted_each) = goal.terms();
+        headlines.push(Headline {
+            goal,
+            label,
+            ty,
+            functions: ratios.len(),
+            mean,
+            worst_function: worst.to_owned(),
+            worst_ratio,
+            wanted_mean,
+            wanted_each,
+            is_met: worst_ratio >= wanted_each && wanted_mean.is_none_or(|wanted| mean >= wanted),
+        });
+    }
+    headlines
+}
+
+impl Goal {
+    const ALL: [Self; 13] = {
+        use Goal::*;
+        [
+            Accurate,
+            Fast,
+            AccurateOnAvx2,
+            FastOnAvx2,
+            Scalar,
+            Short,
+            FastOverAccurate,
+            Mixed,
+            Long,
+            Gamma,
+            CexpOverGlibc,
+            CexpOverSvml,
+            ShortCexp,
+        ]
+    };
+
+    /// What is compared, the least mean, and the least ratio of any one function.
+    fn terms(self) -> (&'static str, Option<f64>, f64) {
+        match self {
+            Self::Accurate => ("accurate, against SVML HA and SLEEF u10", Some(1.15), 0.8),
+            Self::Fast => ("fast, against SVML LA, SLEEF u35 and libmvec", Some(1.15), 0.8),
+            Self::AccurateOnAvx2 => ("accurate on AVX2, against its peers on AVX2", Some(1.0), 0.7),
+            Self::FastOnAvx2 => ("fast on AVX2, against its peers on AVX2", Some(1.0), 0.7),
+            Self::Scalar => ("accurate in single calls, against glibc", Some(1.0), 0.5),
+            Self::Short => ("accurate in 16 bits, against our f32", Some(1.0), 0.7),
+            Self::FastOverAccurate => ("fast, against accurate", None, 1.0),
+            Self::Mixed => ("accurate on mixed inputs, against ordinary ones", None, 1.0 / 3.0),
+            Self::Long => ("10 million elements, against the slower of the cached case and a copy", None, 1.0 / 1.5),
+            Self::Gamma => ("lgamma and tgamma, against SLEEF", None, 1.0),
+            Self::CexpOverGlibc => ("cexp, against glibc", None, 8.0),
+            Self::CexpOverSvml => ("cexp, against SVML HA", None, 1.0),
+            Self::ShortCexp => ("cexp in 16 bits, against our f32", None, 1.0 / 1.5),
+        }
+    }
+
+    /// `None` if the goal is not about this function and type, or a timing is missing.
+    fn ratio(self, run: &Run, function: &str, ty: Type, widest: Mode) -> Option<f64> {
+        let find =
+            |ty, mode, inputs, length| run.cases.iter().find(|case| case.key() == (function, ty, mode, inputs, length));
+        let usual = |ty, mode| find(ty, mode, Inputs::Ordinary, IN_CACHE);
+        let case = usual(ty, widest)?;
+        let (accurate, fast) = (case.ours(Tier::Accurate)?.ns, case.ours(Tier::Fast));
+        let against_rival = |mode, tier| {
+            let case = usual(ty, mode)?;
+            Some(rival(case, tier)?.ns / case.ours(tier)?.ns)
+        };
+        let is_in_scope = match self {
+            Self::Gamma => GAMMAS.contains(&function),
+            Self::CexpOverSvml => function == textbook::FUNCTION && ty == Type::F32,
+            Self::CexpOverGlibc | Self::ShortCexp => function == textbook::FUNCTION,
+            Self::AccurateOnAvx2 | Self::FastOnAvx2 => fast.is_some() && widest == Mode::Avx512,
+            _ => fast.is_some(),
+        };
+        if !is_in_scope || matches!(self, Self::Short | Self::ShortCexp) != (ty.width() == 16) {
+            return None;
+        }
+        match self {
+            Self::Accurate => against_rival(widest, Tier::Accurate),
+            Self::Fast => against_rival(widest, Tier::Fast),
+            Self::AccurateOnAvx2 => against_rival(Mode::Avx2, Tier::Accurate),
+            Self::FastOnAvx2 => against_rival(Mode::Avx2, Tier::Fast),
+            Self::Scalar => against_rival(Mode::Throughput, Tier::Accurate),
+            Self::Short | Self::ShortCexp => Some(usual(Type::F32, widest)?.ours(Tier::Accurate)?.ns / accurate),
+            Self::FastOverAccurate => Some(accurate / fast?.ns),
+            Self::Mixed => Some(accurate / find(ty, widest, Inputs::Mixed, IN_CACHE)?.ours(Tier::Accurate)?.ns),
+            Self::Long => {
+                let long = find(ty, widest, Inputs::Ordinary, IN_MEMORY)?;
+                let ratio = |tier| Some(case.ours(tier)?.ns.max(long.copy) / long.ours(tier)?.ns);
+                Some(ratio(Tier::Accurate)?.min(ratio(Tier::Fast)?))
+            }
+            Self::Gamma => Some(case.fastest(&["sleef"])?.ns / accurate),
+            Self::CexpOverGlibc => Some(case.fastest(&C_LIBRARY)?.ns / accurate),
+            Self::CexpOverSvml => Some(case.fastest(&["svml-ha"])?.ns / accurate),
+        }
+    }
+}

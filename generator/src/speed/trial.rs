@@ -1,0 +1,121 @@
+//! One case being timed: its buffers, its contenders and their rounds.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+
+use super::buffer::Buffer;
+use super::contender::{self, Call, Contender};
+use super::inputs;
+use super::record::{Case, IN_CACHE, Inputs, Mode, Timing};
+use crate::function::{Function, Tier};
+use crate::number::{Row, Type};
+
+/// Longer slices repeat this many inputs, which no branch predictor can learn.
+const DISTINCT: usize = 1 << 18;
+/// How many numbers apart another implementation's result may be from ours, before it counts as wrongly called.
+const TOLERANCE: u64 = 64;
+
+pub struct Trial {
+    /// With no timings yet.
+    case: Case,
+    pub contenders: Vec<Contender>,
+    copy: Call,
+    arguments: Vec<Buffer>,
+    results: Vec<Buffer>,
+    /// Nanoseconds per element in each round: of each contender, and then of the copy.
+    rounds: Vec<Vec<f64>>,
+}
+
+impl Trial {
+    /// Fails if a contender's results are wrong.
+    pub fn new(function: &Function, case: Case, contenders: Vec<Contender>) -> Result<Self> {
+        let (ty, parts) = (case.ty, 1 + usize::from(function.is_complex()));
+        let size = ty.width() as usize / 8;
+        let rows = inputs::draw(function, ty, case.inputs, case.length.min(DISTINCT))?;
+        let column = |first: usize| {
+            let values = rows.iter().flat_map(|row| &row[first..first + parts]);
+            let pattern = values.flat_map(|bits| bits.to_le_bytes().into_iter().take(size)).collect_vec();
+            Buffer::repeating(&pattern, case.length * parts * size)
+        };
+        let mut trial = Self {
+            arguments: (0..function.argument_shape(ty).len()).step_by(parts).map(column).collect(),
+            results: (0..function.result_shape(ty).len()).step_by(parts).map(|_| column(0)).collect(),
+            copy: contender::copy(ty, case.mode),
+            rounds: vec![Vec::new(); contenders.len() + 1],
+            contenders,
+            case,
+        };
+        trial.check(function, &rows[..rows.len().min(IN_CACHE)], parts)?;
+        Ok(trial)
+    }
+
+    /// `accurate` must give its own bits everywhere. The others are held to them on ordinary inputs.
+    fn check(&mut self, function: &Function, rows: &[Row], parts: usize) -> Result<()> {
+        let Case { ty, mode, inputs, .. } = self.case;
+        let expected = inputs::accurate_results(function, ty, rows)?;
+        let stored = if matches!(mode, Mode::Throughput | Mode::Latency) { 1 } else { expected[0].len() };
+        for (index, Contender { target, tier, call }) in self.contenders.iter().enumerate() {
+            let is_reference = index == 0 && *tier == Tier::Accurate;
+            if !is_reference && inputs != Inputs::Ordinary {
+                continue;
+            }
+            let size = rows.len() * parts * ty.width() as usize / 8;
+            let mut results = self.results.iter_mut().map(|column| &mut column.bytes_mut()[..size]).collect_vec();
+            results.iter_mut().for_each(|column| column.fill(0xff));
+            call(&self.arguments.iter().map(|column| &column.bytes()[..size]).collect_vec(), &mut results);
+            for (row, part) in (0..rows.len()).cartesian_product(0..stored) {
+                let found = self.results[part / parts].get(ty, row * parts + part % parts);
+                let distance = distance(ty, found, expected[row][part]);
+                ensure!(
+                    distance <= if is_reference { 0 } else { TOLERANCE },
+                    "{} {ty} {tier} on {} gives {} at {}, where {} is expected, so it cannot be timed",
+                    function.name(),
+                    target.name,
+                    ty.value(found),
+                    rows[row],
+                    ty.value(expected[row][part]),
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Each contender in turn, and the copy.
+    pub fn run_round(&mut self) {
+        let arguments = self.arguments.iter().map(Buffer::bytes).collect_vec();
+        let mut results = self.results.iter_mut().map(Buffer::bytes_mut).collect_vec();
+        // A short slice is repeated, so that reading the clock does not count.
+        let (length, repeats) = (self.case.length, (IN_CACHE / self.case.length).max(1));
+        let calls = self.contenders.iter().map(|contender| &contender.call).chain([&self.copy]);
+        for (call, rounds) in calls.zip(&mut self.rounds) {
+            if length <= IN_CACHE {
+                call(&arguments, &mut results);
+            }
+            let start = Instant::now();
+            (0..repeats).for_each(|_| call(black_box(&arguments), black_box(&mut results)));
+            rounds.push(start.elapsed().as_secs_f64() * 1e9 / (length * repeats) as f64);
+        }
+    }
+
+    pub fn finish(mut self) -> Case {
+        self.rounds.iter_mut().for_each(|rounds| rounds.sort_by(f64::total_cmp));
+        let timings = self.contenders.into_iter().zip(&self.rounds).map(|(contender, rounds)| Timing {
+            target: contender.target.name,
+            tier: contender.tier,
+            ns: to_places(rounds[0], 4),
+            spread: to_places(rounds[rounds.len() / 2] / rounds[0] - 1.0, 3),
+        });
+        Case { timings: timings.collect(), copy: to_places(self.rounds[self.rounds.len() - 1][0], 4), ..self.case }
+    }
+}
+
+fn distance(ty: Type, a: u64, b: u64) -> u64 {
+    ty.ordinal(ty.canonical(a)).abs_diff(ty.ordinal(ty.canonical(b)))
+}
+
+fn to_places(value: f64, places: i32) -> f64 {
+    (value * 10_f64.powi(places)).round() / 10_f64.powi(places)
+}
