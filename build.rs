@@ -1,4 +1,5 @@
-//! Writes each function's rustdoc from its spec in `data/functions`, the source of its page on the site too.
+//! Writes each function's rustdoc, and the ranges of its promises, from its spec in `data/functions`. That is the
+//! source of its page on the site too.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -7,6 +8,7 @@ use std::{env, fs};
 
 use toml::de::{DeTable, DeValue};
 
+#[allow(dead_code, reason = "the library uses the rest")]
 #[path = "src/promise.rs"]
 mod promise;
 
@@ -22,7 +24,7 @@ fn main() -> Result<()> {
     for entry in fs::read_dir("data/functions")? {
         let path = entry?.path();
         if path.extension().is_some_and(|extension| extension == "toml") {
-            write_docs(&path, out).map_err(|error| format!("{}: {error}", path.display()))?;
+            write_function(&path, out).map_err(|error| format!("{}: {error}", path.display()))?;
         }
     }
     Ok(())
@@ -40,18 +42,48 @@ fn tiers() -> String {
     )
 }
 
-/// One file for each promise that the catalog's row could name, and one for the `platform` tier.
-fn write_docs(path: &Path, out: &Path) -> Result<()> {
+fn write_function(path: &Path, out: &Path) -> Result<()> {
     let source = fs::read_to_string(path)?;
     let spec = DeValue::Table(DeTable::parse(&source)?.into_inner());
-    let head = escape(&format!("{}\n\n{}\n\n", text(&spec, "summary")?, text(&spec, "description")?));
-    let write = |kind: &str, body: String| {
-        let name = path.with_extension(format!("{kind}.md"));
-        fs::write(out.join(name.file_name().expect("a spec is a file")), format!("{head}{body}"))
-    };
+    let stem = out.join(path.file_stem().expect("a spec is a file"));
+    write_docs(&spec, &stem)?;
+    write_ranges(&spec, &stem)
+}
 
-    let specials = special_values(&spec)?;
-    let everywhere = escape(if spec.get("inputs").is_some() { text(&spec, "domain")? } else { "every input" });
+/// For each tier and width, the `arguments` and `result` of a `Promised`.
+fn write_ranges(spec: &DeValue, stem: &Path) -> Result<()> {
+    for width in [16, 32, 64] {
+        // The 16-bit types take their ends in f32, which covers no number that their own would not.
+        let end = |text: &str| -> Result<f64> {
+            let parsed = if width == 64 { text.trim().parse() } else { text.trim().parse::<f32>().map(f64::from) };
+            Ok(parsed.map_err(|_| format!("the end of a promised range is a decimal, not `{text}`"))?)
+        };
+        let range = |text: Option<&str>| -> Result<String> {
+            let Some((lo, hi)) = text.and_then(|text| text.split_once("..")) else { return Ok("None".to_owned()) };
+            Ok(format!("Some({:e}..={:e})", end(lo)?, end(hi)?).replace("inf", "f64::INFINITY"))
+        };
+        let write = |tier: &str, arguments: Option<&str>, result: Option<&str>| -> Result<()> {
+            let axes = arguments.into_iter().flat_map(|text| text.split(',').cycle()).take(list(spec, "arguments").len());
+            let axes = axes.map(|axis| range(Some(axis))).collect::<Result<Vec<_>>>()?.join(", ");
+            Ok(fs::write(stem.with_extension(format!("{tier}{width}.rs")), format!("(&[{axes}], {})", range(result)?))?)
+        };
+        write("accurate", text(spec, "inputs").ok(), None)?;
+        if let Some(fast) = spec.get("fast").map(|fast| fast.get_ref()) {
+            let key = if width == 64 { "f64" } else { "f32" };
+            let arguments = text(fast, "short").ok().filter(|_| width == 16).unwrap_or(text(fast, key)?);
+            write("fast", Some(arguments), text(fast, &format!("{key}_result")).ok())?;
+        }
+    }
+    Ok(())
+}
+
+/// One file for each promise that the catalog's row could name, and one for the `platform` tier.
+fn write_docs(spec: &DeValue, stem: &Path) -> Result<()> {
+    let head = escape(&format!("{}\n\n{}\n\n", text(spec, "summary")?, text(spec, "description")?));
+    let write = |kind: &str, body: String| fs::write(stem.with_extension(format!("{kind}.md")), format!("{head}{body}"));
+
+    let specials = special_values(spec)?;
+    let everywhere = escape(if spec.get("inputs").is_some() { text(spec, "domain")? } else { "every input" });
     for promise in [Exact, Rounded, Faithful, Bessel, UnderOne, UnderTwo, Normwise] {
         write(&format!("{promise:?}"), promise_table(promise, [&everywhere; 3]) + &specials)?;
     }
@@ -59,7 +91,7 @@ fn write_docs(path: &Path, out: &Path) -> Result<()> {
         let short = if fast.get("short").is_some() { "short" } else { "f32" };
         let table = promise_table(
             Fast,
-            [&fast_range(&spec, fast, short)?, &fast_range(&spec, fast, "f32")?, &fast_range(&spec, fast, "f64")?],
+            [&fast_range(spec, fast, short)?, &fast_range(spec, fast, "f32")?, &fast_range(spec, fast, "f64")?],
         );
         let outside = "\nOutside that range, and for NaN or infinity, it returns some value and never panics.\n";
         write("Fast", table + outside)?;

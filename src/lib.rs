@@ -24,7 +24,8 @@
 //!
 //! An error in ULP is `|result - exact| / ulp(exact)`, so a correctly rounded result is within 0.5. The bounds assume
 //! the default floating-point mode: round to nearest, with subnormal numbers kept. No function sets `errno` or promises
-//! particular exception flags, except as the C library does in `platform`.
+//! particular exception flags, except as the C library does in `platform`. Each promise is also a constant: see
+//! [`Promised`].
 //!
 //! # Scalars and slices
 //!
@@ -55,7 +56,6 @@ mod kernels;
 mod lanes;
 mod numeric;
 mod operation;
-#[cfg(feature = "registry")]
 mod promise;
 mod real;
 #[cfg(feature = "registry")]
@@ -63,14 +63,17 @@ mod real;
 pub mod registry;
 mod slice;
 
+pub use api::Promised;
 #[cfg(all(feature = "std", unix))]
 pub use catalog::platform;
 pub use catalog::{accurate, fast, integer};
 pub use half::{bf16, f16};
 pub use num_complex::Complex;
+pub use promise::Bound;
 pub use real::Real;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../book/src/library.md")]
+#[doc = include_str!("../book/src/citing.md")]
 struct ExamplesInTheDocs;

@@ -7,9 +7,11 @@ use core::fmt;
 pub enum Bound {
     /// The result needs no rounding, or is an integer.
     Exact,
+    /// The nearest number to the exact value, and the even one at a tie.
     CorrectlyRounded,
     /// Strictly less than this many ULP.
     Under(f64),
+    /// No more than this many ULP.
     AtMost(f64),
     /// `|result - exact| / |exact|` of a complex number is under the type's epsilon, wherever its larger part is normal.
     Normwise,
@@ -43,6 +45,18 @@ impl Promise {
                 Bound::Under(1.0)
             }
             (Self::Fast, _) => Bound::AtMost(3.5),
+        }
+    }
+}
+
+impl Bound {
+    /// No error in ULP is larger than this. A normwise bound sets no such limit on a part.
+    pub const fn max_ulp(self) -> Option<f64> {
+        match self {
+            Self::Exact => Some(0.0),
+            Self::CorrectlyRounded => Some(0.5),
+            Self::Under(ulp) | Self::AtMost(ulp) => Some(ulp),
+            Self::Normwise => None,
         }
     }
 }

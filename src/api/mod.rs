@@ -2,12 +2,15 @@
 
 mod forms;
 mod operations;
+mod promises;
 mod signatures;
 
 #[cfg(feature = "registry")]
 pub(crate) use crate::registry::real_row;
 pub(crate) use forms::{form, public};
 pub(crate) use operations::operation;
+pub use promises::Promised;
+pub(crate) use promises::promises;
 pub(crate) use signatures::with_signature;
 
 macro_rules! catalog {
@@ -24,6 +27,7 @@ macro_rules! catalog {
         /// sign and payload of a NaN.
         pub mod accurate {
             crate::api::tier!($(($name $signature $promise $aliases ($route $kernel)))*);
+            crate::api::promises!("accurate" $(($name $promise $route))*);
         }
 
         /// Our kernels, without the rare paths: a looser bound, on a stated range.
@@ -32,6 +36,7 @@ macro_rules! catalog {
         /// differ between targets.
         pub mod fast {
             crate::api::tier!($($(($name $signature Fast $aliases (plain_lanes($fast))))?)*);
+            crate::api::promises!("fast" $($(($name Fast $fast))?)*);
         }
 
         /// The C library's functions, called one element at a time. They are not vectorised and promise nothing.
