@@ -63,7 +63,8 @@ fn write_ranges(spec: &DeValue, stem: &Path) -> Result<()> {
             Ok(format!("Some({:e}..={:e})", end(lo)?, end(hi)?).replace("inf", "f64::INFINITY"))
         };
         let write = |tier: &str, arguments: Option<&str>, result: Option<&str>| -> Result<()> {
-            let axes = arguments.into_iter().flat_map(|text| text.split(',').cycle()).take(list(spec, "arguments").len());
+            let axes =
+                arguments.into_iter().flat_map(|text| text.split(',').cycle()).take(list(spec, "arguments").len());
             let axes = axes.map(|axis| range(Some(axis))).collect::<Result<Vec<_>>>()?.join(", ");
             Ok(fs::write(stem.with_extension(format!("{tier}{width}.rs")), format!("(&[{axes}], {})", range(result)?))?)
         };
@@ -80,7 +81,8 @@ fn write_ranges(spec: &DeValue, stem: &Path) -> Result<()> {
 /// One file for each promise that the catalog's row could name, and one for the `platform` tier.
 fn write_docs(spec: &DeValue, stem: &Path) -> Result<()> {
     let head = escape(&format!("{}\n\n{}\n\n", text(spec, "summary")?, text(spec, "description")?));
-    let write = |kind: &str, body: String| fs::write(stem.with_extension(format!("{kind}.md")), format!("{head}{body}"));
+    let write =
+        |kind: &str, body: String| fs::write(stem.with_extension(format!("{kind}.md")), format!("{head}{body}"));
 
     let specials = special_values(spec)?;
     let everywhere = escape(if spec.get("inputs").is_some() { text(spec, "domain")? } else { "every input" });

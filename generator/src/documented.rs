@@ -28,7 +28,7 @@ pub struct Limit {
 }
 
 static LIMITS: LazyLock<Vec<Limit>> = LazyLock::new(|| {
-    let rows = include_str!("../../data/limits.tsv").lines().filter(|line| !line.starts_with('#'));
+    let rows = include_str!("../embedded/data/limits.tsv").lines().filter(|line| !line.starts_with('#'));
     rows.map(|row| Limit::parse(row).unwrap_or_else(|| panic!("data/limits.tsv has the bad row {row:?}"))).collect()
 });
 

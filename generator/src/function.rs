@@ -195,6 +195,15 @@ impl Function {
         }
     }
 
+    /// The inputs that an offer's promise covers.
+    pub fn promised_domain(&self, offer: &Offer) -> Domain {
+        let name = offer.promise.as_ref().and_then(|promise| promise.range.as_ref());
+        match self.of(offer.ty).ranges.iter().find(|range| Some(&range.name) == name) {
+            Some(range) => Domain { arguments: range.region.clone(), result: None },
+            None => self.domain_of(offer.ty, offer.tier),
+        }
+    }
+
     pub fn truth(&self, ty: Type, input: Row) -> Truth {
         self.oracle.truth(self.signature(), ty, input)
     }

@@ -4,15 +4,18 @@
 //!
 //! ```text
 //! spec, project ─> workspace ─> inputs ─> target ─> measure ─> store ─┬─> check, verify, diff
-//!                                                      ↑              └─> site
+//!                                                      ↑              └─> evidence ─> site, cite, pick
 //!                                                   oracle
 //! ```
 
 pub mod bins;
 pub mod check;
+pub mod cite;
 pub mod cli;
 pub mod diff;
 pub mod documented;
+pub mod edition;
+pub mod evidence;
 pub mod files;
 pub mod function;
 pub mod inputs;
@@ -20,6 +23,7 @@ pub mod measure;
 pub mod names;
 pub mod number;
 pub mod oracle;
+pub mod pick;
 pub mod project;
 pub mod record;
 pub mod region;
@@ -30,4 +34,5 @@ pub mod store;
 pub mod subject;
 pub mod target;
 pub mod verify;
+pub mod words;
 pub mod workspace;

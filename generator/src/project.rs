@@ -11,6 +11,7 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 use ulpwise::registry::Bound;
 
+use crate::edition::Address;
 use crate::files::{MEBIBYTE, Source};
 use crate::function::{Function, NamedRange, Offer, Promise, Tier};
 use crate::number::Type;
@@ -28,6 +29,9 @@ const LONGEST_NAME: usize = 200;
 #[serde(deny_unknown_fields)]
 struct ProjectFile {
     name: Spanned<String>,
+    version: Option<Spanned<String>>,
+    description: Option<String>,
+    url: Option<Address>,
     library: PathBuf,
     #[serde(default, rename = "function")]
     functions: Vec<FunctionEntry>,
@@ -48,6 +52,9 @@ struct FunctionEntry {
 
 pub struct Project {
     pub name: String,
+    pub version: Option<String>,
+    pub description: Option<String>,
+    pub url: Option<Address>,
     /// Paths in the file are relative to this.
     pub folder: PathBuf,
     pub library: PathBuf,
@@ -55,7 +62,7 @@ pub struct Project {
 }
 
 pub fn init(path: &Path) -> Result<()> {
-    let template = include_str!("../../templates/ulpgen.toml");
+    let template = include_str!("../embedded/templates/ulpgen.toml");
     let written = File::create_new(path).and_then(|mut file| file.write_all(template.as_bytes()));
     written.with_context(|| format!("cannot create {}", path.display()))
 }
@@ -83,7 +90,9 @@ pub fn load(path: &Path, catalog: &[Function]) -> Result<(Project, Vec<Function>
 
     let folder = path.parent().unwrap_or(Path::new("")).to_owned();
     let target = Identity::new(&name, &name);
-    Ok((Project { name, library: folder.join(file.library), folder, target }, functions))
+    let version = file.version.as_ref().map(|it| source.convert(it, |it| checked_name(it))).transpose()?;
+    let (description, url) = (file.description, file.url);
+    Ok((Project { name, version, description, url, library: folder.join(file.library), folder, target }, functions))
 }
 
 fn add(function: &mut Function, entry: &FunctionEntry, source: &Source) -> Result<()> {

@@ -161,6 +161,10 @@ impl Region {
         Some(Self { shape: self.shape, axes })
     }
 
+    pub fn includes(&self, other: &Self) -> bool {
+        self.intersect(other).as_ref() == Some(other)
+    }
+
     pub fn finite_part(&self) -> Option<Self> {
         self.intersect(&Self { shape: self.shape, axes: self.shape.iter().copied().map(Interval::finite).collect() })
     }

@@ -18,7 +18,7 @@ use crate::number::{Row, Shape, Type};
 use crate::oracle::Definition;
 use crate::region::{Domain, Interval, Region};
 
-static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/../data/functions");
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/embedded/data/functions");
 
 type Text = Spanned<String>;
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use super::{pick, publish};
 use crate::function::Tier;
 use crate::measure::shard::Shard;
 use crate::number::Type;
@@ -30,6 +31,8 @@ pub enum Command {
     Generate {
         #[command(flatten)]
         depth: Depth,
+        #[command(flatten)]
+        home: publish::Home,
         /// Open the site in a browser
         #[arg(long)]
         open: bool,
@@ -44,10 +47,16 @@ pub enum Command {
     },
     /// Build the site from the stored records alone
     Site {
+        #[command(flatten)]
+        home: publish::Home,
         /// Open the site in a browser
         #[arg(long)]
         open: bool,
     },
+    /// List the implementations that meet an error budget on a range, fastest first
+    Pick(pick::Request),
+    /// Print a figure or a promise as a sentence, or as BibTeX
+    Cite(publish::Request),
     /// Fail on a broken promise, or on a stale or missing record
     Check,
     /// Run every stored worst input again, against MPFR

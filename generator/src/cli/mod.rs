@@ -4,24 +4,26 @@ mod arguments;
 mod catalog;
 mod eval;
 mod output;
+mod pick;
+mod publish;
 mod records;
 
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::Parser;
-use rayon::prelude::*;
+use itertools::Itertools;
 use serde_json::json;
 use ulpwise::registry::FUNCTIONS;
 
 use self::arguments::{Cli, Command, Format, Shared};
 use self::output::print;
-use crate::subject::{Freshness, freshness_elsewhere};
+use crate::function::Function;
+use crate::number::Type;
 use crate::target::worker;
 use crate::workspace::{Selection, Workspace};
-use crate::{check, project, site, verify};
+use crate::{check, project, verify};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
@@ -48,10 +50,10 @@ fn run(command: Command, shared: &Shared) -> Result<Status> {
     let open_workspace = || Workspace::open(shared.data.as_deref(), has_project.then_some(&*project_file));
     let selection = shared.selection();
     match command {
-        Command::Generate { depth, open } => {
+        Command::Generate { depth, home, open } => {
             let workspace = open_workspace()?;
             let (_, status) = records::measure(&workspace, &selection, &depth)?;
-            build_site(&workspace, shared, open).map(|_| status)
+            publish::site(&workspace, shared, &home, open).map(|_| status)
         }
         Command::Measure { depth, shard: None } => {
             let (entries, status) = records::measure(&open_workspace()?, &selection, &depth)?;
@@ -61,7 +63,9 @@ fn run(command: Command, shared: &Shared) -> Result<Status> {
             records::measure_shard(&open_workspace()?, &selection, &depth, shard, shared.json)
         }
         Command::Merge { places } => records::merge(&open_workspace()?, places, shared.json),
-        Command::Site { open } => build_site(&open_workspace()?, shared, open),
+        Command::Site { home, open } => publish::site(&open_workspace()?, shared, &home, open),
+        Command::Cite(request) => publish::cite(&open_workspace()?, selection, &request, shared.json),
+        Command::Pick(request) => pick::pick(&open_workspace()?, selection, &request, shared.json),
         Command::Check => records::print_report(&check::check(&open_workspace()?, &selection)?, shared.json),
         Command::Verify => records::print_report(&verify::verify(&open_workspace()?, &selection)?, shared.json),
         Command::Diff { old, new, format } => {
@@ -87,26 +91,11 @@ fn run(command: Command, shared: &Shared) -> Result<Status> {
     }
 }
 
-fn build_site(workspace: &Workspace, shared: &Shared, open: bool) -> Result<Status> {
-    // A record of code that has since changed must not be published.
-    let (entries, mut current) = (workspace.entries(&Selection::default())?, Vec::new());
-    let states =
-        entries.par_iter().map(|entry| freshness_elsewhere(workspace.function(&entry.function)?, &entry.record));
-    for (state, entry) in states.collect::<Result<Vec<_>>>()?.into_iter().zip(entries) {
-        match state {
-            Freshness::Fresh => current.push(entry),
-            // Its figures still hold for the ranges that it names. Beside a promise they would pass for the new ones.
-            Freshness::SpecChanged if workspace.promise(&entry).is_none() => current.push(entry),
-            _ => eprintln!("warning: left out the stale record of {entry}"),
-        }
-    }
-    let default =
-        workspace.project.as_ref().map_or(Path::new("target/site").into(), |project| project.folder.join("site"));
-    let out: PathBuf = shared.out.clone().unwrap_or(default);
-    site::build(workspace, &current, &out)?;
-    let index = std::path::absolute(out.join("index.html"))?;
-    if open {
-        opener::open(&index).with_context(|| format!("cannot open {} in a browser", index.display()))?;
-    }
-    print(shared.json, &json!({ "site": index }), || format!("The site is at {}", index.display()))
+/// For a command that is about one function in one type.
+fn one_function<'a>(workspace: &'a Workspace, selection: &Selection, name: &str) -> Result<(&'a Function, Type)> {
+    let function = workspace.function(name)?;
+    let types = function.offers.iter().map(|offer| offer.ty).sorted().dedup().join(", ");
+    let &ty =
+        selection.types.iter().exactly_one().ok().with_context(|| format!("give one --type of these: {types}"))?;
+    Ok((function, function.check_type(ty)?))
 }

@@ -1,76 +1,122 @@
 //! The Math API site. It reads specs and records, and never measures.
 
+mod cells;
+mod contents;
+mod downloads;
+mod example;
 mod function_page;
 mod heat_map;
+mod html;
 mod install;
 mod overview;
 mod plot;
-mod words;
+mod speed;
+mod svg;
+mod tables;
+mod type_section;
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use handlebars::Handlebars;
 use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 use mdbook_driver::MDBook;
+use rayon::prelude::*;
+use serde::Serialize;
 use serde_json::json;
 
+use self::contents::Contents;
+use crate::edition::Edition;
+use crate::files;
+use crate::number::Type;
 use crate::record::Entry;
 use crate::workspace::Workspace;
 
-static BOOK: Dir = include_dir!("$CARGO_MANIFEST_DIR/../book");
-static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../templates");
+static BOOK: Dir = include_dir!("$CARGO_MANIFEST_DIR/embedded/book");
+static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/embedded/templates");
 
-/// The site is built aside, and put in `out` only once it is whole.
-pub fn build(workspace: &Workspace, entries: &[Entry], out: &Path) -> Result<()> {
+/// What a template puts between these is a comment to mdBook, which therefore neither parses nor indexes it. That
+/// keeps figures out of the search index, and users' text out of its titles, which it shows unescaped.
+const VERBATIM: [&str; 2] = ["<!--verbatim", "verbatim-->"];
+
+/// The site is built aside, and put in place only once it is whole. Returns its folder: `out`, or a release's in it.
+pub fn build(workspace: &Workspace, entries: &[Entry], edition: &Edition, out: &Path) -> Result<PathBuf> {
     let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
     BOOK.extract(&scratch)?;
-    write_pages(workspace, entries, &scratch.path().join("src"))?;
+    let releases = if edition.release.is_none() { install::releases(out) } else { Vec::new() };
+    let pages = Pages::new(scratch.path().join("src"))?;
+    write_pages(&Contents::new(workspace, edition, entries)?, &releases, &pages)?;
 
     let mut config = mdbook_driver::config::Config::from_disk(scratch.path().join("book.toml"))?;
-    if let Some(project) = &workspace.project {
-        config.book.title = Some(format!("{} Math API", project.name));
-    }
+    config.book.title = Some(format!("{} Math API", edition.name));
+    edition.address().map_or(Ok(()), |address| config.set("output.html.site-url", address))?;
     let book = MDBook::load_with_config(scratch.path(), config)?;
     book.build().context("mdBook could not build the site")?;
-    install::install(&book.build_dir_for("html"), out)
+    let built = book.build_dir_for("html");
+    for page in files::find(&built, 2, "html")? {
+        fs::write(&page, fs::read_to_string(&page)?.replace(VERBATIM[0], "").replace(VERBATIM[1], ""))?;
+    }
+    match &edition.release {
+        Some(release) => install::release(&built, out, release),
+        None => install::install(&built, out).map(|()| out.to_owned()),
+    }
 }
 
-fn write_pages(workspace: &Workspace, entries: &[Entry], source: &Path) -> Result<()> {
-    let mut templates = Handlebars::new();
-    templates.set_strict_mode(true);
-    templates.register_escape_fn(escape);
-    for file in TEMPLATES.files().filter(|file| file.path().extension().is_some_and(|extension| extension == "hbs")) {
-        // A blank line would end an HTML block, so a partial must not bring its last newline along.
-        let text = file.contents_utf8().context("templates are UTF-8")?.trim_end();
-        templates.register_template_string(&file.path().with_extension("").to_string_lossy(), text)?;
+/// The book's source folder, and the templates that fill it.
+struct Pages {
+    templates: Handlebars<'static>,
+    folder: PathBuf,
+}
+
+impl Pages {
+    fn new(folder: PathBuf) -> Result<Self> {
+        let mut templates = Handlebars::new();
+        templates.set_strict_mode(true);
+        templates.register_escape_fn(escape);
+        for file in TEMPLATES.files().filter(|file| file.path().extension().is_some_and(|it| it == "hbs")) {
+            let text = file.contents_utf8().context("templates are UTF-8")?;
+            templates.register_template_string(&file.path().with_extension("").to_string_lossy(), text)?;
+        }
+        Ok(Self { templates, folder })
     }
 
-    let functions = source.join("functions");
-    fs::create_dir_all(&functions)?;
-    for function in &workspace.functions {
-        let own = entries.iter().filter(|entry| entry.function == function.name()).collect_vec();
-        let page = function_page::page(workspace, function, &own, &functions)?;
-        fs::write(functions.join(format!("{}.md", function.name())), templates.render("function.md", &page)?)?;
+    fn render(&self, path: &str, template: &str, data: &impl Serialize) -> Result<()> {
+        self.write(path, self.templates.render(template, data)?)
     }
-    fs::write(source.join("index.md"), templates.render("overview.md", &overview::page(workspace, entries))?)?;
 
-    let families = workspace.functions.chunk_by(|a, b| a.family == b.family);
-    let families =
-        families.map(|all| json!({ "name": all[0].family, "functions": all.iter().map(|it| it.name()).collect_vec() }));
+    fn write(&self, path: &str, contents: impl AsRef<[u8]>) -> Result<()> {
+        let path = self.folder.join(path);
+        fs::create_dir_all(path.parent().context("a file has a folder")?)?;
+        fs::write(&path, contents).with_context(|| format!("cannot write {}", path.display()))
+    }
+}
+
+fn write_pages(contents: &Contents, releases: &[String], pages: &Pages) -> Result<()> {
+    contents.functions().par_iter().try_for_each(|function| function_page::write(contents, function, pages))?;
+    overview::write(contents, releases, pages)?;
+    tables::write(contents, pages)?;
+    downloads::write(contents, pages)?;
     // A project's site explains its numbers, but is no manual of ulpwise.
-    let manual = workspace.project.is_none().then(|| fs::read_to_string(source.join("SUMMARY.md"))).transpose()?;
-    let summary = json!({ "families": families.collect_vec(), "manual": manual });
-    Ok(fs::write(source.join("SUMMARY.md"), templates.render("SUMMARY.md", &summary)?)?)
+    let mut manual = None;
+    if !contents.is_project() {
+        speed::write(contents, pages)?;
+        manual = Some(fs::read_to_string(pages.folder.join("SUMMARY.md"))?);
+    }
+    let families = contents
+        .families()
+        .map(|all| json!({ "name": all[0].family, "functions": all.iter().map(|it| it.name()).collect_vec() }));
+    let summary = json!({
+        "families": families.collect_vec(),
+        "types": Type::FLOATS,
+        "targets": contents.targets.iter().map(|target| &target.identity.name).collect_vec(),
+        "manual": manual,
+    });
+    pages.render("SUMMARY.md", "SUMMARY.md", &summary)
 }
 
 /// Keeps text as text in HTML and in Markdown alike, by writing whatever either could take for markup as an entity.
 pub fn escape(text: &str) -> String {
-    let escaped = |c: char| match c {
-        _ if c.is_control() || "&<>\"'\\`*_[]{}|~#!$@".contains(c) => format!("&#{};", u32::from(c)),
-        _ => c.to_string(),
-    };
-    text.chars().map(escaped).collect()
+    html::escape_these(text, "&<>\"'\\`*_[]{}|~#!$@")
 }

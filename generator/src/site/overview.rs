@@ -1,154 +1,112 @@
-//! The table of functions by type, on the front page and at the head of each function's page.
+//! The front page: the headlines, and then each family's largest errors.
 
+use anyhow::Result;
 use itertools::Itertools;
-use serde::Serialize;
+use serde_json::json;
 use ulpwise::registry::Promise;
 
-use super::words;
-use crate::check::{broken_promises, promised_figures};
+use super::cells::{self, Cells};
+use super::contents::{Contents, NOT_MEASURED};
+use super::html::{Cell, Section, Table};
+use super::{Pages, speed};
+use crate::evidence::Scope;
 use crate::function::{Function, Tier};
-use crate::number::{Figure, Type};
-use crate::record::{Entry, Figures, Method};
-use crate::target::Identity;
-use crate::workspace::Workspace;
+use crate::number::Type;
+use crate::record::Method;
+use crate::region::Region;
 
-#[derive(Serialize)]
-pub struct Overview {
-    project: Option<String>,
-    families: Vec<Family>,
-    targets: Vec<Identity>,
-}
-
-#[derive(Serialize)]
-struct Family {
-    name: String,
-    types: [Type; 4],
-    functions: Vec<FunctionLines>,
-}
-
-#[derive(Serialize)]
-struct FunctionLines {
-    name: &'static str,
-    lines: Vec<Line>,
-}
-
-/// A tier of ours across all its targets, or one other library.
-#[derive(Serialize)]
-pub struct Line {
-    tier: Option<Tier>,
-    target: Option<String>,
-    is_supported: bool,
-    /// In the order of [`columns`].
-    cells: [Cell; 4],
-}
-
-#[derive(Serialize)]
-struct Cell {
-    is_supported: bool,
-    promise: Option<String>,
-    promised_range: Option<String>,
-    is_broken: bool,
-    found: Option<Found>,
-    /// On the range of the promise, if that is less than all that was measured.
-    found_in_range: Option<Found>,
-}
-
-#[derive(Serialize)]
-struct Found {
-    max_ulp: String,
-    /// The error that counts, where the promise is normwise.
-    normwise: Option<String>,
-    method: Method,
-    /// Whether it comes from a run on part of the inputs, so that it bounds nothing else.
-    is_partial: bool,
-    wrong_specials: Option<String>,
-}
-
-pub fn page(workspace: &Workspace, entries: &[Entry]) -> Overview {
-    let function_lines = |function: &Function| {
-        let own = entries.iter().filter(|entry| entry.function == function.name()).collect_vec();
-        FunctionLines { name: function.name(), lines: lines(workspace, function, &own) }
-    };
-    let families = workspace.functions.chunk_by(|a, b| a.family == b.family);
-    let families = families.map(|all| Family {
-        name: all[0].family.clone(),
-        types: columns(&all[0]),
-        functions: all.iter().map(function_lines).collect(),
+pub fn write(contents: &Contents, releases: &[String], pages: &Pages) -> Result<()> {
+    let cells = Cells { contents, root: "" };
+    let page = json!({
+        "name": contents.edition.name,
+        "edition": contents.edition.to_string(),
+        "is_project": contents.is_project(),
+        "description": contents.workspace.project.as_ref().and_then(|project| project.description.as_ref()),
+        "functions": contents.functions().len(),
+        "tiers": (!contents.is_project()).then(|| tiers(cells)),
+        "releases": releases,
+        "sections": contents.families().map(|family| family_section(cells, family)).collect_vec(),
     });
-    Overview {
-        project: workspace.project.as_ref().map(|project| project.name.clone()),
-        families: families.collect(),
-        targets: entries
-            .iter()
-            .map(|entry| &entry.target)
-            .sorted()
-            .dedup_by(|a, b| a.name == b.name)
-            .cloned()
-            .collect(),
+    pages.render("index.md", "overview.md", &page)
+}
+
+fn tiers(cells: Cells) -> Table {
+    let header = ["Tier", "Promise in f32 and f64", "Largest error in f32", "Largest error in f64", "Speed"];
+    let mut table = Table::new("tiers", header);
+    let ours = [
+        (Tier::Accurate, Promise::Faithful, "on every input, with the same bits on every target"),
+        (Tier::Fast, Promise::Fast, "on a stated range"),
+    ];
+    for (tier, promise, reach) in ours {
+        let has_it =
+            |it: &&Function| if tier == Tier::Fast { it.catalog.fast.is_some() } else { it.catalog.promise == promise };
+        let functions = cells.contents.functions().iter().filter(has_it).collect_vec();
+        let promise = Cell::text(promise.bound(32)).note(format!("{reach}, for {} functions", functions.len()));
+        let [narrow, wide] = [Type::F32, Type::F64].map(|ty| headline(cells, &functions, ty, tier));
+        table.row(Cell::text(tier), [promise, narrow, wide, speed::headline(cells.contents, tier)]);
     }
+    let compared = |ty| Cell::text("by library").link(format!("compare/{ty}.html"));
+    let promise = Cell::text("none").note("it is the target's own function, such as the C library's");
+    table.row(
+        Cell::text(Tier::Platform),
+        [promise, compared(Type::F32), compared(Type::F64), Cell::text("not vectorised")],
+    );
+    table
 }
 
-/// The types that a function's table has a column for.
-pub fn columns(function: &Function) -> [Type; 4] {
-    if function.types().any(Type::is_float) { Type::FLOATS } else { Type::INTEGERS }
-}
-
-/// `entries` are the function's own.
-pub fn lines(workspace: &Workspace, function: &Function, entries: &[&Entry]) -> Vec<Line> {
-    let line = |tier, target: Option<&Identity>| {
-        let belongs = |entry: &Entry| entry.record.tier == tier && target.is_none_or(|it| it.name == entry.target.name);
-        let cells = columns(function).map(|ty| {
-            let own = entries.iter().copied().filter(|entry| belongs(entry) && entry.record.ty == ty).collect_vec();
-            cell(workspace, function, ty, tier, &own)
-        });
-        let is_project = workspace.project.is_some();
-        Line {
-            tier: (!is_project).then_some(tier),
-            target: target.map(|it| it.name.to_string()).filter(|_| !is_project),
-            is_supported: cells.iter().any(|cell| cell.is_supported),
-            cells,
-        }
+/// The worst of these functions. It is a bound on them all only if each was run on every input.
+fn headline(cells: Cells, functions: &[&Function], ty: Type, tier: Tier) -> Cell {
+    let largest = functions.iter().filter_map(|function| cells.largest(function, ty, tier, None)).collect_vec();
+    let Some(worst) = largest.iter().max_by_key(|it| it.figures.max_ulp.0.to_bits()) else {
+        return Cell::absent(NOT_MEASURED);
     };
-    if columns(function) == Type::INTEGERS {
-        return vec![line(Tier::Accurate, None)];
-    }
-    let others = entries.iter().filter(|entry| entry.record.tier == Tier::Platform).map(|entry| &entry.target);
-    let mut others = others.sorted().dedup_by(|a, b| a.name == b.name).map(Some).collect_vec();
-    others.resize(others.len().max(1), None);
-
-    let ours =
-        [Tier::Accurate, Tier::Fast].into_iter().filter(|_| workspace.project.is_none()).map(|tier| line(tier, None));
-    ours.chain(others.into_iter().map(|target| line(Tier::Platform, target))).collect()
+    let bounded =
+        largest.iter().filter(|it| (it.figures.method, it.scope) == (Method::Exhaustive, Scope::Whole)).count();
+    let evidence = match bounded {
+        0 => format!("found among {} measured", largest.len()),
+        _ => format!("found among {} measured, {bounded} of them on every input", largest.len()),
+    };
+    let page = format!("functions/{}.html#{}", worst.function.name(), worst.anchor());
+    let cell = cells::error(worst).link(page).then(format!(" ULP, in {}", worst.function.name())).note(evidence);
+    cells.with_breach(cells::qualified(cell, worst), largest.iter().copied())
 }
 
-fn cell(workspace: &Workspace, function: &Function, ty: Type, tier: Tier, entries: &[&Entry]) -> Cell {
-    let offer = function.offer(ty, tier);
-    let promise = offer.and_then(|offer| offer.promise.as_ref());
-    let on_part = promise.filter(|promise| promise.range.is_some());
-    let normwise =
-        entries.iter().filter_map(|entry| entry.record.all.max_normwise).map(|error| error.0).reduce(f64::max);
-    let normwise = normwise.filter(|_| function.catalog.promise == Promise::Normwise);
-    let normwise = normwise.map(|error| Figure(libm::scalbn(error, ty.fraction_bits() as i32)).to_string());
-    Cell {
-        is_supported: offer.is_some() || !entries.is_empty(),
-        promise: promise.map(|promise| promise.bound.to_string()),
-        promised_range: offer.and_then(|offer| words::promised_range(function, offer)),
-        is_broken: entries.iter().any(|entry| !broken_promises(workspace, entry).is_empty()),
-        found: largest(entries, |entry| Some(&entry.record.all)).map(|found| Found { normwise, ..found }),
-        found_in_range: on_part.and_then(|promise| largest(entries, |entry| promised_figures(promise, entry))),
+/// Our tiers across their targets, and beside them the C libraries. The other libraries have pages of their own.
+fn family_section(cells: Cells, family: &[Function]) -> Section {
+    let (contents, types) = (cells.contents, cells::columns(&family[0]));
+    let second = if contents.is_project() { "Promise" } else { "Tier and promise" };
+    let mut table = Table::new("by-type", ["Function", second].into_iter().chain(types.map(Type::name)));
+    for function in family {
+        for &tier in contents.own_tiers().iter().filter(|&&tier| function.offers.iter().any(|it| it.tier == tier)) {
+            let figures = types.map(|ty| cells.tier(function, ty, tier));
+            table.row(cells.function(function), [promises(contents, function, tier)].into_iter().chain(figures));
+        }
+        let c_libraries =
+            contents.of_tier(Tier::Platform).filter(|of| !contents.is_project() && of.target.listed.is_none());
+        for of in c_libraries.filter(|&of| types.iter().any(|&ty| !contents.evidence(function, ty, of).is_empty())) {
+            let figures = types.map(|ty| cells.status(function, ty, of));
+            let tier = Cell::text(Tier::Platform).note(of.target.name());
+            table.row(cells.function(function), [tier].into_iter().chain(figures));
+        }
     }
+    Section::new(&family[0].family, table)
 }
 
-fn largest<'a>(entries: &[&'a Entry], figures: impl Fn(&'a Entry) -> Option<&'a Figures>) -> Option<Found> {
-    let all = entries.iter().filter_map(|&entry| Some((figures(entry)?, entry.record.range.is_none()))).collect_vec();
-    let &(worst, is_whole) =
-        all.iter().max_by_key(|(figures, is_whole)| (figures.max_ulp.0.to_bits(), *is_whole, figures.method))?;
-    let wrong_specials = all.iter().map(|(figures, _)| figures.wrong_specials).max().filter(|&count| count > 0);
-    Some(Found {
-        max_ulp: worst.max_ulp.to_string(),
-        normwise: None,
-        method: worst.method,
-        is_partial: !is_whole,
-        wrong_specials: wrong_specials.map(words::count),
-    })
+/// Each distinct promise of a tier, with its types unless it is for them all.
+fn promises(contents: &Contents, function: &Function, tier: Tier) -> Cell {
+    let offers = function.offers.iter().filter(|offer| offer.tier == tier).sorted_by_key(|offer| offer.ty);
+    let worded = offers.map(|offer| {
+        let is_everywhere = function.promised_domain(offer).arguments == Region::all(function.argument_shape(offer.ty));
+        let reach = if is_everywhere { "" } else { " on a range" };
+        (offer.ty, offer.promise.as_ref().map_or("no promise".to_owned(), |it| format!("{}{reach}", it.bound)))
+    });
+    let worded = worded.collect_vec();
+    let groups = worded.chunk_by(|a, b| a.1 == b.1).rev().map(|group| match group.len() == worded.len() {
+        true => group[0].1.clone(),
+        false => format!("{}: {}", group.iter().map(|(ty, _)| ty).join(", "), group[0].1),
+    });
+    match contents.is_project() {
+        true => Cell::text(groups.collect_vec().join("; ")),
+        false => Cell::text(tier).each(groups, Cell::note),
+    }
 }

@@ -141,7 +141,8 @@ pub fn starts_with_words(name: &str, start: &str) -> bool {
 /// The built-in list, with the additions and replacements of `DATA/targets.toml`.
 pub fn load(data: &Path) -> Result<Vec<Listed>> {
     let (folder, own) = (std::path::absolute(data)?, data.join("targets.toml"));
-    let mut targets = read(&Source::new("data/targets.toml", include_str!("../../../data/targets.toml")), &folder)?;
+    let mut targets =
+        read(&Source::new("data/targets.toml", include_str!("../../embedded/data/targets.toml")), &folder)?;
     if own.exists() {
         for target in read(&Source::read(&own, MEBIBYTE)?, &folder)? {
             match targets.iter_mut().find(|old| old.name == target.name) {

@@ -1,10 +1,10 @@
-//! How figures, ranges and promises are worded on every page.
+//! How figures, ranges and promises are worded, in pages and citations alike.
 
 use itertools::Itertools;
 
 use crate::function::{Function, Offer};
 use crate::number::Type;
-use crate::region::{Interval, Region};
+use crate::region::{Domain, Interval, Region};
 
 /// `4,294,967,296`.
 pub fn count(number: u64) -> String {
@@ -38,16 +38,24 @@ pub fn region(function: &Function, region: &Region) -> String {
     axes.map(|(name, (ty, axis))| format!("{name}\u{a0}∈\u{a0}{}", interval(ty, axis))).join(", ")
 }
 
-/// The inputs that a promise covers, or `None` if it is all of them.
-pub fn promised_range(function: &Function, offer: &Offer) -> Option<String> {
-    let typed = function.of(offer.ty);
-    if let Some(name) = &offer.promise.as_ref()?.range {
-        return typed.ranges.iter().find(|range| range.name == *name).map(|range| region(function, &range.region));
-    }
-    let domain = function.domain_of(offer.ty, offer.tier);
-    if domain.arguments == Region::all(domain.arguments.shape) {
-        return None;
-    }
-    let result = domain.result.map(|result| format!(", result\u{a0}∈\u{a0}{}", interval(offer.ty, result)));
-    Some(region(function, &domain.arguments) + &result.unwrap_or_default())
+/// `all inputs`, or the limits on the arguments and the result.
+pub fn inputs(function: &Function, domain: &Domain) -> String {
+    let (arguments, every) = (&domain.arguments, Region::all(domain.arguments.shape));
+    let result = domain.result.map(|it| format!(", result\u{a0}∈\u{a0}{}", interval(arguments.shape[0], it)));
+    let arguments = match () {
+        () if *arguments == every => "all inputs".to_owned(),
+        () if every.finite_part().as_ref() == Some(arguments) => "all finite inputs".to_owned(),
+        () => region(function, arguments),
+    };
+    arguments + &result.unwrap_or_default()
+}
+
+/// The inputs that an offer's promise covers.
+pub fn promised_inputs(function: &Function, offer: &Offer) -> String {
+    inputs(function, &function.promised_domain(offer))
+}
+
+/// The same words without their typography, for a terminal or a file.
+pub fn plain(words: &str) -> String {
+    words.replace('\u{a0}', " ").replace('−', "-").replace('∈', "in")
 }

@@ -1,0 +1,142 @@
+//! The page of timings, and the speeds that other pages quote.
+
+use anyhow::Result;
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::Pages;
+use super::cells::Cells;
+use super::contents::{Contents, Implementation, NOT_MEASURED, label};
+use super::html::{Cell, Table};
+use super::plot::error_scale;
+use super::svg::{COLOURS, Chart, Scale};
+use crate::evidence::{Evidence, Scope};
+use crate::function::{Function, Tier};
+use crate::number::Type;
+use crate::speed::record::{Case, IN_CACHE, Inputs, Mode, Run, Timing};
+use crate::target::{TargetName, textbook};
+
+const TYPES: [Type; 2] = [Type::F32, Type::F64];
+
+pub fn write(contents: &Contents, pages: &Pages) -> Result<()> {
+    let cells = Cells { contents, root: "" };
+    let runs = contents.runs.iter().map(|run| {
+        let functions = contents.functions().iter().filter(|function| is_timed(run, function));
+        let functions = functions.map(|function| function_section(cells, run, function, pages));
+        let mut contenders = Table::new("plain", ["Target", "What it is"]);
+        run.targets.iter().for_each(|it| contenders.row(Cell::text(&it.name), [Cell::text(&it.description)]));
+        Ok(json!({
+            "id": TargetName::from_words(&run.cpu),
+            "cpu": run.cpu,
+            "contenders": contenders,
+            "goals": "",
+            "functions": functions.collect::<Result<Vec<_>>>()?,
+        }))
+    });
+    pages.render("timings.md", "timings.md", &json!({ "runs": runs.collect::<Result<Vec<_>>>()?, "length": IN_CACHE }))
+}
+
+pub fn headline(_contents: &Contents, _tier: Tier) -> Cell {
+    Cell::absent(NOT_MEASURED)
+}
+
+/// From a function's page to its timings.
+pub fn link(contents: &Contents, function: &Function) -> Option<String> {
+    let run = contents.runs.iter().find(|run| is_timed(run, function))?;
+    Some(format!("../timings.html#{}", anchor(run, function)))
+}
+
+/// How many times as long as the textbook formula our `cexp` takes, wherever that has been timed.
+pub fn textbook_costs(contents: &Contents) -> Vec<Value> {
+    let cost = |(run, ty): (&Run, Type)| {
+        let timings = &quoted(run, textbook::FUNCTION, ty)?.timings;
+        let ours = timings.iter().find(|timing| timing.tier == Tier::Accurate)?;
+        let formula = timings.iter().find(|timing| timing.target.as_str() == textbook::NAME)?;
+        let ratio = format!("{:.1}", ours.ns / formula.ns);
+        Some(json!({ "ratio": ratio, "type": ty, "target": ours.target, "cpu": run.cpu }))
+    };
+    contents.runs.iter().take(1).cartesian_product(TYPES).filter_map(cost).collect()
+}
+
+fn anchor(run: &Run, function: &Function) -> String {
+    format!("{}--{}", TargetName::from_words(&run.cpu), function.name())
+}
+
+fn is_timed(run: &Run, function: &Function) -> bool {
+    TYPES.iter().any(|&ty| quoted(run, function.name(), ty).is_some())
+}
+
+/// The case that speeds are quoted from: ordinary inputs in the cache, on the widest vectors.
+fn quoted<'a>(run: &'a Run, function: &str, ty: Type) -> Option<&'a Case> {
+    let wanted = (function, ty, Inputs::Ordinary, IN_CACHE);
+    let cases = run.cases.iter().filter(|case| (&*case.function, case.ty, case.inputs, case.length) == wanted);
+    cases.filter(|case| case.mode <= Mode::Portable).min_by_key(|case| case.mode)
+}
+
+/// The error of the very code that was timed, on all that it is measured on.
+fn error<'a>(contents: &'a Contents, function: &Function, ty: Type, timing: &Timing) -> Option<&'a Evidence<'a>> {
+    let target = contents.targets.iter().find(|target| *target.name() == timing.target)?;
+    let evidence = contents.evidence(function, ty, Implementation { tier: timing.tier, target });
+    evidence.first().filter(|it| it.scope == Scope::Whole)
+}
+
+fn function_section(cells: Cells, run: &Run, function: &Function, pages: &Pages) -> Result<Value> {
+    let header = ["Contender", "Type", "ns per element", "Spread", "Time over accurate's", "Largest error"];
+    let (mut table, mut images) = (Table::new("boxed", header), Vec::new());
+    for case in TYPES.into_iter().filter_map(|ty| quoted(run, function.name(), ty)) {
+        let ours = case.timings.iter().find(|timing| timing.tier == Tier::Accurate);
+        let timings = case.timings.iter().sorted_by(|a, b| a.ns.total_cmp(&b.ns));
+        let rows = timings.map(|timing| (timing, error(cells.contents, function, case.ty, timing))).collect_vec();
+        for &(timing, evidence) in &rows {
+            let figures = [
+                Cell::text(case.ty),
+                Cell::figure(format!("{:.3}", timing.ns)),
+                Cell::text(format!("{:.0}%", 100.0 * timing.spread)),
+                Cell::text(ours.map_or("–".to_owned(), |ours| format!("{:.2}", timing.ns / ours.ns))),
+                evidence.map_or(Cell::absent(NOT_MEASURED), |it| cells.figure(it)),
+            ];
+            table.row(Cell::text(label(timing.tier, &timing.target)), figures);
+        }
+        let points = rows.iter().filter_map(|&(timing, evidence)| Some((timing, evidence?))).collect_vec();
+        if !points.is_empty() {
+            let missing =
+                rows.iter().filter(|row| row.1.is_none()).map(|(it, _)| label(it.tier, &it.target)).join(", ");
+            let missing = if missing.is_empty() { missing } else { format!(" No error is stored for {missing}.") };
+            let caption = format!("{} in {}, on {}.{missing}", function.name(), case.ty, case.mode);
+            let said = points.iter().map(|(it, error)| {
+                format!("{} takes {:.3} ns at {} ULP", label(it.tier, &it.target), it.ns, error.figures.max_ulp)
+            });
+            let alt = format!("Speed against error of {caption} {}.", said.format("; "));
+            let file = format!("timings/{}-{}.svg", anchor(run, function), case.ty);
+            pages.write(&file, plot(cells.contents, &points).finish(&alt))?;
+            images.push(json!({ "file": file, "caption": caption, "alt": alt }));
+        }
+    }
+    Ok(json!({ "id": anchor(run, function), "name": function.name(), "images": images, "table": table }))
+}
+
+fn plot(contents: &Contents, points: &[(&Timing, &Evidence)]) -> Chart {
+    let times = points.iter().map(|(timing, _)| timing.ns);
+    let across = Scale::logarithmic(times.clone().fold(f64::MAX, f64::min) / 1.6, times.fold(0.0, f64::max) * 1.6);
+    let errors = points.iter().map(|(_, evidence)| evidence.figures.max_ulp.0).filter(|error| error.is_finite());
+    let offers = points.iter().filter_map(|(it, evidence)| evidence.function.offer(evidence.record().ty, it.tier));
+    let promises = offers.filter_map(|offer| offer.promise.as_ref()?.bound.max_ulp()).collect_vec();
+    let up = error_scale(errors.chain(promises.iter().copied()).fold(1.0, f64::max));
+
+    let mut chart = Chart::new(&across.axis("nanoseconds per element"), &up.axis("largest error in ULP"));
+    promises.iter().for_each(|&ulp| chart.limit([0.0, up.place(ulp)], [1.0, up.place(ulp)], ""));
+    let marks = points.iter().map(|(timing, Evidence { figures, entry, .. })| {
+        // A listed target's own name is short, having no version.
+        let listed = crate::target::Listed::of(&contents.workspace.listed, &entry.target).map(|listed| listed.name());
+        let name =
+            if timing.tier == Tier::Platform { listed.unwrap_or(timing.target.as_str()) } else { timing.tier.name() };
+        let flag = if figures.wrong_specials > 0 || figures.max_ulp.0.is_infinite() { " ×" } else { "" };
+        ([across.place(timing.ns), up.place(figures.max_ulp.0)], COLOURS[timing.tier as usize], format!("{name}{flag}"))
+    });
+    let marks = marks.collect_vec();
+    if marks.iter().any(|(.., label)| label.ends_with('×')) {
+        chart.remark("× has wrong specials too");
+    }
+    chart.points(&marks);
+    chart
+}
