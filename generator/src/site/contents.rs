@@ -21,7 +21,7 @@ pub const UNSUPPORTED: &str = "unsupported";
 pub struct Contents<'a> {
     pub workspace: &'a Workspace,
     pub edition: &'a Edition,
-    /// Our own back ends first, and then in the order of `targets.toml`.
+    /// Our own back ends first, then in the order of `targets.toml`, and last those with no record.
     pub targets: Vec<Known<'a>>,
     pub runs: Vec<Run>,
     evidence: HashMap<Key, Vec<Evidence<'a>>>,
@@ -188,7 +188,8 @@ fn known_targets<'a>(workspace: &'a Workspace, entries: &[Entry], gaps: &[Unsupp
     let order = |target: &Known| {
         let back_end = back_ends.iter().position(|it| it.name() == target.name().as_str());
         let listed = target.listed.and_then(|own| workspace.listed.iter().position(|it| it.name() == own.name()));
-        (back_end.unwrap_or(back_ends.len()), listed, !target.is_general)
+        let is_absent = target.listed.is_some_and(|listed| !present.contains(listed.name()));
+        (back_end.unwrap_or(back_ends.len()), is_absent, listed, !target.is_general)
     };
     let sorted = known.into_values().sorted_by_key(order).enumerate();
     sorted.map(|(place, target)| Known { place, ..target }).collect()

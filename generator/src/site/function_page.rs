@@ -42,7 +42,7 @@ pub fn write(contents: &Contents, function: &Function, pages: &Pages) -> Result<
         "answer": answer(cells, function),
         "has_fast_tier": is_ours && function.catalog.fast.is_some(),
         "signature": is_ours.then(|| example::signature(function)),
-        "example": is_ours.then(|| example::example(function)).transpose()?,
+        "example": is_ours.then(|| example::example(function)).transpose()?.as_ref().map(|code| code.lines().collect_vec()),
         "textbook": has_textbook_formula.then(|| json!({ "costs": speed::textbook_costs(contents) })),
         "timings": speed::link(contents, function),
         "specials": specials,

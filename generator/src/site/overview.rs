@@ -41,7 +41,7 @@ fn tiers(cells: Cells) -> Table {
         let has_it =
             |it: &&Function| if tier == Tier::Fast { it.catalog.fast.is_some() } else { it.catalog.promise == promise };
         let functions = cells.contents.functions().iter().filter(has_it).collect_vec();
-        let promise = Cell::text(promise.bound(32)).note(format!("{reach}, for {} functions", functions.len()));
+        let promise = Cell::text(promise.bound(32)).note(reach);
         let [narrow, wide] = [Type::F32, Type::F64].map(|ty| headline(cells, &functions, ty, tier));
         table.row(Cell::text(tier), [promise, narrow, wide, speed::headline(cells.contents, tier)]);
     }
@@ -63,8 +63,8 @@ fn headline(cells: Cells, functions: &[&Function], ty: Type, tier: Tier) -> Cell
     let bounded =
         largest.iter().filter(|it| (it.figures.method, it.scope) == (Method::Exhaustive, Scope::Whole)).count();
     let evidence = match bounded {
-        0 => format!("found among {} measured", largest.len()),
-        _ => format!("found among {} measured, {bounded} of them on every input", largest.len()),
+        0 => format!("the largest found in {} functions", largest.len()),
+        _ => format!("the largest found in {} functions, {bounded} of them run on every input", largest.len()),
     };
     let page = format!("functions/{}.html#{}", worst.function.name(), worst.anchor());
     let cell = cells::error(worst).link(page).then(format!(" ULP, in {}", worst.function.name())).note(evidence);
@@ -75,7 +75,7 @@ fn headline(cells: Cells, functions: &[&Function], ty: Type, tier: Tier) -> Cell
 fn family_section(cells: Cells, family: &[Function]) -> Section {
     let (contents, types) = (cells.contents, cells::columns(&family[0]));
     let second = if contents.is_project() { "Promise" } else { "Tier and promise" };
-    let mut table = Table::new("by-type", ["Function", second].into_iter().chain(types.map(Type::name)));
+    let mut table = Table::new("by-type promised", ["Function", second].into_iter().chain(types.map(Type::name)));
     for function in family {
         for &tier in contents.own_tiers().iter().filter(|&&tier| function.offers.iter().any(|it| it.tier == tier)) {
             let figures = types.map(|ty| cells.tier(function, ty, tier));
@@ -97,7 +97,7 @@ fn promises(contents: &Contents, function: &Function, tier: Tier) -> Cell {
     let offers = function.offers.iter().filter(|offer| offer.tier == tier).sorted_by_key(|offer| offer.ty);
     let worded = offers.map(|offer| {
         let is_everywhere = function.promised_domain(offer).arguments == Region::all(function.argument_shape(offer.ty));
-        let reach = if is_everywhere { "" } else { " on a range" };
+        let reach = if is_everywhere { "" } else { " in range" };
         (offer.ty, offer.promise.as_ref().map_or("no promise".to_owned(), |it| format!("{}{reach}", it.bound)))
     });
     let worded = worded.collect_vec();

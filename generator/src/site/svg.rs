@@ -16,8 +16,9 @@ pub const COLOURS: [&str; 4] = ["#1e88c9", "#d55e00", "#009e73", "#cc79a7"];
 
 /// An image takes its scheme from the page that shows it. Some browsers take the system's, so it has a background too.
 const STYLE: &str = "svg{color:#333;background:#fff;font:13px sans-serif}text{fill:currentColor}\
+    .h{stroke:#fff;stroke-width:3;paint-order:stroke}\
     .g{stroke:#8884}.a,.p{stroke:currentColor}.p{stroke-dasharray:5 3}\
-    @media(prefers-color-scheme:dark){svg{color:#ccd;background:#171a24}}";
+    @media(prefers-color-scheme:dark){svg{color:#ccd;background:#171a24}.h{stroke:#171a24}}";
 
 /// Each tick has a place from 0 to 1, and a label.
 pub struct Axis {
@@ -104,10 +105,11 @@ impl Chart {
     pub fn limit(&mut self, [x, y]: [f64; 2], [end_x, end_y]: [f64; 2], label: &str) {
         let (right, top) = (across(end_x), up(end_y));
         self.0 += &format!(r#"<path class="p" d="M{:.0} {:.0}L{right:.0} {top:.0}"/>"#, across(x), up(y));
-        self.0 += &match x == end_x {
+        let label = match x == end_x {
             true => text(right + 4.0, top + 11.0, Align::Start, label),
             false => text(right.max(WIDTH / 2.0), top - 4.0, Align::End, label),
         };
+        self.0 += &format!(r#"<g class="h">{label}</g>"#);
     }
 
     /// A remark in the top corner.

@@ -77,7 +77,8 @@ pub fn section(cells: Cells, function: &Function, ty: Type, pages: &Pages) -> Re
         }
     }
     let by_tier = |all: Vec<(Tier, String)>| {
-        all.chunk_by(|a, b| a.0 == b.0).map(|same| label(same[0].0, same.iter().map(|it| &it.1).join(", "))).collect()
+        let tiers = all.chunk_by(|a, b| a.0 == b.0);
+        tiers.map(|same| format!("{} on {}", same[0].0, same.iter().map(|it| &it.1).join(", "))).collect()
     };
     // A record of one range is plotted only where there is nothing wider.
     let has_whole = groups.iter().any(|group| group.record().range.is_none());
@@ -163,7 +164,11 @@ fn plots(function: &Function, ty: Type, groups: &[&Group], pages: &Pages) -> Res
         let views = [
             ("range", overlay.close_up()?, format!("The largest error in each step across one range{others}.")),
             ("all", overlay.by_magnitude(), format!("The largest error at each magnitude of {x}{others}.")),
-            ("distribution", overlay.distribution(), "The share of the inputs with each size of error.".to_owned()),
+            (
+                "distribution",
+                overlay.distribution(),
+                "The share of the inputs, or of the random samples, with each size of error.".to_owned(),
+            ),
         ];
         let peaks =
             series.iter().map(|(it, _)| format!("{} for {}", it.record().all.max_ulp, it.first_label())).join(", ");

@@ -1,0 +1,186 @@
+// The site of the stored records, in Chromium. `.ci/site` installs what this needs, and runs it.
+'use strict';
+
+const assert = require('node:assert/strict');
+const { execFileSync } = require('node:child_process');
+const fs = require('node:fs');
+const http = require('node:http');
+const os = require('node:os');
+const path = require('node:path');
+const { after, before, test } = require('node:test');
+const { chromium } = require('playwright-core');
+
+const REPOSITORY = path.join(__dirname, '../..');
+const TYPES = { '.html': 'text/html', '.css': 'text/css', '.js': 'text/javascript', '.svg': 'image/svg+xml' };
+const PHONE = { viewport: { width: 390, height: 800 } };
+const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'ulpgen-'));
+let browser, server, origin;
+
+const run = (program, words, cwd) => execFileSync(program, words, { cwd, encoding: 'utf8', stdio: 'pipe' }).trimEnd();
+const ulpgen = (...words) => run(process.env.ULPGEN, words, REPOSITORY);
+
+before(async () => {
+    ulpgen('site', '--out', path.join(scratch, 'site'));
+    server = http.createServer((request, response) => {
+        const file = path.join(scratch, new URL(request.url, origin).pathname);
+        fs.readFile(file, (error, body) => {
+            response.writeHead(error ? 404 : 200, { 'content-type': TYPES[path.extname(file)] ?? 'text/plain' }).end(body);
+        });
+    });
+    await new Promise(listening => server.listen(0, '127.0.0.1', listening));
+    origin = `http://127.0.0.1:${server.address().port}`;
+    browser = await chromium.launch({
+        executablePath: run('which', [process.env.CHROMIUM ?? 'chromium']),
+        args: ['--disable-gpu', '--disable-quic'],
+    });
+});
+
+after(async () => {
+    await browser?.close();
+    server?.close();
+    fs.rmSync(scratch, { recursive: true });
+});
+
+/** Every test fails on an error in the console, a dialog, or a request that fails or leaves the site. */
+function inBrowser(name, options, body) {
+    test(name, async () => {
+        const context = await browser.newContext({ permissions: ['clipboard-read', 'clipboard-write'], ...options });
+        const [page, faults] = [await context.newPage(), []];
+        await context.route(url => url.origin !== origin && url.protocol !== 'file:', route => {
+            faults.push(`a request to ${route.request().url()}`);
+            return route.abort();
+        });
+        page.on('console', message => message.type() === 'error' && faults.push(message.text()));
+        page.on('pageerror', error => faults.push(error.message));
+        page.on('dialog', dialog => faults.push(`a dialog: ${dialog.message()}`) && dialog.dismiss());
+        page.on('response', response => response.status() >= 400 && faults.push(`no ${response.url()}`));
+        await body(page, address => page.goto(`${origin}/site/${address}`));
+        await context.close();
+        assert.deepEqual(faults, []);
+    });
+}
+
+async function search(page, words) {
+    await page.click('#mdbook-search-toggle');
+    await page.locator('#mdbook-searchbar').pressSequentially(words);
+    await page.locator('#mdbook-searchresults-header', { hasText: `'${words}'` }).waitFor();
+    return page.locator('#mdbook-searchresults a').first();
+}
+
+async function copy(page, what) {
+    await page.getByRole('button', { name: `Copy the ${what}` }).click();
+    return page.evaluate(() => navigator.clipboard.readText());
+}
+
+const shownRows = page => page.locator('main tbody tr:visible');
+
+inBrowser('a reader searches, filters, follows a figure and copies its citation', {}, async (page, open) => {
+    await open('index.html');
+    await (await search(page, 'tanhf')).click();
+    await page.waitForURL(/functions\/tanh\.html/);
+
+    await open('targets/avx2.html');
+    await page.locator('.filter').first().fill('atanh fast promised');
+    assert.equal(await shownRows(page).count(), 1);
+    const link = shownRows(page).locator('a[href$="#f32-fast-avx2"]');
+    const figure = await link.textContent();
+    await link.click();
+
+    const row = page.locator('tr:has(:target)');
+    await row.waitFor();
+    const { y } = await row.boundingBox();
+    assert.ok(y > 50 && y < 700, `the figure is out of view, at ${y}`);
+    assert.match(await row.textContent(), new RegExp(`${figure}.*ulpgen eval atanh 0x`));
+
+    await row.getByRole('button', { name: 'cite' }).click();
+    const cite = ['cite', 'atanh', '--type', 'f32', '--tier', 'fast', '--target', 'avx2', '--url', `${origin}/site`];
+    const sentence = await copy(page, 'sentence');
+    assert.equal(sentence, ulpgen(...cite));
+    assert.ok(sentence.includes(`${figure} ULP`) && sentence.endsWith(page.url()));
+    assert.equal(await copy(page, 'BibTeX'), ulpgen(...cite, '--format', 'bibtex'));
+});
+
+inBrowser('a promise can be cited from a file too', {}, async page => {
+    await page.goto(`file://${scratch}/site/functions/exp.html`);
+    await page.locator('td:has(#fast-f64-promise) .cite').click();
+    const shown = await page.getByRole('textbox', { name: 'sentence' }).inputValue();
+    assert.equal(shown, ulpgen('cite', 'exp', '--type', 'f64', '--tier', 'fast', '--promise'));
+});
+
+inBrowser('every spelling finds its function first', {}, async (page, open) => {
+    await open('index.html');
+    await search(page, 'tanhf');
+    const functions = JSON.parse(ulpgen('list', '--json'));
+    const wrong = await page.evaluate(functions => functions.flatMap(({ name, aliases }) => [name, ...aliases].flatMap(spelling => {
+        const box = document.getElementById('mdbook-searchbar');
+        box.value = spelling;
+        box.dispatchEvent(new KeyboardEvent('keyup'));
+        const first = document.querySelector('#mdbook-searchresults a')?.pathname;
+        return first?.endsWith(`/functions/${name}.html`) ? [] : [`${spelling} finds ${first}`];
+    })), functions);
+    assert.deepEqual(wrong, []);
+});
+
+inBrowser('a table sorts by its figures', {}, async (page, open) => {
+    await open('compare/f32.html');
+    const column = async () => (await page.locator('main tbody td:nth-child(3) b').allTextContents()).map(Number);
+    const figures = await column();
+    await page.locator('main thead th').nth(2).click();
+    assert.deepEqual(await column(), figures.toSorted((a, b) => a - b));
+    await page.locator('main thead th').nth(2).click();
+    assert.deepEqual(await column(), figures.toSorted((a, b) => b - a));
+    assert.match(await shownRows(page).last().textContent(), /unsupported/);
+});
+
+for (const [width, options] of [['a desktop', {}], ['a phone', PHONE]]) {
+    inBrowser(`without scripts, on ${width}, tables fit and keep their headers`, { ...options, javaScriptEnabled: false }, async (page, open) => {
+        for (const address of ['index.html', 'compare/f64.html', 'ranges.html', 'types.html', 'targets/avx2.html']) {
+            await open(address);
+            const table = page.locator('.filtered table').first();
+            await table.locator('tbody tr').last().evaluate(row => row.scrollIntoView({ block: 'end' }));
+            const { y } = await table.locator('thead th').first().boundingBox();
+            assert.ok(y >= 0 && y < page.viewportSize().height, `${address} has its header at ${y}`);
+            const { x, width } = await table.locator('..').boundingBox();
+            assert.ok(x + width <= page.viewportSize().width, `${address} is too wide`);
+        }
+    });
+}
+
+inBrowser('the largest function pages load under 500 kB, with every fold open', {}, async (page, open) => {
+    const folder = path.join(scratch, 'site/functions');
+    const size = name => fs.statSync(path.join(folder, name)).size;
+    const pages = fs.readdirSync(folder).filter(name => name.endsWith('.html')).sort((a, b) => size(b) - size(a));
+    for (const name of [...pages.slice(0, 3), 'cexp.html']) {
+        await open(`functions/${name}`);
+        const bytes = await page.evaluate(async () => {
+            document.querySelectorAll('details').forEach(fold => fold.open = true);
+            await Promise.all([...document.images].map(image => (image.loading = 'eager', image.decode())));
+            return performance.getEntries().reduce((sum, entry) => sum + (entry.decodedBodySize ?? 0), 0);
+        });
+        console.log(`${name} loads ${bytes} bytes`);
+        assert.ok(bytes > size(name) && bytes < 500_000);
+    }
+});
+
+inBrowser('every kind of page runs clean in the dark theme', { colorScheme: 'dark' }, async (page, open) => {
+    const top = fs.readdirSync(path.join(scratch, 'site')).filter(name => name.endsWith('.html') && name !== '404.html');
+    for (const address of [...top, 'functions/ffs.html', 'targets/cuda.html']) await open(address);
+    assert.equal(await page.evaluate(() => getComputedStyle(document.documentElement).colorScheme), 'dark');
+});
+
+inBrowser("an author's text never runs, even in search results", {}, async page => {
+    const [text, folder] = ['<img src=x onerror=alert(1)> <script>alert(2)</script> --> quokka', path.join(scratch, 'project')];
+    fs.mkdirSync(folder);
+    run('cc', ['-shared', '-fPIC', '-o', 'lib.so', path.join(REPOSITORY, 'generator/example/repaired.c'), '-lm'], folder);
+    fs.writeFileSync(path.join(folder, 'ulpgen.toml'), `name = '${text}'\ndescription = '${text}'\nlibrary = 'lib.so'
+        [[function]]\nname = 'tanh'\nsymbol = 'example_tanhf'\ntype = 'f32'\nranges = { '${text}' = [0, 1] }`);
+    run(process.env.ULPGEN, ['generate'], folder);
+
+    await page.goto(`${origin}/project/site/index.html`);
+    assert.equal(await page.textContent('main h1'), `${text} Math API`);
+    await search(page, 'quokka');
+    assert.ok((await page.textContent('#mdbook-searchresults')).includes('<script>alert(2)</script>'));
+    await page.goto(`${origin}/project/site/functions/tanh.html`);
+    await page.locator('tr', { hasText: text }).getByRole('button', { name: 'cite' }).click();
+    assert.ok((await copy(page, 'sentence')).includes(text));
+});
