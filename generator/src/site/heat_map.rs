@@ -27,13 +27,21 @@ pub fn heat_map(ty: Type, arguments: &[String], plane: &[String], description: &
     let bins = Bins::of_plane(ty);
     let step = SIDE / bins.0.len() as f64;
 
+    // Each run of cells is a stroke as thick as a cell, and each move is from the last stroke's end.
     let cells = LEVELS.map(|(marks, _, colour)| {
-        let runs = plane.iter().rev().enumerate().flat_map(|(line, row)| {
-            let lengths = row.chars().map(|mark| marks.contains(mark)).dedup_with_count();
-            let placed = lengths.scan(0, |end, (len, is_in)| Some((std::mem::replace(end, *end + len), len, is_in)));
-            placed.filter(|run| run.2).map(move |(column, len, _)| format!("M{column} {line}h{len}v1h-{len}z"))
-        });
-        format!(r#"<path fill="{colour}" d="{}"/>"#, runs.collect::<String>())
+        let (mut path, mut pen) = ("M0 .5".to_owned(), [0, 0]);
+        for (line, row) in (0..).zip(plane.iter().rev()) {
+            let mut column = 0;
+            for (len, is_in) in row.chars().map(|mark| marks.contains(mark)).dedup_with_count() {
+                let end = column + len as isize;
+                if is_in {
+                    path += &format!("m{} {}h{len}", column - pen[0], line - pen[1]);
+                    pen = [end, line];
+                }
+                column = end;
+            }
+        }
+        format!(r#"<path stroke="{colour}" d="{path}"/>"#)
     });
     let ticks = magnitude_ticks(ty, &bins, &[-14, 0, 10]).into_iter().map(|(place, label)| {
         let (x, y) = (LEFT + place * step, TOP + SIDE - place * step);

@@ -2,6 +2,8 @@
 
 mod bad_input;
 mod calibration;
+mod choosing;
+mod citing;
 mod commands;
 mod faults;
 mod libraries;
@@ -15,3 +17,4 @@ mod screens;
 mod shards;
 mod site;
 mod support;
+mod workflows;

@@ -1,48 +1,138 @@
-//! The site.
+//! The site. `browser.test.js` has what needs a browser.
 
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+use ulpwise_generator::files;
+use ulpwise_generator::function::Tier;
+use ulpwise_generator::number::Type;
+use ulpwise_generator::region::Interval;
 
 use crate::support::{CATALOG, Folder, Run, repository};
 
-fn committed_site() -> Folder {
-    let folder = Folder::new();
-    Run::of(folder.command("site --out out --data").arg(repository().join("data"))).expect(0, "out/index.html");
-    folder
+/// The site of the committed records.
+static SITE: LazyLock<PathBuf> = LazyLock::new(|| {
+    let out = Path::new(env!("CARGO_TARGET_TMPDIR")).join("site");
+    Run::of(Folder::new().command("site --data").arg(repository().join("data")).arg("--out").arg(&out)).expect(0, "");
+    out.canonicalize().unwrap()
+});
+
+fn page(name: &str) -> String {
+    fs::read_to_string(SITE.join(name)).unwrap()
+}
+
+/// Each text that lies between these two.
+fn between<'a>(page: &'a str, start: &'a str, end: &'a str) -> impl Iterator<Item = &'a str> {
+    page.split(start).skip(1).map(move |rest| rest.split_once(end).unwrap().0)
+}
+
+fn unescaped(html: &str) -> String {
+    let mut parts = html.split("&#");
+    let first = parts.next().unwrap().to_owned();
+    let entities = parts.map(|part| part.split_once(';').unwrap());
+    entities.fold(first, |text, (code, rest)| format!("{text}{}{rest}", char::from(code.parse::<u8>().unwrap())))
 }
 
 #[test]
-fn every_function_has_a_page_with_its_figures_and_every_link_stays_in_the_site() {
-    let folder = committed_site();
+fn every_function_has_a_page_with_its_figures() {
     for function in CATALOG.iter() {
-        let page = folder.read(&format!("out/functions/{}.html", function.name()));
-        let parts = ["<math", "Special values", "Test ranges", "Worst input", "method searched"];
+        let page = page(&format!("functions/{}.html", function.name()));
+        let parts = ["<math", "Special values", "Test ranges", "Worst input", "method searched", "assert"];
         assert_eq!(page.contains("-f64-all.svg"), function.types().any(|ty| function.plotted_axis(ty).is_some()));
         assert!(parts.iter().all(|part| page.contains(part)), "{}", function.name());
-        assert!(!page.contains("&lt;t") && !page.contains("(broken)"), "{}", function.name());
+        assert!(["&lt;t", "(broken)", "verbatim"].iter().all(|part| !page.contains(part)), "{}", function.name());
     }
-    let cexp = folder.read("out/functions/cexp.html");
-    assert!(
-        ["The textbook formula", "cexp-f32-plane-platform-textbook.svg", "Worst part"]
-            .iter()
-            .all(|it| cexp.contains(it))
-    );
-    assert!(folder.read("out/functions/clog.html").contains("The negative real axis"));
-    assert!(folder.read("out/functions/pow.html").contains("HIP, within the promised range"));
-    assert!(!folder.read("out/functions/sin.html").contains("32770]"));
-    let pages = folder.snapshot("out").into_iter().filter(|(path, _)| path.extension().is_some_and(|it| it == "html"));
-    for (path, page) in pages {
-        let page = String::from_utf8(page).unwrap();
-        let references = [" href=\"", " src=\""].into_iter().flat_map(|key| page.split(key).skip(1));
-        for file in
-            references.map(|rest| rest.split(['"', '#']).next().unwrap()).filter(|file| !["", "/"].contains(file))
-        {
-            assert!(
-                folder.path("out").join(path.parent().unwrap()).join(file).exists(),
-                "{} needs {file}",
-                path.display()
-            );
+    let cexp = page("functions/cexp.html");
+    let parts = ["The textbook formula", "cexp-f32-plane-platform-textbook.svg", "Worst part"];
+    assert!(parts.iter().all(|it| cexp.contains(it)));
+    assert!(page("functions/clog.html").contains("The negative real axis"));
+    assert!(page("functions/pow.html").contains("HIP, within the promised range"));
+    assert!(!page("functions/sin.html").contains("32770]"));
+    let plot = page("functions/tanh-f32-all.svg");
+    assert!(["promise: under 1 ULP", "promise: at most 3.5 ULP", "error in ULP"].iter().all(|it| plot.contains(it)));
+}
+
+#[test]
+fn every_link_and_anchor_is_in_the_site() {
+    let pages = files::find(&SITE, 3, "html").unwrap().into_iter();
+    let pages: BTreeMap<_, _> = pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect();
+    let mut anchors = HashSet::new();
+    for (path, page) in &pages {
+        for id in between(page, " id=\"", "\"") {
+            assert!(anchors.insert((path.clone(), unescaped(id))), "{} has #{id} twice", path.display());
         }
     }
+    let check = |from: &Path, link: &str| {
+        let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+        let to = if file.is_empty() { Ok(from.to_owned()) } else { from.with_file_name(file).canonicalize() };
+        let is_there =
+            to.is_ok_and(|to| to.starts_with(&*SITE) && (anchor.is_empty() || anchors.contains(&(to, anchor.into()))));
+        assert!(is_there, "{} links to {link}", from.display());
+    };
+    for (path, page) in &pages {
+        let links = between(page, " href=\"", "\"").chain(between(page, " src=\"", "\""));
+        links.filter(|&link| link != "/").unique().for_each(|link| check(path, &unescaped(link)));
+    }
+    for table in ["errors", "promises"] {
+        let table: Value = serde_json::from_str(&page(&format!("downloads/v1/{table}.json"))).unwrap();
+        let links = table["rows"].as_array().unwrap().iter().map(|row| row["link"].as_str().unwrap());
+        assert!(links.inspect(|link| check(&SITE.join("index.html"), link)).count() > 500);
+    }
+}
+
+#[test]
+fn a_worst_input_comes_with_a_command_that_reproduces_it() {
+    let folder = Folder::new();
+    for name in ["tanh", "jn", "cexp", "norm", "from_f64"] {
+        let page = page(&format!("functions/{name}.html"));
+        let rows =
+            between(&page, "<tr>", "</tr>").filter(|row| row.contains("--target scalar<") && row.contains("<b>"));
+        let rows = rows.step_by(3).collect_vec();
+        assert!(!rows.is_empty());
+        for row in rows {
+            let figure = between(row, "<b>", "<").next().unwrap();
+            folder.run(between(row, "<code>ulpgen ", "<").next().unwrap()).expect(0, &format!(" {figure} ULP"));
+        }
+    }
+}
+
+#[test]
+fn two_builds_are_identical() {
+    let folder = Folder::new();
+    let mut again = folder.command("site --out again --data");
+    Run::of(again.arg(repository().join("data")).env("RAYON_NUM_THREADS", "3")).expect(0, "");
+    for (path, contents) in folder.snapshot("again") {
+        assert!(fs::read(SITE.join(&path)).unwrap() == contents, "{} differs", path.display());
+    }
+}
+
+#[test]
+fn a_cell_is_measured_or_unsupported_or_not_measured() {
+    let folder = Folder::new();
+    folder.compile("libpoor.so", "#include <math.h>\nfloat poor(float x) { return tanhf(x) * 1.000002f; }");
+    folder.run("measure --library ./libpoor.so --symbol poor --function tanh --type f32 --data own").expect(0, "");
+    let device = "data/results/opencl-device/tanh.json";
+    folder.write(device, folder.read("own/results/libpoor-poor/tanh.json"));
+    folder.edit_json(device, |file| {
+        file["target"] = json!({ "name": "opencl-device", "description": "A device", "emulated": "an emulator" });
+        file["unsupported"] = json!([{ "type": "f16", "tier": "platform", "reason": "it has no fp16" }]);
+    });
+    folder.run("site --out out").expect(0, "");
+
+    let page = folder.read("out/targets/opencl-device.html");
+    let row = between(&page, "tanh.html\">tanh</a></th><td>platform", "</tr>").next().unwrap();
+    let (f16, _, f32, f64) = row.split("<td").skip(1).collect_tuple().unwrap();
+    assert!(f16.contains("unsupported") && page.contains("<td>it has no fp16</td>") && page.contains("an emulator"));
+    assert!(["method sampled", "emulated", "documented: 5 ULP (exceeded)"].iter().all(|it| f32.contains(it)), "{f32}");
+    assert!(f64.contains("not measured") && f64.contains("documented: 5 ULP<"), "{f64}");
+    assert!(folder.read("out/targets/cuda.html").contains("Nothing has been measured on it"));
+    let support = folder.read("out/downloads/v1/support.csv");
+    assert!(support.contains("\ntanh,f16,platform,opencl-device,unsupported,it has no fp16,2 ULP\n"));
 }
 
 #[test]
@@ -70,18 +160,65 @@ fn only_its_own_files_are_replaced_or_removed() {
 }
 
 #[test]
-#[ignore = "needs Chromium"]
-fn it_works_in_a_browser_from_a_file() {
-    let folder = committed_site();
-    let page = format!("file://{}?search=tangent", folder.path("out/functions/sin.html").display());
-    let mut chromium = Command::new("chromium");
-    chromium.args(["--headless", "--no-sandbox", "--disable-gpu", "--no-first-run", "--disable-background-networking"]);
-    chromium.args([
-        "--disable-component-update",
-        "--host-resolver-rules=MAP * ~NOTFOUND",
-        "--virtual-time-budget=10000",
-    ]);
-    chromium.arg(format!("--user-data-dir={}", folder.path("profile").display())).args(["--dump-dom", &page]);
-    // Scripts fill in both the sidebar and the search results.
-    Run::of(&mut chromium).expect(0, "functions/cexp.html").expect(0, "tanh.html?highlight=tangent");
+#[ignore = "builds a program with cargo"]
+fn every_example_runs_in_a_new_crate_with_no_c_compiler() {
+    let mut main = String::from("#![deny(warnings)]\nfn main() {\n");
+    for function in CATALOG.iter() {
+        let page = page(&format!("functions/{}.html", function.name()));
+        let example = between(&page, "language-rust example\">", "</code>").exactly_one().ok().unwrap();
+        main += &format!("{{\n{}\n}}\n", unescaped(example));
+
+        // The constants are made from the specs by other code than the site's ranges are.
+        for offer in function.offers.iter().filter(|it| it.tier != Tier::Platform && it.ty.is_float()) {
+            let constant =
+                format!("ulpwise::{}::promise::{}::{}", offer.tier, function.name(), offer.ty.name().to_uppercase());
+            main += &format!(
+                "assert_eq!({constant}.bound, ulpwise::Bound::{:?});\n",
+                offer.promise.as_ref().unwrap().bound
+            );
+            let domain = function.promised_domain(offer);
+            let range = |ty: Type, axis: Interval| match axis.values(ty) {
+                _ if axis == Interval::all(ty) => "None".to_owned(),
+                [lo, hi] => format!("Some({lo:?}..={hi:?})"),
+            };
+            let arguments = domain.arguments.typed_axes().map(|(ty, axis)| range(ty, axis)).collect_vec();
+            let result = domain.result.map_or("None".to_owned(), |result| range(offer.ty, result));
+            if offer.ty.width() > 16 && arguments.iter().any(|range| range != "None") {
+                main += &format!("assert_eq!({constant}.arguments, [{}]);\n", arguments.join(", "));
+                main += &format!("assert_eq!({constant}.result, {result});\n");
+            }
+        }
+    }
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("examples");
+    let manifest =
+        "[package]\nname = 'examples_of_the_site'\nedition = '2024'\n[workspace]\n[profile.dev]\ndebug = false\n";
+    fs::create_dir_all(folder.join("src")).unwrap();
+    fs::write(folder.join("Cargo.toml"), format!("{manifest}[dependencies]\nulpwise.path = {:?}\n", repository()))
+        .unwrap();
+    fs::copy(repository().join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
+    fs::write(folder.join("src/main.rs"), main + "println!(\"all ran\");\n}\n").unwrap();
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["run", "--offline", "--quiet", "--target-dir", "target"]).current_dir(&folder);
+    Run::of(cargo.envs(["CC", "CXX", "AR", "MAKE"].map(|tool| (tool, "false")))).expect(0, "all ran");
+}
+
+#[test]
+#[ignore = "runs cargo, in a git checkout"]
+fn the_package_holds_all_that_is_built_in() {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["package", "--list", "--allow-dirty", "--offline", "--package", "ulpwise-generator"]);
+    let listed = Run::of(cargo.current_dir(repository())).expect(0, "embedded/book/book.toml").stdout;
+    assert!(listed.contains("embedded/data/functions/tanh.toml") && !listed.contains("data/results"));
+    let package = repository().join("generator");
+    for source in files::find(&package.join("src"), 5, "rs").unwrap() {
+        let text = fs::read_to_string(&source).unwrap();
+        assert!(!text.contains("CARGO_MANIFEST_DIR/.."), "{} reaches outside the package", source.display());
+        for included in between(&text, "include_str!(\"", "\"") {
+            let ups = included.matches("../").count();
+            let path = source.ancestors().nth(1 + ups).unwrap().join(&included[3 * ups..]);
+            let is_listed =
+                path.strip_prefix(&package).is_ok_and(|path| listed.lines().any(|line| Path::new(line) == path));
+            assert!(is_listed, "{} includes {included}, which is not in the package", source.display());
+        }
+    }
 }
