@@ -19,9 +19,12 @@ pub struct Cells<'a> {
     pub root: &'a str,
 }
 
+/// The most used come first, where a phone shows them.
+pub const FLOATS: [Type; 4] = [Type::F32, Type::F64, Type::F16, Type::Bf16];
+
 /// The types that a function's tables have a column for.
 pub fn columns(function: &Function) -> [Type; 4] {
-    if function.types().any(Type::is_float) { Type::FLOATS } else { Type::INTEGERS }
+    if function.types().any(Type::is_float) { FLOATS } else { [Type::U32, Type::I32, Type::U64, Type::I64] }
 }
 
 /// The largest error, unlinked. It is the normwise one where that is what counts.
@@ -67,8 +70,10 @@ impl<'a> Cells<'a> {
     }
 
     pub fn target(self, of: Implementation) -> Cell {
-        let cell = Cell::text(of.target.name()).link(format!("{}targets/{}.html", self.root, of.target.name()));
-        cell.each(&of.target.identity.emulated, |cell, _| cell.note("emulated"))
+        let (name, short) = (of.target.name().as_str(), of.target.short_name());
+        let cell = Cell::text(short).link(format!("{}targets/{name}.html", self.root));
+        cell.each(name[short.len()..].strip_prefix('-'), Cell::note)
+            .each(&of.target.identity.emulated, |cell, _| cell.note("emulated"))
     }
 
     pub fn figure(self, evidence: &Evidence) -> Cell {
@@ -120,10 +125,10 @@ impl<'a> Cells<'a> {
         let Some(offer) = function.offer(ty, tier) else { return Cell::absent(UNSUPPORTED) };
         let Some(largest) = self.largest(function, ty, tier, None) else { return Cell::absent(NOT_MEASURED) };
         // Only `accurate` is the same on every target, so any other figure names its own.
-        let target = (tier == Tier::Fast).then_some(&largest.entry.target.name);
+        let target = self.contents.target(&largest.entry.target.name).filter(|_| tier == Tier::Fast);
         let range = offer.promise.as_ref().and_then(|promise| promise.range.as_deref());
         let promised = range.and_then(|name| self.largest(function, ty, tier, Some(name)));
-        let cell = self.figure(largest).each(target, |cell, name| cell.note(format!("on {name}")));
+        let cell = self.figure(largest).each(target, |cell, target| cell.note(format!("on {}", target.short_name())));
         let cell = cell.each(promised, |cell, it| {
             qualified(cell.note(format!("on the promised range: {}, {}", it.figures.max_ulp, it.figures.method)), it)
         });

@@ -38,6 +38,7 @@ pub struct Known<'a> {
     /// Whether it is meant to have every function, unlike one symbol that someone measured.
     pub is_general: bool,
     tiers: BTreeSet<Tier>,
+    has_namesake: bool,
     place: usize,
 }
 
@@ -104,6 +105,10 @@ impl<'a> Contents<'a> {
             .map(move |target| Implementation { tier, target })
     }
 
+    pub fn target(&self, name: &TargetName) -> Option<&Known<'a>> {
+        self.targets.iter().find(|target| target.name() == name)
+    }
+
     pub fn evidence(&self, function: &Function, ty: Type, of: Implementation) -> &[Evidence<'a>] {
         self.evidence.get(&(function.name(), ty, of.tier, of.target.place)).map_or(&[], Vec::as_slice)
     }
@@ -151,6 +156,11 @@ impl Known<'_> {
         &self.identity.name
     }
 
+    /// Its name without the version and the hardware, unless those tell it from another.
+    pub fn short_name(&self) -> &str {
+        self.listed.filter(|_| !self.has_namesake).map_or(self.name().as_str(), Listed::name)
+    }
+
     pub fn implementations(&self) -> impl Iterator<Item = Implementation<'_>> {
         self.tiers.iter().map(|&tier| Implementation { tier, target: self })
     }
@@ -162,7 +172,7 @@ fn known_targets<'a>(workspace: &'a Workspace, entries: &[Entry], gaps: &[Unsupp
         let target = known.entry(identity.name.clone()).or_insert_with(|| {
             let listed = Listed::of(&workspace.listed, identity);
             let tiers = listed.map_or(&[][..], Listed::tiers).iter().copied().collect();
-            Known { identity: identity.clone(), listed, is_general, tiers, place: 0 }
+            Known { identity: identity.clone(), listed, is_general, tiers, has_namesake: false, place: 0 }
         });
         target.tiers.extend(tiers);
         target.identity.emulated = target.identity.emulated.take().or(identity.emulated.clone());
@@ -191,6 +201,8 @@ fn known_targets<'a>(workspace: &'a Workspace, entries: &[Entry], gaps: &[Unsupp
         let is_absent = target.listed.is_some_and(|listed| !present.contains(listed.name()));
         (back_end.unwrap_or(back_ends.len()), is_absent, listed, !target.is_general)
     };
+    let identities = known.values().filter_map(|target| target.listed).map(Listed::name).counts();
+    let has_namesake = |target: &Known| target.listed.is_some_and(|listed| identities[listed.name()] > 1);
     let sorted = known.into_values().sorted_by_key(order).enumerate();
-    sorted.map(|(place, target)| Known { place, ..target }).collect()
+    sorted.map(|(place, target)| Known { place, has_namesake: has_namesake(&target), ..target }).collect()
 }

@@ -17,6 +17,7 @@ use crate::function::{Function, NamedRange, Offer, Special};
 use crate::number::{Row, Type};
 use crate::region::{Interval, Region};
 use crate::speed::record::{Case, Run, Timing};
+use crate::speed::score::{self, Headline};
 
 /// Within a schema, tables and columns are only added, and a column goes at the end.
 const SCHEMA: u32 = 1;
@@ -47,6 +48,7 @@ pub fn write(contents: &Contents, pages: &Pages) -> Result<()> {
     writer.special_values()?;
     if !contents.is_project() {
         writer.speed()?;
+        writer.speed_goals()?;
     }
     pages.render("downloads.md", "downloads.md", &json!({ "schema": SCHEMA, "tables": writer.documented }))
 }
@@ -191,6 +193,24 @@ impl<'a> Writer<'a> {
             ("ns", "Nanoseconds per element, in the best round", &|(.., timing)| value(timing.ns)),
             ("spread", "How much slower the median round was, as a share of the best", &|(.., timing)| value(timing.spread)),
             ("copy_ns", "The same for a plain copy", &|(.., case, _)| value(case.copy)),
+        ])
+    }
+
+    #[rustfmt::skip]
+    fn speed_goals(&mut self) -> Result<()> {
+        let rows = self.contents.runs.iter().flat_map(|run| score::headlines(run).into_iter().map(move |it| (run, it)));
+        self.table::<(&Run, Headline)>("speed-goals", "The goals for speed, as ratios in which more is better.", rows, &[
+            ("cpu", "The CPU", &|(run, _)| value(&run.cpu)),
+            ("goal", "Its name", &|(_, it)| value(it.goal)),
+            ("label", "What is compared", &|(_, it)| value(it.label)),
+            ("type", TYPE, &|(_, it)| value(it.ty)),
+            ("functions", "How many functions count", &|(_, it)| value(it.functions)),
+            ("mean", "The geometric mean of their ratios", &|(_, it)| value(it.mean)),
+            ("wanted_mean", "The goal for the mean, if there is one", &|(_, it)| value(it.wanted_mean)),
+            ("worst_function", "The function with the least ratio", &|(_, it)| value(&it.worst_function)),
+            ("worst_ratio", "That ratio", &|(_, it)| value(it.worst_ratio)),
+            ("wanted_each", "The goal for each ratio", &|(_, it)| value(it.wanted_each)),
+            ("is_met", "Whether both goals are met", &|(_, it)| value(it.is_met)),
         ])
     }
 

@@ -17,12 +17,9 @@ use crate::number::Type;
 use crate::target::textbook;
 use crate::words;
 
-/// The most used types come first.
-const TYPES: [Type; 8] = [Type::F32, Type::F64, Type::F16, Type::Bf16, Type::U32, Type::I32, Type::U64, Type::I64];
-
 pub fn write(contents: &Contents, function: &Function, pages: &Pages) -> Result<()> {
     let (name, is_ours, cells) = (function.name(), !contents.is_project(), Cells { contents, root: "../" });
-    let types = TYPES.into_iter().filter(|&ty| function.offers.iter().any(|offer| offer.ty == ty));
+    let types = cells::columns(function).into_iter().filter(|&ty| function.offers.iter().any(|offer| offer.ty == ty));
     let sections = types.map(|ty| type_section::section(cells, function, ty, pages)).collect::<Result<Vec<_>>>()?;
     let has_textbook_formula = contents
         .cells(function)

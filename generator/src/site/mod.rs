@@ -30,7 +30,6 @@ use serde_json::json;
 use self::contents::Contents;
 use crate::edition::Edition;
 use crate::files;
-use crate::number::Type;
 use crate::record::Entry;
 use crate::workspace::Workspace;
 
@@ -109,7 +108,7 @@ fn write_pages(contents: &Contents, releases: &[String], pages: &Pages) -> Resul
         .map(|all| json!({ "name": all[0].family, "functions": all.iter().map(|it| it.name()).collect_vec() }));
     let summary = json!({
         "families": families.collect_vec(),
-        "types": Type::FLOATS,
+        "types": cells::FLOATS,
         "targets": contents.targets.iter().map(|target| &target.identity.name).collect_vec(),
         "manual": manual,
     });

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::Pages;
 use super::cells::Cells;
-use super::contents::{Contents, Implementation, NOT_MEASURED, label};
+use super::contents::{Contents, Implementation, Known, NOT_MEASURED, label};
 use super::html::{Cell, Table};
 use super::plot::error_scale;
 use super::svg::{COLOURS, Chart, Scale};
@@ -14,6 +14,8 @@ use crate::evidence::{Evidence, Scope};
 use crate::function::{Function, Tier};
 use crate::number::Type;
 use crate::speed::record::{Case, IN_CACHE, Inputs, Mode, Run, Timing};
+use crate::speed::score::{self, Goal};
+use crate::target::listed::starts_with_words;
 use crate::target::{TargetName, textbook};
 
 const TYPES: [Type; 2] = [Type::F32, Type::F64];
@@ -29,15 +31,68 @@ pub fn write(contents: &Contents, pages: &Pages) -> Result<()> {
             "id": TargetName::from_words(&run.cpu),
             "cpu": run.cpu,
             "contenders": contenders,
-            "goals": "",
+            "goals": goals(run),
+            "speed_ups": speed_ups(contents, run),
             "functions": functions.collect::<Result<Vec<_>>>()?,
         }))
     });
     pages.render("timings.md", "timings.md", &json!({ "runs": runs.collect::<Result<Vec<_>>>()?, "length": IN_CACHE }))
 }
 
-pub fn headline(_contents: &Contents, _tier: Tier) -> Cell {
-    Cell::absent(NOT_MEASURED)
+/// A tier's mean speed-up over its peers on the first CPU, with its worst loss.
+pub fn headline(contents: &Contents, tier: Tier) -> Cell {
+    let goal = if tier == Tier::Fast { Goal::Fast } else { Goal::Accurate };
+    let of_run = |run| score::headlines(run).into_iter().filter(|headline| headline.goal == goal).collect_vec();
+    let timed = contents.runs.iter().map(|run| (run, of_run(run))).find(|(_, headlines)| !headlines.is_empty());
+    let Some((run, headlines)) = timed else { return Cell::absent(NOT_MEASURED) };
+    let means = headlines.iter().map(|it| format!("{:.2}× in {}", it.mean, it.ty)).join(", ");
+    let worst = headlines.iter().min_by(|a, b| a.worst_ratio.total_cmp(&b.worst_ratio)).expect("there is one");
+    let timed = |peer: &&&str| run.targets.iter().any(|target| starts_with_words(target.name.as_str(), peer));
+    let peers = score::peers_of(tier).iter().filter(timed).join(", ");
+    Cell::figure(means)
+        .link(format!("timings.html#{}", TargetName::from_words(&run.cpu)))
+        .note(format!("the mean over the fastest of {peers}, and {:.2}× at worst, on {}", worst.worst_ratio, run.cpu))
+}
+
+fn goals(run: &Run) -> Table {
+    let header = ["Speed-up of", "Type", "Functions", "Mean", "Its goal", "Least", "Its goal", "Outcome"];
+    let mut table = Table::new("boxed", header);
+    for it in score::headlines(run) {
+        let ratio = |ratio: f64| format!("{ratio:.2}");
+        let figures = [
+            Cell::text(it.ty),
+            Cell::text(it.functions),
+            Cell::figure(ratio(it.mean)),
+            Cell::text(it.wanted_mean.map_or("–".to_owned(), ratio)),
+            Cell::figure(ratio(it.worst_ratio)).then(format!(" {}", it.worst_function)),
+            Cell::text(ratio(it.wanted_each)),
+            if it.is_met { Cell::text("met") } else { Cell::default().warning("missed") },
+        ];
+        table.row(Cell::text(it.label), figures);
+    }
+    table
+}
+
+/// Each tier's speed-up over the fastest peer of its class.
+fn speed_ups(contents: &Contents, run: &Run) -> Table {
+    let columns = [Tier::Accurate, Tier::Fast].into_iter().cartesian_product(TYPES);
+    let header = columns.clone().map(|(tier, ty)| format!("{tier} in {ty}"));
+    let mut table = Table::new("by-type", ["Function".to_owned()].into_iter().chain(header));
+    for function in contents.functions().iter().filter(|function| is_timed(run, function)) {
+        let cell = |(tier, ty)| {
+            let case = quoted(run, function.name(), ty)?;
+            let (ours, rival) = (case.ours(tier)?, score::rival(case, tier)?);
+            let name = contents.target(&rival.target).map_or(rival.target.as_str(), Known::short_name);
+            let (cell, times) = (
+                Cell::figure(format!("{:.2}", rival.ns / ours.ns)),
+                format!("{:.3} ns, and {name} {:.3}", ours.ns, rival.ns),
+            );
+            Some(if rival.ns < ours.ns { cell.warning(format!("slower: {times}")) } else { cell.note(times) })
+        };
+        let name = Cell::text(function.name()).link(format!("#{}", anchor(run, function)));
+        table.row(name, columns.clone().map(|column| cell(column).unwrap_or(Cell::text("–"))));
+    }
+    table
 }
 
 /// From a function's page to its timings.
@@ -49,9 +104,8 @@ pub fn link(contents: &Contents, function: &Function) -> Option<String> {
 /// How many times as long as the textbook formula our `cexp` takes, wherever that has been timed.
 pub fn textbook_costs(contents: &Contents) -> Vec<Value> {
     let cost = |(run, ty): (&Run, Type)| {
-        let timings = &quoted(run, textbook::FUNCTION, ty)?.timings;
-        let ours = timings.iter().find(|timing| timing.tier == Tier::Accurate)?;
-        let formula = timings.iter().find(|timing| timing.target.as_str() == textbook::NAME)?;
+        let case = quoted(run, textbook::FUNCTION, ty)?;
+        let (ours, formula) = (case.ours(Tier::Accurate)?, case.fastest(&[textbook::NAME])?);
         let ratio = format!("{:.1}", ours.ns / formula.ns);
         Some(json!({ "ratio": ratio, "type": ty, "target": ours.target, "cpu": run.cpu }))
     };
@@ -75,7 +129,7 @@ fn quoted<'a>(run: &'a Run, function: &str, ty: Type) -> Option<&'a Case> {
 
 /// The error of the very code that was timed, on all that it is measured on.
 fn error<'a>(contents: &'a Contents, function: &Function, ty: Type, timing: &Timing) -> Option<&'a Evidence<'a>> {
-    let target = contents.targets.iter().find(|target| *target.name() == timing.target)?;
+    let target = contents.target(&timing.target)?;
     let evidence = contents.evidence(function, ty, Implementation { tier: timing.tier, target });
     evidence.first().filter(|it| it.scope == Scope::Whole)
 }
@@ -84,7 +138,7 @@ fn function_section(cells: Cells, run: &Run, function: &Function, pages: &Pages)
     let header = ["Contender", "Type", "ns per element", "Spread", "Time over accurate's", "Largest error"];
     let (mut table, mut images) = (Table::new("boxed", header), Vec::new());
     for case in TYPES.into_iter().filter_map(|ty| quoted(run, function.name(), ty)) {
-        let ours = case.timings.iter().find(|timing| timing.tier == Tier::Accurate);
+        let ours = case.ours(Tier::Accurate);
         let timings = case.timings.iter().sorted_by(|a, b| a.ns.total_cmp(&b.ns));
         let rows = timings.map(|timing| (timing, error(cells.contents, function, case.ty, timing))).collect_vec();
         for &(timing, evidence) in &rows {
@@ -125,11 +179,9 @@ fn plot(contents: &Contents, points: &[(&Timing, &Evidence)]) -> Chart {
 
     let mut chart = Chart::new(&across.axis("nanoseconds per element"), &up.axis("largest error in ULP"));
     promises.iter().for_each(|&ulp| chart.limit([0.0, up.place(ulp)], [1.0, up.place(ulp)], ""));
-    let marks = points.iter().map(|(timing, Evidence { figures, entry, .. })| {
-        // A listed target's own name is short, having no version.
-        let listed = crate::target::Listed::of(&contents.workspace.listed, &entry.target).map(|listed| listed.name());
-        let name =
-            if timing.tier == Tier::Platform { listed.unwrap_or(timing.target.as_str()) } else { timing.tier.name() };
+    let marks = points.iter().map(|(timing, Evidence { figures, .. })| {
+        let peer = contents.target(&timing.target).filter(|_| timing.tier == Tier::Platform);
+        let name = peer.map_or(timing.tier.name(), Known::short_name);
         let flag = if figures.wrong_specials > 0 || figures.max_ulp.0.is_infinite() { " ×" } else { "" };
         ([across.place(timing.ns), up.place(figures.max_ulp.0)], COLOURS[timing.tier as usize], format!("{name}{flag}"))
     });

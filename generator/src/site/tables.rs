@@ -16,8 +16,8 @@ use crate::words;
 
 pub fn write(contents: &Contents, pages: &Pages) -> Result<()> {
     let [top, nested] = ["", "../"].map(|root| Cells { contents, root });
-    for ty in Type::FLOATS.into_iter().filter(|_| !contents.is_project()) {
-        let page = json!({ "type": ty, "types": Type::FLOATS, "table": comparison(nested, ty) });
+    for ty in cells::FLOATS.into_iter().filter(|_| !contents.is_project()) {
+        let page = json!({ "type": ty, "types": cells::FLOATS, "table": comparison(nested, ty) });
         pages.render(&format!("compare/{ty}.md"), "compare.md", &page)?;
     }
     let sections = contents.families().map(|family| ranges(top, family)).collect_vec();

@@ -69,9 +69,9 @@ pub fn section(cells: Cells, function: &Function, ty: Type, pages: &Pages) -> Re
     for of in contents.implementations() {
         let limit = cells::limit(function, ty, of).map(|limit| format!(" (documented: {})", limit.text));
         match contents.status(function, ty, of) {
-            Some(Status::Unsupported(_)) => unsupported.push((of.tier, of.target.name().to_string())),
+            Some(Status::Unsupported(_)) => unsupported.push((of.tier, of.target.short_name().to_owned())),
             Some(Status::NotMeasured) => {
-                not_measured.push((of.tier, format!("{}{}", of.target.name(), limit.unwrap_or_default())));
+                not_measured.push((of.tier, format!("{}{}", of.target.short_name(), limit.unwrap_or_default())));
             }
             Some(Status::Measured(_)) | None => {}
         }
@@ -219,7 +219,7 @@ impl Group<'_> {
     }
 
     fn first_label(&self) -> String {
-        label(self.of.tier, self.of.target.name())
+        label(self.of.tier, self.of.target.short_name())
     }
 
     /// The flags that select it. One symbol of someone's library has none, since its path is not stored.

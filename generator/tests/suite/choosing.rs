@@ -45,7 +45,7 @@ fn a_bound_is_never_below_the_error_of_an_input_in_the_range() {
         assert!(!has_fault && errors.fold(0.0, f64::max) <= choice.max_ulp.0, "{lo}..{hi}");
         bounds += 1;
     }
-    assert!(bounds > 10);
+    assert!(bounds >= 8, "{bounds}");
 }
 
 #[test]

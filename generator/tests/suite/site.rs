@@ -118,21 +118,59 @@ fn a_cell_is_measured_or_unsupported_or_not_measured() {
     folder.run("measure --library ./libpoor.so --symbol poor --function tanh --type f32 --data own").expect(0, "");
     let device = "data/results/opencl-device/tanh.json";
     folder.write(device, folder.read("own/results/libpoor-poor/tanh.json"));
-    folder.edit_json(device, |file| {
-        file["target"] = json!({ "name": "opencl-device", "description": "A device", "emulated": "an emulator" });
-        file["unsupported"] = json!([{ "type": "f16", "tier": "platform", "reason": "it has no fp16" }]);
-    });
+    let target = json!({ "name": "opencl-device", "description": "A device", "emulated": "an emulator" });
+    folder.edit_json(device, |file| file["target"] = target.clone());
+    let gap = json!({ "function": "tanh", "tier": "platform", "types": ["f16"], "reason": "it has no fp16" });
+    let gaps = json!({ "format": 1, "target": target, "unsupported": [gap] });
+    folder.write("data/unsupported/opencl-device.json", gaps.to_string());
     folder.run("site --out out").expect(0, "");
 
     let page = folder.read("out/targets/opencl-device.html");
     let row = between(&page, "tanh.html\">tanh</a></th><td>platform", "</tr>").next().unwrap();
-    let (f16, _, f32, f64) = row.split("<td").skip(1).collect_tuple().unwrap();
+    let (f32, f64, f16, _) = row.split("<td").skip(1).collect_tuple().unwrap();
     assert!(f16.contains("unsupported") && page.contains("<td>it has no fp16</td>") && page.contains("an emulator"));
     assert!(["method sampled", "emulated", "documented: 5 ULP (exceeded)"].iter().all(|it| f32.contains(it)), "{f32}");
     assert!(f64.contains("not measured") && f64.contains("documented: 5 ULP<"), "{f64}");
     assert!(folder.read("out/targets/cuda.html").contains("Nothing has been measured on it"));
     let support = folder.read("out/downloads/v1/support.csv");
     assert!(support.contains("\ntanh,f16,platform,opencl-device,unsupported,it has no fp16,2 ULP\n"));
+}
+
+#[test]
+fn the_timings_show_losses_and_missed_goals() {
+    let folder = Folder::new();
+    folder.run("measure --function exp --type f32 --target portable").expect(0, "");
+    let peer = "data/results/sleef-u10-1/exp.json";
+    folder.run("measure --function exp --type f32 --tier platform --target host --data own").expect(0, "");
+    folder.write(peer, &folder.snapshot("own/results")[0].1);
+    folder.edit_json(peer, |file| file["target"]["name"] = json!("sleef-u10-1"));
+    let timings = [
+        ("portable", "accurate", 4.0),
+        ("portable", "fast", 1.0),
+        ("sleef-u10-1", "platform", 2.0),
+        ("svml-la-1", "platform", 3.0),
+    ];
+    let targets = ["sleef-u10-1", "svml-la-1"].map(|name| json!({ "name": name, "description": "A peer" }));
+    let timings = timings.map(|(target, tier, ns)| json!({ "target": target, "tier": tier, "ns": ns, "spread": 0.0 }));
+    let case = json!({ "function": "exp", "type": "f32", "mode": "portable", "inputs": "ordinary", "length": 4096, "copy": 0.1, "timings": timings });
+    folder.write(
+        "data/speed/a-cpu.json",
+        json!({ "format": 1, "cpu": "A CPU", "targets": targets, "cases": [case] }).to_string(),
+    );
+    folder.run("site --out out").expect(0, "");
+
+    let (front, page) = (folder.read("out/index.html"), folder.read("out/timings.html"));
+    assert!(
+        front.contains("0.50× in f32") && front.contains("3.00× in f32") && front.contains("the fastest of sleef-u10,")
+    );
+    let goal = |label: &str| between(&page, "<tr>", "</tr>").find(|row| row.contains(label)).unwrap().to_owned();
+    assert!(goal("accurate, against SVML").contains("missed") && goal("fast, against SVML").contains(">met<"));
+    assert!(
+        page.contains("slower: 4.000 ns, and sleef-u10 2.000") && page.contains("No error is stored for svml-la-1")
+    );
+    let plot = folder.read("out/timings/a-cpu--exp-f32.svg");
+    assert!([">accurate<", ">fast<", ">sleef-u10<", "nanoseconds per element"].iter().all(|it| plot.contains(it)));
+    assert!(folder.read("out/functions/exp.html").contains("../timings.html#a-cpu--exp"));
 }
 
 #[test]
