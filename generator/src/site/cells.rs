@@ -99,7 +99,7 @@ impl<'a> Cells<'a> {
     pub fn with_breach<'e>(self, cell: Cell, evidence: impl IntoIterator<Item = &'e Evidence<'e>>) -> Cell {
         let mut entries = evidence.into_iter().filter(|it| !matches!(it.scope, Scope::Named(_))).map(|it| it.entry);
         let is_broken = entries.any(|entry| !broken_promises(self.contents.workspace, entry).is_empty());
-        if is_broken { cell.warning("promise not kept (broken)") } else { cell }
+        if is_broken { cell.warning("promise (broken)") } else { cell }
     }
 
     /// The largest error of a tier on any target, among the figures of one scope. The strongest evidence wins a tie.

@@ -307,11 +307,11 @@ impl Group<'_> {
             ("Largest relative error", figures.max_relative.map(scientific)),
             ("Largest normwise error", figures.max_normwise.map(scientific)),
         ];
-        let bins =
-            HISTOGRAM_EDGES.iter().map(|edge| format!("≤ {edge}")).chain(["more".to_owned()]).zip(figures.histogram);
+        let edges = [0.0].into_iter().chain(HISTOGRAM_EDGES).chain([f64::INFINITY]);
+        let bins = edges.tuple_windows().map(|(lo, hi)| format!("{lo} to {hi}")).zip(figures.histogram);
         let shape = function.argument_shape(record.ty);
         let fails = record.properties.iter().filter_map(|it| {
-            it.counter_example.map(|input| format!("{} fails at {} ({input})", it.property, shape.decimals(input)))
+            it.counter_example.map(|input| format!("{}, at {} ({input})", it.property, shape.decimals(input)))
         });
         let flags = self.flags(contents).unwrap_or(format!("--type {} --library PATH --symbol NAME", record.ty));
         let range = record.range.as_ref().map(|_| format!(" --range '{}'", self.widest().covered.arguments.text()));
