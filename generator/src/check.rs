@@ -78,7 +78,7 @@ fn runnable<'a>(
     if tiers.is_empty() {
         return Ok(Vec::new());
     }
-    let subjects = workspace.runnable(&Selection { tiers, ..selection.clone() })?.into_par_iter();
+    let subjects = workspace.demanded(&Selection { tiers, ..selection.clone() })?.into_par_iter();
     subjects
         .map(|subject| Ok(subject.unsupported()?.is_none().then_some(subject)))
         .filter_map(Result::transpose)

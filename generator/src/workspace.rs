@@ -98,6 +98,17 @@ impl Workspace {
         Ok(self.survey(selection)?.0)
     }
 
+    /// As [`Workspace::runnable`], and it is an error if a listed target that the selection names is absent.
+    pub fn demanded(&self, selection: &Selection) -> Result<Vec<Subject<'_>>> {
+        let (subjects, absent) = self.survey(selection)?;
+        for (target, cause) in absent {
+            let (name, remedy) = (target.name(), target.enable.iter().map(|remedy| format!(": {remedy}")).join(""));
+            ensure!(selection.targets.is_empty(), "this machine lacks the target `{name}` ({cause:#}){remedy}");
+            eprintln!("skipped {name}, which this machine lacks ({cause:#})");
+        }
+        Ok(subjects)
+    }
+
     fn survey(&self, selection: &Selection) -> Result<(Vec<Subject<'_>>, Vec<Absence<'_>>)> {
         let (mut subjects, mut absent) = (self.built_in(selection)?, Vec::new());
         let wanted = self.wanted_targets(selection)?;
@@ -188,12 +199,7 @@ impl Workspace {
                 bail!("this machine lacks the target `{target}`: {remedy}");
             }
         }
-        let (subjects, absent) = self.survey(selection)?;
-        for (target, cause) in absent {
-            let (name, remedy) = (target.name(), target.enable.iter().map(|remedy| format!(": {remedy}")).join(""));
-            ensure!(selection.targets.is_empty(), "this machine lacks the target `{name}` ({cause:#}){remedy}");
-            eprintln!("skipped {name}, which this machine lacks ({cause:#})");
-        }
+        let subjects = self.demanded(selection)?;
         let is_here = |name: &String| subjects.iter().any(|it| name.eq_ignore_ascii_case(it.target.name.as_str()));
         let is_stored = |name: &&String| {
             self.check_targets(&Selection { targets: vec![name.to_string()], ..Selection::default() }, &[]).is_err()

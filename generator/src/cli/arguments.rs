@@ -169,7 +169,7 @@ impl Shared {
             tiers: self.tiers.clone(),
             targets: self.targets.clone(),
             library: self.library.clone().zip(self.symbol.clone()),
-            options: Options { device: self.device.clone(), width: self.width },
+            options: Options { device: self.device.clone(), width: self.width, ulpgen: None },
             skipped: self.skip.clone().unwrap_or_else(|| {
                 std::env::var("ULPGEN_SKIP").iter().flat_map(|names| names.split(',')).map(String::from).collect()
             }),

@@ -4,7 +4,7 @@ mod landmarks;
 mod plane;
 mod random;
 
-pub use landmarks::{Landmarks, landmarks};
+pub use landmarks::{Landmarks, landmarks, special_rows};
 pub use random::Random;
 
 use crate::bins::Bins;
@@ -77,7 +77,7 @@ pub fn for_fingerprint(region: &Region) -> Vec<Row> {
         return (0..region.count()).map(|index| region.nth(index)).collect();
     }
     let mut random = Random::seeded("fingerprint");
-    let mut rows = landmarks::special_rows(region);
+    let mut rows = special_rows(region);
     rows.extend((0..SMALL / 2).flat_map(|_| [random.by_pattern(region), random.ordinary(region)]));
     rows
 }

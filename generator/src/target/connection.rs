@@ -1,7 +1,7 @@
 //! Reaching a listed target: how its workers start, and what each of them loads.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,6 +15,7 @@ use super::pool::{Launch, Pool, Remote};
 use super::vendor::Peer;
 use super::worker::{Cell, Provider};
 use super::{Columns, Evaluate, Identity, Listed, Target, gpu, library, rust_std};
+use crate::function::Tier;
 use crate::number::Type;
 
 /// For a target that compiles, is emulated, or is large.
@@ -28,6 +29,8 @@ pub struct Options {
     /// A GPU's number, or part of its name.
     pub device: Option<String>,
     pub width: Option<Width>,
+    /// The ulpgen that serves as a worker, if this program is not one.
+    pub ulpgen: Option<PathBuf>,
 }
 
 /// A listed target that this machine has.
@@ -43,6 +46,9 @@ impl Connection {
         flags.extend(options.device.iter().map(|device| format!("--device={device}").into()));
         flags.extend(options.width.map(|width| format!("--width={width}").into()));
         let mut launch = Launch::own(target.name().to_owned(), flags)?;
+        if let Some(ulpgen) = &options.ulpgen {
+            launch.command[0] = ulpgen.into();
+        }
         if target.driver != Driver::C {
             launch.patience = LONG_PATIENCE;
         }
@@ -108,7 +114,7 @@ pub fn load(target: &Listed, options: &Options) -> Result<(String, Provider)> {
     };
     let provider = move |cell: Cell| {
         let evaluator = provider(cell)?;
-        let is_open = (cell.function.name, cell.tier) == ("ilogb", crate::function::Tier::Platform);
+        let is_open = (cell.function.name, cell.tier) == ("ilogb", Tier::Platform);
         Ok(if is_open { Box::new(Ilogb(evaluator)) } else { evaluator })
     };
     Ok((serde_json::to_string(&identity)?, Box::new(provider)))

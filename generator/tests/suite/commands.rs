@@ -42,9 +42,9 @@ fn list_and_targets() {
     assert_eq!(folder.json("list").as_array().unwrap().len(), CATALOG.len());
     assert_eq!(folder.json("list --function expf")[0]["name"], "exp");
     for target in folder.json("targets").as_array().unwrap() {
-        let run = folder.run(&format!("eval exp 1 --target {}", target["name"].as_str().unwrap()));
+        let run = folder.run(&format!("eval cos 1 --type f32 --target {}", target["name"].as_str().unwrap()));
         match target["available"].as_bool().unwrap() {
-            true => run.expect(0, "0x4005bf0a8b145769"),
+            true => run.expect(0, "0x3f0a5140"),
             false => run.expect(2, target["enable"].as_str().unwrap()),
         };
     }

@@ -3,7 +3,9 @@
 mod bad_input;
 mod calibration;
 mod commands;
+mod emit;
 mod faults;
+mod installed;
 mod libraries;
 mod mistakes;
 mod numbers;
@@ -15,3 +17,4 @@ mod screens;
 mod shards;
 mod site;
 mod support;
+mod targets;

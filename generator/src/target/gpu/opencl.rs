@@ -57,14 +57,17 @@ pub fn open(target: &Listed, wanted: Option<&str>) -> Result<Opened> {
     let api = target.first_file(SharedObject::open)?;
     let devices = devices(&api)?;
     let words = |device, key| info(&api, "clGetDeviceInfo", device, key).map(|bytes| text(&bytes));
-    let flags = |device, key| info(&api, "clGetDeviceInfo", device, key).map(|bytes| bytemuck::pod_read_unaligned::<u64>(&bytes[..8]));
+    let flags = |device, key| {
+        info(&api, "clGetDeviceInfo", device, key).map(|bytes| bytemuck::pod_read_unaligned::<u64>(&bytes[..8]))
+    };
     let names = devices.iter().map(|&device| words(device, DEVICE_NAME)).collect::<Result<Vec<_>>>()?;
     let first_gpu = devices.iter().position(|&device| flags(device, DEVICE_TYPE).is_ok_and(|ty| ty & GPU != 0));
     let place = choose(&names, wanted, first_gpu.unwrap_or(0))?;
 
     let device = devices[place];
     let platform = text(&info(&api, "clGetPlatformInfo", flags(device, PLATFORM)? as Handle, PLATFORM_NAME)?);
-    let platform = platform.replace("Portable Computing Language", "PoCL").replace(" Accelerated Parallel Processing", "");
+    let platform =
+        platform.replace("Portable Computing Language", "PoCL").replace(" Accelerated Parallel Processing", "");
     let (version, extensions) = (format!("{platform} {}", words(device, DRIVER_VERSION)?), words(device, EXTENSIONS)?);
     let has_exact_f32 = !flags(device, SINGLE_FP_CONFIG)? & SUBNORMALS_AND_EXACT_DIVISION == 0;
     // SAFETY: as the module says.

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use itertools::Itertools;
-use ulpwise::registry::Column;
+use ulpwise::registry::{Column, Format};
 
 use crate::emit::{self, Item, Language};
 use crate::function::Tier;
@@ -38,7 +38,7 @@ pub fn program(driver: Driver, cell @ Cell { function, ty, tier }: Cell) -> Resu
         let body = match function.name {
             "frexp" => format!("a = {call}; if (!isfinite(x)) b = 0;"),
             "remquo" => format!("a = {call}; b = isnan(a) ? 0 : b % 8;"),
-            _ if matches!(function.signature.results, [Column::Always(ulpwise::registry::Format::Bool)]) => {
+            _ if matches!(function.signature.results, [Column::Always(Format::Bool)]) => {
                 format!("a = {call} != 0;")
             }
             _ => format!("a = {call};"),

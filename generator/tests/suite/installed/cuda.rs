@@ -1,0 +1,106 @@
+//! CUDA and HIP, with no GPU. NVRTC compiles what would run, and a stand-in for the drivers runs it on the CPU.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use serde_json::Value;
+use ulpwise::registry::FUNCTIONS;
+use ulpwise_generator::function::Tier;
+use ulpwise_generator::number::Type;
+use ulpwise_generator::store::Store;
+use ulpwise_generator::target::Listed;
+use ulpwise_generator::target::gpu::cuda::Compiler;
+use ulpwise_generator::target::gpu::source;
+use ulpwise_generator::target::listed::{Driver, home};
+use ulpwise_generator::target::worker::Cell;
+
+use super::workspace;
+use crate::support::{Folder, Run, repository};
+
+fn nvrtc(source: &str, options: &[&str]) -> Result<Vec<u8>, String> {
+    static CUDA: std::sync::LazyLock<Compiler> =
+        std::sync::LazyLock::new(|| Compiler::open(Listed::named_in(&workspace().listed, "cuda").unwrap()).unwrap());
+    CUDA.compile(source, &["-arch=sm_80"].iter().chain(options).map(ToString::to_string).collect_vec()).unwrap()
+}
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn the_header_compiles_and_no_flag_makes_it_fuse_or_approximate() {
+    let emitted = Folder::new().json("emit --language cuda");
+    let kernel = |name: &Value| {
+        let name = name.as_str().unwrap();
+        let ty = if name.ends_with("f32") { "float" } else { "double" };
+        let has_two = ["pow", "hypot", "atan2", "cexp"].iter().any(|function| name.contains(&format!("_{function}_")));
+        let call = format!("{name}({})", if has_two { "x[0], x[1]" } else { "x[0]" });
+        format!("extern \"C\" __global__ void run_{name}({ty} *x) {{ *(decltype({call}) *)x = {call}; }}\n")
+    };
+    let kernels = emitted["functions"].as_array().unwrap().iter().map(kernel).join("");
+    let source = format!("{}{kernels}", emitted["source"].as_str().unwrap());
+    let flags =
+        [["-fmad=false", "-prec-div=true", "-prec-sqrt=true"], ["-fmad=true", "-prec-div=false", "-prec-sqrt=false"]];
+    let code: Vec<_> = flags.par_iter().map(|flags| nvrtc(&source, flags).unwrap()).collect();
+    // The file also notes its flags.
+    let [strict, loose] = [&code[0], &code[1]].map(|cubin| instructions(cubin));
+    assert!(strict.len() >= 126 && strict == loose);
+}
+
+/// The executable sections of an ELF file.
+fn instructions(elf: &[u8]) -> Vec<&[u8]> {
+    let number =
+        |at: usize, len: usize| elf[at..at + len].iter().rev().fold(0, |sum, &byte| sum << 8 | usize::from(byte));
+    let headers = (0..number(0x3c, 2)).map(|section| number(0x28, 8) + section * number(0x3a, 2));
+    let executable = headers.filter(|header| number(header + 8, 8) & 4 != 0);
+    executable.map(|header| &elf[number(header + 0x18, 8)..][..number(header + 0x20, 8)]).collect()
+}
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn every_built_in_and_intrinsic_compiles() {
+    let cells = FUNCTIONS.iter().flat_map(|function| {
+        function.accurate.formats().map(move |format| Cell { function, ty: Type::of(format), tier: Tier::Platform })
+    });
+    let programs = cells.cartesian_product([Driver::Cuda, Driver::CudaIntrinsics]);
+    let programs =
+        programs.filter_map(|(cell, driver)| Some((cell, source::program(driver, cell).ok()?))).collect_vec();
+    assert!(programs.len() > 280);
+    // One program for each type, since the headers of the 16-bit types are slow to read.
+    programs.into_iter().into_group_map_by(|(cell, _)| cell.ty).into_par_iter().for_each(|(ty, programs)| {
+        let renamed =
+            programs.iter().enumerate().map(|(place, (_, text))| text.replace(" run(", &format!(" run{place}(")));
+        nvrtc(&renamed.collect::<String>(), &[]).unwrap_or_else(|log| panic!("{ty}: {log}"));
+    });
+}
+
+#[test]
+#[ignore = "needs g++ and CUDA's headers"]
+fn the_runners_work_against_a_stand_in_for_the_drivers() {
+    for (target, driver) in [("cuda", "libcuda.so.1"), ("hip", "libamdhip64.so")] {
+        let (folder, mock) = (Folder::new(), repository().join("generator/tests/data/gpu"));
+        let headers = home().join("nvrtc/nvidia");
+        let (mock, headers) = (mock.display(), headers.display());
+        let includes = format!("-I{headers}/cuda_runtime/include -I{headers}/cuda_nvrtc/include -DMOCK=\"{mock}\"");
+        folder.tool("g++", &format!("-shared -fPIC {includes} -o {driver} {mock}/driver.cpp -ldl"));
+        let entry = format!("name = '{target}'\ndescription = 'A stand-in'\ndriver = '{target}'\nfiles = ['{driver}']");
+        folder.write("data/targets.toml", format!("[[target]]\n{entry}"));
+        let run = |arguments: &str| Run::of(folder.command(arguments).env("LD_LIBRARY_PATH", folder.path("")));
+
+        let selection =
+            format!("--target {target},host --function log,sincos,pow,rsqrt --type f32,f64 --device second");
+        let found = run(&format!("measure {selection} --tier accurate,platform --json")).expect(0, "").json();
+        let (theirs, ours): (Vec<_>, Vec<_>) =
+            found.as_array().unwrap().iter().partition(|record| record["target"].as_str().unwrap().starts_with(target));
+        assert_eq!(theirs.len(), 14);
+        for record in theirs {
+            assert!(record["target"].as_str().unwrap().ends_with("-second-device"));
+            let is_twin = |other: &&Value| {
+                ["function", "type", "tier", "output_hash"].iter().all(|key| other[key] == record[key])
+            };
+            assert!(ours.iter().any(is_twin), "{record}");
+        }
+        let gaps = Store::new(&folder.path("data")).unsupported().unwrap();
+        assert!(
+            gaps.len() == 2
+                && gaps.iter().all(|gap| gap.function == "rsqrt" && gap.reason.contains("does not compile"))
+        );
+        run(&format!("eval exp 1 --type bf16 --tier platform --target {target}")).expect(2, "even an empty kernel");
+    }
+}
