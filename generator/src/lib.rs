@@ -15,6 +15,7 @@ pub mod cli;
 pub mod diff;
 pub mod documented;
 pub mod edition;
+pub mod emit;
 pub mod evidence;
 pub mod files;
 pub mod function;

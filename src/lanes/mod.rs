@@ -7,9 +7,10 @@ mod estimates;
 mod float;
 mod pair;
 mod portable;
+#[cfg(feature = "registry")]
+pub mod recording;
 mod register;
 mod scalar;
-pub mod short;
 mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -53,6 +54,13 @@ pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> 
 
     /// `table[index % table.len()]`. The length is a power of two.
     fn lookup(table: Table, index: Self::Bits) -> Self;
+
+    /// The entries of two `tables` at once. `paired` holds their `f64` entries side by side, for a back end that must load
+    /// each lane on its own.
+    #[inline(always)]
+    fn lookup_two(tables: [Table; 2], _paired: &'static [[f64; 2]], index: Self::Bits) -> [Self; 2] {
+        [Self::lookup(tables[0], index), Self::lookup(tables[1], index)]
+    }
 
     /// The rare path: `rare()` in the lanes of `mask` and `usual` in the others. `rare` runs only if a lane needs it.
     /// Mark the closure `#[inline(always)]`, or it is compiled without the back end's instruction set.
@@ -126,16 +134,10 @@ pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> 
         portable::scale(self, n)
     }
 
-    /// `self * power`, where `power` is `2^n`. A back end uses whichever of the two costs less.
+    /// `self * power`, where `power` is `2^floor(n)`. A back end uses whichever of the two costs less.
     #[inline(always)]
     fn scale_normal(self, _n: Self, power: Self) -> Self {
         self * power
-    }
-
-    /// `self - self.round()`, for a finite `self`.
-    #[inline(always)]
-    fn less_nearest_integer(self) -> Self {
-        self - self.round()
     }
 
     /// `2^self`, for an integer in the range of normal exponents.

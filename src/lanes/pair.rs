@@ -76,7 +76,6 @@ impl<L: Wide> Lanes for Pair<L> {
         is_sign_negative() -> Self::Mask;
         at_most(limit) -> Self;
         at_least(limit) -> Self;
-        less_nearest_integer() -> Self;
     }
 
     #[inline(always)]
@@ -105,6 +104,12 @@ impl<L: Wide> Lanes for Pair<L> {
     }
 
     #[inline(always)]
+    fn lookup_two(tables: [Table; 2], paired: &'static [[f64; 2]], index: Self::Bits) -> [Self; 2] {
+        let (first, second) = (L::lookup_two(tables, paired, index.0), L::lookup_two(tables, paired, index.1));
+        [Self(first[0], second[0]), Self(first[1], second[1])]
+    }
+
+    #[inline(always)]
     fn patch<const N: usize>(usual: [Self; N], mask: Self::Mask, rare: impl FnOnce() -> [Self; N]) -> [Self; N] {
         patch_if_any(usual, mask, rare)
     }
@@ -127,11 +132,6 @@ impl<L: Wide> Lanes for Pair<L> {
 }
 
 impl<L: Wide> Estimates for Pair<L> {
-    #[inline(always)]
-    fn reciprocal_estimate(self) -> Option<Self> {
-        Some(Self(self.0.reciprocal_estimate()?, self.1.reciprocal_estimate()?))
-    }
-
     #[inline(always)]
     fn rsqrt_estimate(self) -> Option<Self> {
         Some(Self(self.0.rsqrt_estimate()?, self.1.rsqrt_estimate()?))

@@ -24,23 +24,17 @@ pub trait Register<S: Simd>: SimdFloat<S> {
     }
 
     #[inline(always)]
+    fn lookup_two(self, paired: &[[f64; 2]]) -> Option<[Self; 2]> {
+        None
+    }
+
+    #[inline(always)]
     fn scale(self, n: Self) -> Option<Self> {
         None
     }
 
     #[inline(always)]
     fn split(self) -> Option<(Self, Self)> {
-        None
-    }
-
-    #[inline(always)]
-    fn less_nearest_integer(self) -> Option<Self> {
-        None
-    }
-
-    /// `1 / self` to a relative `2^-14`.
-    #[inline(always)]
-    fn reciprocal_estimate(self) -> Option<Self> {
         None
     }
 

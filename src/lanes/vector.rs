@@ -58,11 +58,6 @@ impl<T: Float, S: Isa> Wide for Vector<T, S> {
 
 impl<T: Float, S: Isa> Estimates for Vector<T, S> {
     #[inline(always)]
-    fn reciprocal_estimate(self) -> Option<Self> {
-        Some(Self(self.0.reciprocal_estimate()?, self.1))
-    }
-
-    #[inline(always)]
     fn rsqrt_estimate(self) -> Option<Self> {
         Some(Self(self.0.rsqrt_estimate()?, self.1))
     }
@@ -154,6 +149,14 @@ impl<T: Float, S: Isa> Lanes for Vector<T, S> {
     }
 
     #[inline(always)]
+    fn lookup_two(tables: [Table; 2], paired: &'static [[f64; 2]], index: Self::Bits) -> [Self; 2] {
+        match Self::from_bits(index).0.lookup_two(paired) {
+            Some([first, second]) => [Self(first, index.1), Self(second, index.1)],
+            None => [Self::lookup(tables[0], index), Self::lookup(tables[1], index)],
+        }
+    }
+
+    #[inline(always)]
     fn patch<const N: usize>(usual: [Self; N], mask: Self::Mask, rare: impl FnOnce() -> [Self; N]) -> [Self; N] {
         patch_if_any(usual, mask, rare)
     }
@@ -166,11 +169,6 @@ impl<T: Float, S: Isa> Lanes for Vector<T, S> {
     #[inline(always)]
     fn at_least(self, limit: impl Operand<Self>) -> Self {
         Self::native_or(self.0.at_least(limit.like(self).0), self.except(self.lt(limit), limit))
-    }
-
-    #[inline(always)]
-    fn less_nearest_integer(self) -> Self {
-        Self::native_or(self.0.less_nearest_integer(), self - self.round())
     }
 
     #[inline(always)]

@@ -7,6 +7,7 @@ mod output;
 mod pick;
 mod publish;
 mod records;
+mod targets;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -15,13 +16,11 @@ use anyhow::{Context, Result};
 use clap::Parser;
 use itertools::Itertools;
 use serde_json::json;
-use ulpwise::registry::FUNCTIONS;
 
 use self::arguments::{Cli, Command, Format, Shared};
 use self::output::print;
 use crate::function::Function;
 use crate::number::Type;
-use crate::target::worker;
 use crate::workspace::{Selection, Workspace};
 use crate::{check, project, verify};
 
@@ -77,17 +76,15 @@ fn run(command: Command, shared: &Shared) -> Result<Status> {
             eval::eval(&open_workspace()?, selection, &arguments, &got, shared.json)
         }
         Command::List => catalog::list(&open_workspace()?, &selection, shared.json),
-        Command::Targets => catalog::targets(shared.json),
+        Command::Targets => targets::list(shared),
+        Command::Emit { language } => targets::emit(&open_workspace()?, &selection, language, shared.json),
         Command::Init => {
             project::init(&project_file)?;
             let advice =
                 format!("Wrote {}. List your functions in it, then run `ulpgen generate`.", project_file.display());
             print(shared.json, &json!({ "project": project_file }), || advice)
         }
-        Command::Worker { function, ty, symbol, path } => {
-            let function = FUNCTIONS.iter().find(|row| row.name == function).context("unknown function")?;
-            worker::serve(&path, &symbol, function, ty).map(|()| Status::Fine)
-        }
+        Command::Worker => targets::worker(shared),
     }
 }
 
