@@ -11,6 +11,7 @@ mod speed;
 mod targets;
 
 use std::io::ErrorKind;
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};

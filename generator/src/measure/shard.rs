@@ -134,6 +134,7 @@ pub fn measure(plan: Plan, shard: Shard, data: &Path) -> (Vec<PathBuf>, Vec<Erro
     let work = plan.jobs.iter().filter(|job| !is_done(job)).map(|job| (job, own_units(job))).collect_vec();
 
     let mut failures = plan.failures;
+    failures.extend(Store::new(data).save_unsupported(&plan.unsupported).err());
     // With more shards than units some have none, and must still say so.
     failures.extend(
         work.iter().filter(|(_, units)| units.is_empty()).filter_map(|(job, _)| write(job, Gathered::new()).err()),
