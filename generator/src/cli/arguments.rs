@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use super::{pick, publish};
 use crate::emit::Language;
 use crate::function::Tier;
 use crate::measure::shard::Shard;
@@ -35,6 +36,8 @@ pub enum Command {
     Generate {
         #[command(flatten)]
         depth: Depth,
+        #[command(flatten)]
+        home: publish::Home,
         /// Open the site in a browser
         #[arg(long)]
         open: bool,
@@ -49,10 +52,16 @@ pub enum Command {
     },
     /// Build the site from the stored records alone
     Site {
+        #[command(flatten)]
+        home: publish::Home,
         /// Open the site in a browser
         #[arg(long)]
         open: bool,
     },
+    /// List the implementations that meet an error budget on a range, fastest first
+    Pick(pick::Request),
+    /// Print a figure or a promise as a sentence, or as BibTeX
+    Cite(publish::Request),
     /// Fail on a broken promise, or on a stale or missing record
     Check,
     /// Run every stored worst input again, against MPFR
@@ -180,7 +189,7 @@ impl Shared {
             tiers: self.tiers.clone(),
             targets: self.targets.clone(),
             library: self.library.clone().zip(self.symbol.clone()),
-            options: Options { device: self.device.clone(), width: self.width },
+            options: Options { device: self.device.clone(), width: self.width, ulpgen: None },
             skipped: self.skip.clone().unwrap_or_else(|| {
                 std::env::var("ULPGEN_SKIP").iter().flat_map(|names| names.split(',')).map(String::from).collect()
             }),

@@ -2,8 +2,12 @@
 
 mod bad_input;
 mod calibration;
+mod choosing;
+mod citing;
 mod commands;
+mod emit;
 mod faults;
+mod installed;
 mod libraries;
 mod mistakes;
 mod numbers;
@@ -15,3 +19,5 @@ mod screens;
 mod shards;
 mod site;
 mod support;
+mod targets;
+mod workflows;
