@@ -89,10 +89,12 @@ pub fn map_or_else<T: Real>(
         let block = start..columns.len().min(start + BLOCK);
         let (arguments, results) = (&columns.argument(0)[block.clone()], &mut staged[..block.len()]);
         usual(backend, arguments, results);
-        for (&argument, result) in
-            arguments.iter().zip(&mut *results).filter(|(_, result)| T::as_double(**result).is_nan())
-        {
-            *result = rest(backend, argument);
+        let is_left = |result: &T| T::as_double(*result).is_nan();
+        // Without an early exit, this is one vectorised pass.
+        if results.iter().fold(false, |any, result| any | is_left(result)) {
+            for (&argument, result) in arguments.iter().zip(&mut *results).filter(|(_, result)| is_left(result)) {
+                *result = rest(backend, argument);
+            }
         }
         columns.result(0)[block].copy_from_slice(results);
     }
@@ -101,18 +103,19 @@ pub fn map_or_else<T: Real>(
 /// A block of complex numbers with their parts set apart, since a kernel wants each in lanes of its own.
 type Parted<T> = [[T; BLOCK]; 2];
 
-fn part<'a, T: Real>(backend: Backend, numbers: &[Complex<T>], [re, im]: &'a mut Parted<T>) -> [&'a [T]; 2] {
+fn part<'a, T: Real>(backend: Backend, numbers: &[Complex<T>], parts: &'a mut Parted<T>) -> [&'a [T]; 2] {
+    let [re, im] = parts.each_mut();
     backend.widely(
         #[inline(always)]
-        || numbers.iter().zip(&mut *re).zip(&mut *im).for_each(|((z, re), im)| (*re, *im) = (z.re, z.im)),
+        move || numbers.iter().zip(re).zip(im).for_each(|((z, re), im)| (*re, *im) = (z.re, z.im)),
     );
-    [&re[..numbers.len()], &im[..numbers.len()]]
+    parts.each_ref().map(|part| &part[..numbers.len()])
 }
 
 fn join<T: Real>(backend: Backend, re: &[T], im: &[T], numbers: &mut [Complex<T>]) {
     backend.widely(
         #[inline(always)]
-        || numbers.iter_mut().zip(re).zip(im).for_each(|((z, &re), &im)| *z = Complex::new(re, im)),
+        move || numbers.iter_mut().zip(re).zip(im).for_each(|((z, &re), &im)| *z = Complex::new(re, im)),
     );
 }
 

@@ -21,7 +21,7 @@ pub const LENGTHS: [usize; 4] = [7, 100, IN_CACHE, IN_MEMORY];
 const ALSO_TIMED: [&str; 3] = ["lgamma", "tgamma", textbook::FUNCTION];
 /// The cases of one function take turns for this long, and for at least [`LEAST_ROUNDS`].
 const ROUNDS_LAST: Duration = Duration::from_millis(600);
-const LEAST_ROUNDS: usize = 3;
+const LEAST_ROUNDS: usize = 5;
 
 pub fn run(workspace: &Workspace, selection: &Selection, lengths: &[usize]) -> Result<Run> {
     ensure!(workspace.project.is_none() && selection.library.is_none(), "bench times ulpwise and its peers alone");
@@ -108,7 +108,7 @@ fn plan(function: &str, lengths: &[usize]) -> Vec<Case> {
     cases
 }
 
-/// `fast` is timed only on ordinary inputs, since the others lie outside its range.
+/// `fast` is timed only within its range. Ordinary inputs leave it when they are rounded to 16 bits, as onto a pole.
 fn contenders(
     function: &Function,
     case: &Case,
@@ -116,7 +116,8 @@ fn contenders(
     is_wanted: &impl Fn(&Contender) -> bool,
 ) -> Vec<Contender> {
     let mut contenders = contender::gather(function, case.ty, case.mode, peers);
-    contenders.retain(|it| is_wanted(it) && (it.tier != Tier::Fast || case.inputs == Inputs::Ordinary));
+    let suits_fast = case.inputs == Inputs::Ordinary && case.ty.width() > 16;
+    contenders.retain(|it| is_wanted(it) && (it.tier != Tier::Fast || suits_fast));
     contenders
 }
 

@@ -18,6 +18,7 @@ mod records;
 mod screens;
 mod shards;
 mod site;
+mod speed;
 mod support;
 mod targets;
 mod workflows;

@@ -1,0 +1,112 @@
+//! `bench`, its goals and its records. Nothing here depends on how long anything takes.
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+use ulpwise_generator::speed::record::{self, IN_CACHE, Inputs, Mode};
+use ulpwise_generator::speed::score::{Goal, headlines};
+
+use crate::support::{CATALOG, Folder, repository};
+
+fn case(function: &str, ty: &str, timings: &[(&str, &str, f64)]) -> Value {
+    let timings = timings.iter().map(|(target, tier, ns)| json!({ "target": target, "tier": tier, "ns": ns, "spread": 0.01 }));
+    json!({
+        "function": function, "type": ty, "mode": "avx2", "inputs": "ordinary", "length": 4096, "copy": 0.1,
+        "timings": timings.collect_vec(),
+    })
+}
+
+fn run(cases: &[Value]) -> String {
+    json!({ "format": 1, "cpu": "A CPU", "targets": [], "cases": cases }).to_string()
+}
+
+#[test]
+fn a_goal_is_held_against_the_fastest_peer_of_its_class() {
+    let folder = Folder::new();
+    let exp = [
+        ("avx2", "accurate", 1.0),
+        ("avx2", "fast", 0.5),
+        ("sleef-u10-3.9.0-avx2", "platform", 9.0),
+        ("svml-ha-2026-avx2", "platform", 8.0),
+        ("libmvec-2.36-avx2", "platform", 0.75),
+        ("mkl-ha-2026", "platform", 0.1),
+    ];
+    let log = [("avx2", "accurate", 2.0), ("avx2", "fast", 2.5), ("sleef-u10-3.9.0-avx2", "platform", 1.0)];
+    let short = [("avx2", "accurate", 1.25)];
+    folder.write("run.json", run(&[case("exp", "f32", &exp), case("log", "f32", &log), case("exp", "f16", &short)]));
+    let found = headlines(&record::read(&folder.path("run.json")).unwrap());
+    let found = found.iter().map(|it| (it.goal, (it.mean * 100.0).round() / 100.0, &*it.worst_function, it.is_met));
+    let expected = [
+        (Goal::Accurate, 2.0, "log", false),
+        (Goal::Fast, 1.5, "exp", true),
+        (Goal::Short, 0.8, "exp", false),
+        (Goal::FastOverAccurate, 1.26, "log", false),
+    ];
+    assert_eq!(found.collect_vec(), expected);
+}
+
+#[test]
+fn diff_judges_by_the_ratio_to_the_peer_so_that_the_machine_cancels() {
+    let folder = Folder::new();
+    let timed = |name, ours, peer| case(name, "f32", &[("avx2", "accurate", ours), ("svml-ha-1", "platform", peer)]);
+    folder.write("old.json", run(&[timed("cos", 1.0, 2.0), timed("exp", 1.0, 2.0), timed("log", 1.0, 2.0)]));
+    folder.write("new.json", run(&[timed("cos", 2.0, 4.0), timed("exp", 0.9, 1.2), timed("sin", 1.0, 2.0)]));
+    let changes = |sides| {
+        let found = folder.json(&format!("diff {sides}"));
+        found.as_array().unwrap().iter().map(|it| it["change"].as_str().unwrap().to_owned()).collect_vec()
+    };
+    assert_eq!(changes("old.json new.json"), ["same", "worse", "removed", "added"]);
+    assert_eq!(changes("new.json old.json"), ["same", "better", "added", "removed"]);
+    folder.write("bad.json", run(&[timed("exp", 0.0, 2.0)]));
+    folder.run("diff bad.json new.json").expect(2, "bad.json").expect(2, "not positive");
+    folder.run("diff old.json --speed").expect(2, "timings");
+}
+
+#[test]
+fn a_run_replaces_its_own_cases_and_keeps_the_others() {
+    let folder = Folder::new();
+    let bench = |function: &str| {
+        let mut command = folder.command(&format!("bench --function {function} --type f32 --length 7"));
+        crate::support::Run::of(command.env_remove("ULPGEN_SKIP")).expect(0, "The timings are in");
+    };
+    ["log", "exp", "log"].into_iter().for_each(bench);
+    let [stored] = &record::load(&folder.path("data")).unwrap()[..] else { panic!("one CPU has one record") };
+    assert_eq!(stored.cases.iter().map(|case| (&*case.function, case.length)).collect_vec(), [("exp", 7), ("log", 7)]);
+    let before = folder.snapshot("data");
+    folder.run("bench --function sin --type f32 --length 7 --tier fast").expect(0, "not stored");
+    assert_eq!(folder.snapshot("data"), before);
+}
+
+/// A contender whose results are wrong stops the run, so this calls each of them rightly too.
+#[test]
+fn every_kind_of_case_is_timed() {
+    let found = Folder::new().json("bench --function atanh,sincos,pow,cexp --length 4096");
+    let cases = found["cases"].as_array().unwrap();
+    let of_pow = cases.iter().filter(|case| case["function"] == "pow");
+    assert_eq!(of_pow.map(|case| (&case["type"], &case["mode"], &case["inputs"])).unique().count(), {
+        2 + 2 * (5 + usize::from(Mode::widest() == Mode::Avx512))
+    });
+    let timings = cases.iter().flat_map(|case| case["timings"].as_array().unwrap());
+    assert!(timings.clone().all(|timing| timing["ns"].as_f64().unwrap() > 0.0));
+    assert!(timings.clone().any(|timing| timing["target"] == "textbook"));
+}
+
+#[test]
+fn what_cannot_be_timed_is_explained() {
+    let folder = Folder::new();
+    folder.run("bench --function ffs").expect(2, "`ffs` cannot be timed");
+    folder.run("bench --function epx").expect(2, "did you mean `exp`?");
+    folder.run("bench --length 0").expect(2, "1..=100000000");
+    folder.run("bench --function exp --type f16 --length 7").expect(2, "nothing that can be timed");
+}
+
+#[test]
+fn the_committed_timings_cover_every_core_function() {
+    let runs = record::load(&repository().join("data")).unwrap();
+    assert!(!runs.is_empty());
+    for (run, function) in runs.iter().cartesian_product(CATALOG.iter().filter(|it| it.catalog.fast.is_some())) {
+        let cases = run.cases.iter().filter(|case| case.function == function.name());
+        let modes = cases.filter(|case| (case.inputs, case.length) == (Inputs::Ordinary, IN_CACHE)).map(|it| it.mode);
+        let modes = modes.collect_vec();
+        assert!(modes.len() >= 8 && modes.contains(&Mode::Latency), "{} on {}", function.name(), run.cpu);
+    }
+}
