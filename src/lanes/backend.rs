@@ -13,6 +13,8 @@ pub trait Isa: Simd {
     const HAS_FMA: bool;
     /// Whether its registers can [`Register::split`].
     const HAS_SPLIT: bool = false;
+    /// Whether its registers can [`Register::lookup`] 16 entries of either type.
+    const HAS_LONG_LOOKUP: bool = false;
     type F32: Register<Self, Element = f32>;
     type F64: Register<Self, Element = f64>;
 

@@ -39,6 +39,7 @@ pub trait Float: SimdFloatElement + Arithmetic<Self> + 'static {
     fn from_pattern(bits: u64) -> Self;
     fn pattern(self) -> u64;
     fn entries(table: Table) -> &'static [Self];
+    fn rows(table: Rows) -> &'static [[Self; 2]];
 }
 
 /// `2^n`, for a normal exponent.
@@ -80,6 +81,13 @@ impl Table {
     }
 }
 
+/// A table for [`Lanes::lookup_row`], which is too long for registers.
+#[derive(Clone, Copy)]
+pub struct Rows {
+    pub f32: &'static [[f32; 2]],
+    pub f64: &'static [[f64; 2]],
+}
+
 macro_rules! float_conversions {
     ($float:ident, $word:ty) => {
         const WIDTH: u32 = <$word>::BITS;
@@ -114,6 +122,11 @@ macro_rules! float_conversions {
 
         #[inline(always)]
         fn entries(table: Table) -> &'static [Self] {
+            table.$float
+        }
+
+        #[inline(always)]
+        fn rows(table: Rows) -> &'static [[Self; 2]] {
             table.$float
         }
     };

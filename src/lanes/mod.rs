@@ -19,7 +19,7 @@ use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
 pub use backend::{Backend, Isa, OnIsa};
 pub use estimates::Estimates;
-pub use float::{Float, PerType, Table, power_of_two};
+pub use float::{Float, PerType, Rows, Table, power_of_two};
 pub use pair::Pair;
 pub use scalar::{OneLane, Scalar};
 pub use vector::{Vector, Wide};
@@ -55,10 +55,13 @@ pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> 
     /// `table[index % table.len()]`. The length is a power of two.
     fn lookup(table: Table, index: Self::Bits) -> Self;
 
-    /// The entries of two `tables` at once. `paired` holds their `f64` entries side by side, for a back end that must load
+    /// The same, for a table with two entries to a row.
+    fn lookup_row(table: Rows, index: Self::Bits) -> [Self; 2];
+
+    /// The entries of two `tables` at once. `paired` holds their entries side by side, for a back end that must load
     /// each lane on its own.
     #[inline(always)]
-    fn lookup_two(tables: [Table; 2], _paired: &'static [[f64; 2]], index: Self::Bits) -> [Self; 2] {
+    fn lookup_two(tables: [Table; 2], _paired: Rows, index: Self::Bits) -> [Self; 2] {
         [Self::lookup(tables[0], index), Self::lookup(tables[1], index)]
     }
 

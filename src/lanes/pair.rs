@@ -3,7 +3,7 @@
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
 use super::vector::patch_if_any;
-use super::{Bits, Estimates, Lanes, Operand, Table, Wide};
+use super::{Bits, Estimates, Lanes, Operand, Rows, Table, Wide};
 
 /// Of lanes, of their bits, or of their masks.
 #[derive(Clone, Copy)]
@@ -104,7 +104,13 @@ impl<L: Wide> Lanes for Pair<L> {
     }
 
     #[inline(always)]
-    fn lookup_two(tables: [Table; 2], paired: &'static [[f64; 2]], index: Self::Bits) -> [Self; 2] {
+    fn lookup_row(table: Rows, index: Self::Bits) -> [Self; 2] {
+        let (first, second) = (L::lookup_row(table, index.0), L::lookup_row(table, index.1));
+        [Self(first[0], second[0]), Self(first[1], second[1])]
+    }
+
+    #[inline(always)]
+    fn lookup_two(tables: [Table; 2], paired: Rows, index: Self::Bits) -> [Self; 2] {
         let (first, second) = (L::lookup_two(tables, paired, index.0), L::lookup_two(tables, paired, index.1));
         [Self(first[0], second[0]), Self(first[1], second[1])]
     }
@@ -132,6 +138,8 @@ impl<L: Wide> Lanes for Pair<L> {
 }
 
 impl<L: Wide> Estimates for Pair<L> {
+    const HAS_LONG_LOOKUP: bool = L::HAS_LONG_LOOKUP;
+
     #[inline(always)]
     fn rsqrt_estimate(self) -> Option<Self> {
         Some(Self(self.0.rsqrt_estimate()?, self.1.rsqrt_estimate()?))

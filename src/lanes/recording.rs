@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 use std::vec::Vec;
 
-use super::{Bits, Estimates, Float, Lanes, Operand, Table};
+use super::{Bits, Estimates, Float, Lanes, Operand, Rows, Table};
 
 /// A kernel as a graph. A step names earlier ones by their place, no two are alike, and some may be unused.
 #[derive(Clone, Debug, Default)]
@@ -193,6 +193,13 @@ impl<'a, T: Float> Lanes for Recorded<'a, T> {
     fn lookup(table: Table, RecordedBits(index): Self::Bits) -> Self {
         let entries = T::entries(table).iter().map(|entry| entry.pattern()).collect();
         Self::new(index.tape.write(Kind::Float, Step::Lookup { entries, index: index.place }))
+    }
+
+    fn lookup_row(table: Rows, RecordedBits(index): Self::Bits) -> [Self; 2] {
+        [0, 1].map(|column| {
+            let entries = T::rows(table).iter().map(|row| row[column].pattern()).collect();
+            Self::new(index.tape.write(Kind::Float, Step::Lookup { entries, index: index.place }))
+        })
     }
 
     fn patch<const N: usize>(usual: [Self; N], mask: Self::Mask, rare: impl FnOnce() -> [Self; N]) -> [Self; N] {

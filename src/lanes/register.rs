@@ -23,8 +23,9 @@ pub trait Register<S: Simd>: SimdFloat<S> {
         None
     }
 
+    /// The rows that they index, where each lane is loaded on its own.
     #[inline(always)]
-    fn lookup_two(self, paired: &[[f64; 2]]) -> Option<[Self; 2]> {
+    fn lookup_row(self, table: &[[Self::Element; 2]]) -> Option<[Self; 2]> {
         None
     }
 

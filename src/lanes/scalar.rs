@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Bits, Estimates, Float, Isa, Lanes, Operand, Table, forward_operators};
+use super::{Bits, Estimates, Float, Isa, Lanes, Operand, Rows, Table, forward_operators};
 
 #[derive(Clone, Copy)]
 pub struct Scalar<T: Float, S: Isa>(pub T, pub S);
@@ -108,6 +108,13 @@ impl<T: Float, S: Isa> Lanes for Scalar<T, S> {
     fn lookup(table: Table, index: Self::Bits) -> Self {
         let entries = T::entries(table);
         Self(entries[T::from_word(index.0).pattern() as usize % entries.len()], index.1)
+    }
+
+    #[inline(always)]
+    fn lookup_row(table: Rows, index: Self::Bits) -> [Self; 2] {
+        let rows = T::rows(table);
+        let [first, second] = rows[T::from_word(index.0).pattern() as usize % rows.len()];
+        [Self(first, index.1), Self(second, index.1)]
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::register::Register;
-use super::{Bits, Estimates, Float, Isa, Lanes, Operand, Table, forward_operators, portable};
+use super::{Bits, Estimates, Float, Isa, Lanes, Operand, Rows, Table, forward_operators, portable};
 
 /// Lanes that slices go through.
 pub trait Wide: Estimates {
@@ -57,6 +57,8 @@ impl<T: Float, S: Isa> Wide for Vector<T, S> {
 }
 
 impl<T: Float, S: Isa> Estimates for Vector<T, S> {
+    const HAS_LONG_LOOKUP: bool = S::HAS_LONG_LOOKUP;
+
     #[inline(always)]
     fn rsqrt_estimate(self) -> Option<Self> {
         Some(Self(self.0.rsqrt_estimate()?, self.1))
@@ -149,10 +151,23 @@ impl<T: Float, S: Isa> Lanes for Vector<T, S> {
     }
 
     #[inline(always)]
-    fn lookup_two(tables: [Table; 2], paired: &'static [[f64; 2]], index: Self::Bits) -> [Self; 2] {
-        match Self::from_bits(index).0.lookup_two(paired) {
-            Some([first, second]) => [Self(first, index.1), Self(second, index.1)],
-            None => [Self::lookup(tables[0], index), Self::lookup(tables[1], index)],
+    fn lookup_row(table: Rows, index: Self::Bits) -> [Self; 2] {
+        let (rows, indices) = (T::rows(table), Self::from_bits(index).0);
+        if let Some([first, second]) = indices.lookup_row(rows) {
+            return [Self(first, index.1), Self(second, index.1)];
+        }
+        let [mut first, mut second] = [indices; 2];
+        for lane in 0..Self::LEN {
+            [first[lane], second[lane]] = rows[indices[lane].pattern() as usize % rows.len()];
+        }
+        [Self(first, index.1), Self(second, index.1)]
+    }
+
+    #[inline(always)]
+    fn lookup_two(tables: [Table; 2], paired: Rows, index: Self::Bits) -> [Self; 2] {
+        match Self::from_bits(index).0.lookup_row(T::rows(paired)) {
+            Some([first, second]) if !S::HAS_LONG_LOOKUP => [Self(first, index.1), Self(second, index.1)],
+            _ => [Self::lookup(tables[0], index), Self::lookup(tables[1], index)],
         }
     }
 

@@ -51,6 +51,7 @@ impl Isa for Avx2 {
 impl Isa for Avx512 {
     const HAS_FMA: bool = true;
     const HAS_SPLIT: bool = true;
+    const HAS_LONG_LOOKUP: bool = true;
     type F32 = f32x16<Self>;
     type F64 = f64x8<Self>;
 
@@ -99,6 +100,21 @@ impl Register<Avx2> for f32x8<Avx2> {
         Some(native!(Avx2 f32x8(index = self, table = repeated(self, table, 0))
             _mm256_permutevar8x32_ps(table, _mm256_castps_si256(index))))
     }
+
+    /// A row is loaded as one `f64`.
+    #[inline(always)]
+    fn lookup_row(self, table: &[[f32; 2]]) -> Option<[Self; 2]> {
+        let mut rows = [f64x4::splat(self.simd, 0.0); 2];
+        for lane in 0..Self::LEN {
+            let [low, high] = table[self[lane].to_bits() as usize % table.len()].map(f32::to_bits);
+            rows[lane / 2 % 2][lane / 4 * 2 + lane % 2] = f64::from_bits(u64::from(high) << 32 | u64::from(low));
+        }
+        let (first, second): (Self, Self) = (rows[0].bitcast(), rows[1].bitcast());
+        Some([
+            native!(Avx2 f32x8(first = first, second = second) _mm256_shuffle_ps::<0b10_00_10_00>(first, second)),
+            native!(Avx2 f32x8(first = first, second = second) _mm256_shuffle_ps::<0b11_01_11_01>(first, second)),
+        ])
+    }
 }
 
 impl Register<Avx2> for f64x4<Avx2> {
@@ -119,10 +135,10 @@ impl Register<Avx2> for f64x4<Avx2> {
 
     /// Half the loads, which are what limits a long polynomial by pieces.
     #[inline(always)]
-    fn lookup_two(self, paired: &[[f64; 2]]) -> Option<[Self; 2]> {
+    fn lookup_row(self, table: &[[f64; 2]]) -> Option<[Self; 2]> {
         let mut rows = [f64x2::splat(self.simd, 0.0); 4];
         for lane in 0..Self::LEN {
-            rows[lane] = f64x2::from_slice(self.simd, &paired[self[lane].to_bits() as usize % paired.len()]);
+            rows[lane] = f64x2::from_slice(self.simd, &table[self[lane].to_bits() as usize % table.len()]);
         }
         let (even, odd) = (rows[0].combine(rows[2]), rows[1].combine(rows[3]));
         Some([
@@ -143,9 +159,23 @@ fn repeated<S: Simd, V: SimdFloat<S>>(mut register: V, table: &[V::Element], fir
 
 macro_rules! avx512 {
     ($vector:ident: $min:ident $max:ident $to_bits:ident $permute:ident $permute_two:ident $scale:ident
-        $significand:ident $exponent:ident $rsqrt:ident) => {
+        $significand:ident $exponent:ident $rsqrt:ident $half:ident) => {
         impl Register<Avx512> for $vector<Avx512> {
             limits!(Avx512 $vector $min $max);
+
+            /// Each half as on AVX2.
+            #[inline(always)]
+            fn lookup_row(self, table: &[[Self::Element; 2]]) -> Option<[Self; 2]> {
+                let avx2 = self.simd.level().as_avx2()?;
+                let mut columns = [self; 2];
+                for start in [0, Self::LEN / 2] {
+                    let lanes = start..start + Self::LEN / 2;
+                    let found = $half::from_slice(avx2, &self.as_slice()[lanes.clone()]).lookup_row(table)?;
+                    found[0].store_slice(&mut columns[0].as_mut_slice()[lanes.clone()]);
+                    found[1].store_slice(&mut columns[1].as_mut_slice()[lanes]);
+                }
+                Some(columns)
+            }
 
             #[inline(always)]
             fn lookup(self, table: &[Self::Element]) -> Option<Self> {
@@ -178,6 +208,6 @@ macro_rules! avx512 {
 }
 
 avx512!(f32x16: _mm512_min_ps _mm512_max_ps _mm512_castps_si512 _mm512_permutexvar_ps _mm512_permutex2var_ps
-    _mm512_scalef_ps _mm512_getmant_ps _mm512_getexp_ps _mm512_rsqrt14_ps);
+    _mm512_scalef_ps _mm512_getmant_ps _mm512_getexp_ps _mm512_rsqrt14_ps f32x8);
 avx512!(f64x8: _mm512_min_pd _mm512_max_pd _mm512_castpd_si512 _mm512_permutexvar_pd _mm512_permutex2var_pd
-    _mm512_scalef_pd _mm512_getmant_pd _mm512_getexp_pd _mm512_rsqrt14_pd);
+    _mm512_scalef_pd _mm512_getmant_pd _mm512_getexp_pd _mm512_rsqrt14_pd f64x4);

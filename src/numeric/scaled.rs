@@ -113,6 +113,7 @@ impl<L: Lanes> Sub for Scaled<L> {
 impl<L: Lanes> Mul for Scaled<L> {
     type Output = Self;
 
+    #[expect(clippy::suspicious_arithmetic_impl, reason = "of the exponents")]
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
         Self { words: self.words.loose_product(other.words), exponent: self.exponent + other.exponent }
@@ -123,6 +124,7 @@ impl<L: Lanes> Div for Scaled<L> {
     type Output = Self;
 
     /// The divisor is not zero.
+    #[expect(clippy::suspicious_arithmetic_impl, reason = "of the exponents")]
     #[inline(always)]
     fn div(self, divisor: Self) -> Self {
         let exponent = (self.exponent - divisor.exponent).except(self.is_zero(), NOWHERE);

@@ -8,7 +8,8 @@ use ulpwise_generator::speed::score::{Goal, headlines};
 use crate::support::{CATALOG, Folder, repository};
 
 fn case(function: &str, ty: &str, timings: &[(&str, &str, f64)]) -> Value {
-    let timings = timings.iter().map(|(target, tier, ns)| json!({ "target": target, "tier": tier, "ns": ns, "spread": 0.01 }));
+    let timings =
+        timings.iter().map(|(target, tier, ns)| json!({ "target": target, "tier": tier, "ns": ns, "spread": 0.01 }));
     json!({
         "function": function, "type": ty, "mode": "avx2", "inputs": "ordinary", "length": 4096, "copy": 0.1,
         "timings": timings.collect_vec(),

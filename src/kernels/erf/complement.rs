@@ -1,7 +1,8 @@
 //! `erfc`, `erfcx` and `normcdf`. For `a >= 0`, `erfc a = e^(-a^2) erfcx a`, where `erfcx` is smooth and falls slowly.
 
+use super::grid::{GRID_END, OnGrid};
 use super::tables::{ERFCX, FAR_ERFCX, ROOT_HALF, TWO_OVER_ROOT_PI};
-use crate::kernels::{Ln2Reduction, Stepped, exp_of_words};
+use crate::kernels::{Stepped, exp_of_words};
 use crate::lanes::{Float, Lanes, PerType};
 use crate::numeric::{DoubleWord, polynomial};
 
@@ -29,40 +30,53 @@ fn precise_erfcx<L: Lanes>(a: L) -> DoubleWord<L> {
     DoubleWord::ordered_sum(value.hi, d.lo.mul_add(ERFCX.slope::<L>(index), value.lo))
 }
 
-/// `tail = e^-square * erfcx` where `is_tail`, and `whole - tail` elsewhere. The power of two is applied last.
+/// `e^-square * erfcx` as two words and a power of two, which is to be applied last.
 ///
-/// Budget, in ULP: `erfcx` 0.22, the exponential 0.2, the last sum 0.5. Total 0.92, and 0.5 + 0.92 / 2 if subnormal.
+/// Budget, in ULP: `erfcx` 0.22, the exponential 0.2, their sum 0.5. Total 0.92, and 0.5 + 0.92 / 2 if subnormal.
 #[inline(always)]
-fn tail_or_rest<L: Lanes>(square: DoubleWord<L>, erfcx: DoubleWord<L>, is_tail: L::Mask, whole: f64) -> L {
+fn tail<L: Lanes>(square: DoubleWord<L>, erfcx: DoubleWord<L>) -> (DoubleWord<L>, L) {
     let exp = Stepped::of_words(-square);
-    let (tail, n) = (exp.words().loose_product(erfcx), exp.n.floor());
-    // Below 2^-80 the tail no longer counts beside the whole.
-    let scaled = tail.times_power(n.at_least(-80.0).exp2_of_integer());
-    let rest = DoubleWord::ordered_sum(square.hi.splat(whole), -scaled.hi);
-    L::select(is_tail, tail.rounded().scale(n), rest.hi + (rest.lo - scaled.lo))
+    (exp.words().loose_product(erfcx), exp.n.floor())
 }
 
+/// From here down, `erfc` rounds to 2.
+const SATURATES: f64 = -6.0;
+
+/// The grid, and the exponential past its end. Budget, in ULP: the grid 0.35, the last sum 0.5. Total 0.85.
 #[inline(always)]
 pub fn erfc<L: Lanes>(x: L) -> L {
-    let a = x.abs().at_most(LAST.of::<L>());
-    tail_or_rest(DoubleWord::product(a, a), precise_erfcx(a), x.gt(0.0), 2.0)
+    let [value, rest] = OnGrid::new(x.at_least(SATURATES).abs()).erfc();
+    let mirrored = DoubleWord::ordered_sum(x.splat(2.0), -value);
+    let [result] = L::patch(
+        [(value + rest).except(x.is_sign_negative(), mirrored.hi + (mirrored.lo - rest))],
+        x.gt(GRID_END),
+        #[inline(always)]
+        || [far_erfc(x)],
+    );
+    result
 }
 
-/// Budget, in ULP: `erfcx` 1.4, the exponential 1.4, the product 0.5. Total 3.3.
+#[inline(always)]
+fn far_erfc<L: Lanes>(x: L) -> L {
+    let a = x.abs().at_most(LAST.of::<L>());
+    let (tail, n) = tail(DoubleWord::product(a, a), precise_erfcx(a));
+    tail.rounded().scale(n)
+}
+
 #[inline(always)]
 pub fn fast_erfc<L: Lanes>(x: L) -> L {
-    // Holding a negative x at -6 keeps the power of two normal.
-    let a = x.at_least(-6.0).abs();
-    let (index, centre) = locate(a);
-    let square = DoubleWord::product(a, a);
-    let reduced = Ln2Reduction::new(-square.hi, 0);
-    let exp = Ln2Reduction { r: reduced.r - square.lo, ..reduced }.exp();
-    let tail = exp * reduced.power * ERFCX.precise(index, a - centre).rounded();
-    tail.except(x.is_sign_negative(), -tail + 2.0)
+    let tail = OnGrid::new(x.at_least(SATURATES).abs()).fast_erfc();
+    let [result] = L::patch(
+        [tail.except(x.is_sign_negative(), -tail + 2.0)],
+        x.gt(GRID_END),
+        #[inline(always)]
+        || [far_erfc(x)],
+    );
+    result
 }
 
 /// `erfc(-x / sqrt 2) / 2`. The exponent `x^2 / 2` is exact, and the rounding of `x / sqrt 2` is made good with the
-/// slope of `erfcx`, which is `2a erfcx a - 2 / sqrt(pi)`. So the budget is that of `erfc`.
+/// slope of `erfcx`, which is `2a erfcx a - 2 / sqrt(pi)`. So the budget is that of [`tail`].
 #[inline(always)]
 pub fn normcdf<L: Lanes>(x: L) -> L {
     let size = x.abs().at_most(1.4 * LAST.of::<L>());
@@ -70,7 +84,11 @@ pub fn normcdf<L: Lanes>(x: L) -> L {
     let erfcx = precise_erfcx(a.hi);
     let slope = (a.hi + a.hi).mul_add(erfcx.hi, -TWO_OVER_ROOT_PI.of::<L>()[0]);
     let half_erfcx = DoubleWord { hi: erfcx.hi, lo: a.lo.mul_add(slope, erfcx.lo) }.times_power(x.splat(0.5));
-    tail_or_rest(DoubleWord::product(size * 0.5, size), half_erfcx, x.lt(0.0), 1.0)
+    let (tail, n) = tail(DoubleWord::product(size * 0.5, size), half_erfcx);
+    // Below 2^-80 the tail no longer counts beside 1.
+    let scaled = tail.times_power(n.at_least(-80.0).exp2_of_integer());
+    let rest = DoubleWord::ordered_sum(x.splat(1.0), -scaled.hi);
+    L::select(x.lt(0.0), tail.rounded().scale(n), rest.hi + (rest.lo - scaled.lo))
 }
 
 /// The pieces, then `(1 + w P(w)) / (x sqrt(pi))` with `w = 1 / x^2`. For a negative `x` it is `2 e^(x^2) - erfcx |x|`.

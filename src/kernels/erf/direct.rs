@@ -1,7 +1,8 @@
 //! `erf`: a polynomial around the nearest of a few equally spaced points. The first is zero, so nothing cancels there.
 
+use super::grid::OnGrid;
 use super::tables::{ERF, ERF_STEP, TWO_OVER_ROOT_PI};
-use crate::lanes::{Lanes, PerType, power_of_two};
+use crate::lanes::{Estimates, Float, Lanes, PerType, power_of_two};
 use crate::numeric::{nearest_integer, tiny_product};
 
 /// Within the last piece, and past where the result rounds to 1.
@@ -28,9 +29,13 @@ pub fn erf<L: Lanes>(x: L) -> L {
     magnitude.times_sign_of(x)
 }
 
-/// Budget, in ULP: the first two coefficients 1.3, the last two steps 1.4. Total 2.7.
+/// The grid where each of the 14 coefficients would be a load. Otherwise the pieces, with this budget in ULP: the first
+/// two coefficients 1.3, the last two steps 1.4. Total 2.7.
 #[inline(always)]
-pub fn fast_erf<L: Lanes>(x: L) -> L {
+pub fn fast_erf<L: Estimates>(x: L) -> L {
+    if L::Float::WIDTH == 64 && !L::HAS_LONG_LOOKUP {
+        return OnGrid::new(x.abs().at_most(SATURATES.of::<L>())).fast_erf().times_sign_of(x);
+    }
     let (index, d) = reduce(x);
     ERF.rough(index, d).times_sign_of(x)
 }

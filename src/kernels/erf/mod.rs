@@ -2,6 +2,7 @@
 
 mod complement;
 mod direct;
+mod grid;
 mod inverse;
 mod tables;
 

@@ -1,7 +1,7 @@
 from collections.abc import Callable
 
-from mpmath import erf, erfc, erfinv, exp, findroot, log, mpf, pi, sqrt
-from recipe import Fit, by_quarter_octave, constant, fit, item, octave_parts, per_type, pieces, series, single, vector_pieces
+from mpmath import erf, erfc, erfinv, exp, factorial, findroot, hyp1f1, log, mpf, pi, sqrt
+from recipe import Fit, by_quarter_octave, constant, fit, item, octave_parts, per_type, pieces, series, single, vector_pieces, words
 
 print("use crate::lanes::PerType;")
 print("use crate::numeric::{Pieces, Polynomial, Series, paired};")
@@ -48,6 +48,29 @@ item(
     "const FAR_ERFCX: Polynomial",
     f"PerType {{ f32: &{far_erfcx(14, 3, single)}, f64: &{far_erfcx(29, 5, float)} }}",
 )
+
+
+def moment(j: int) -> Callable[[mpf], mpf]:
+    """The integral of `e^(-ws) (s - s^2)^j / j!` from 0 to 1."""
+    return lambda w: hyp1f1(j + 1, 2 * j + 2, -w) * factorial(j) / factorial(2 * j + 1)
+
+
+def grid_series(name: str, doc: str, narrow: list[int], wide: list[int], reach: float = 1 / 8) -> None:
+    def polynomials(terms: list[int], rounded: Callable[[mpf], float]) -> str:
+        parts = [lambda w: (moment(0)(w) - 1) / w if w else mpf(-0.5), moment(1), moment(2), moment(3)]
+        fits = [fit(part, -reach, reach, 0, count) for part, count in zip(parts, terms)]
+        return ", ".join(f"&{[rounded(c) for c in it.coefficients]}" for it in fits)
+
+    value = f"PerType {{ f32: &[{polynomials(narrow, single)}], f64: &[{polynomials(wide, float)}] }}"
+    item(doc, f"const {name}: PerType<&[&[f64]]>", value)
+
+
+grid_series("GRID_SERIES", "`P0` to `P3` of the series around a point of the grid.", [4, 2], [8, 6, 4, 1])
+grid_series("FAST_GRID_SERIES", "The same, with fewer terms.", [4, 2], [8, 6, 3, 1])
+points = [mpf(i) / 64 for i in range(512)]
+rows = "".join(f"    {words(erfc(x)) + [float(-2 / sqrt(pi) * exp(-x * x))]},\n" for x in points)
+print("\n/// `erfc` in two words, and its slope, at each multiple of 1/64.\n#[rustfmt::skip]")
+print(f"pub const GRID: [[f64; 3]; {len(points)}] = [\n{rows}];")
 
 
 def erfcinv_of_exp(w: mpf) -> mpf:

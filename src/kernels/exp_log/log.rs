@@ -2,10 +2,11 @@
 //!
 //! `1 / c` has so few bits that `r` is exact. On both sides of 1, `2^k c` is 1, so nothing cancels.
 
+use super::log_series::log1p_by_series;
 use super::tables::{
     INVERSES, LN_CURVE, LN_HI, LN_LO, LOG2_CURVE, LOG2_E, LOG2_HI, LOG2_LO, LOG10_CURVE, LOG10_E, LOG10_HI, LOG10_LO,
 };
-use crate::lanes::{Float, Lanes, Table, power_of_two};
+use crate::lanes::{Estimates, Float, Lanes, Table, power_of_two};
 use crate::numeric::{DoubleWord, Polynomial, polynomial};
 
 /// The part of its binade that holds `x`.
@@ -89,15 +90,20 @@ pub fn log1p_plus<L: Lanes>(y: L, small: L) -> L {
     linear.hi + (r * r).mul_add(polynomial(r, LN_CURVE.of::<L>()), linear.lo + (point.lo + small))
 }
 
-/// As [`log1p_plus`], with one more rounding. Budget, in ULP: `r` 0.25, the logarithm 0.85.
+/// As [`log1p_plus`], with one more rounding, or by a division where the tables would cost more than that.
+///
+/// Budget, in ULP: `r` 0.25, the logarithm 0.85.
 #[inline(always)]
-pub fn fast_log1p_plus<L: Lanes>(y: L, small: L) -> L {
+pub fn fast_log1p_plus<L: Estimates>(y: L, small: L) -> L {
+    if !L::HAS_LONG_LOOKUP {
+        return log1p_by_series(y, small);
+    }
     let (r, point) = reduce_one_plus(y);
     log_of_reduced(r, DoubleWord { lo: point.lo + small, ..point })
 }
 
 #[inline(always)]
-pub fn fast_log1p<L: Lanes>(x: L) -> L {
+pub fn fast_log1p<L: Estimates>(x: L) -> L {
     fast_log1p_plus(x, x.splat(-0.0)).copysign(x)
 }
 

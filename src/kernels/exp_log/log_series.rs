@@ -59,6 +59,17 @@ pub fn fast_log<L: Lanes>(x: L) -> L {
     k.mul_add(LN_2.of::<L>()[0], fast_log_of_reduced(m - 1.0, m + 1.0))
 }
 
+/// `ln(1 + y) + small`, for `1 + y` under half the largest number. With `w = 2^-k`, `f = y w + (w - 1)`, which is `y` itself
+/// around zero. Budget, in ULP: that of [`fast_log`], and 0.25 for `f`.
+#[inline(always)]
+pub(super) fn log1p_by_series<L: Lanes>(y: L, small: L) -> L {
+    let sum = y + 1.0;
+    let (m, k) = sum.split_normal(FRAC_1_SQRT_2);
+    let w = L::from_bits(y.splat(1.0).to_bits() + m.to_bits() - sum.to_bits());
+    let f = y.mul_add(w, w - 1.0);
+    k.mul_add(LN_2.of::<L>()[0], fast_log_of_reduced(f, f + 2.0) + small)
+}
+
 /// Budget, in ULP: `ln m` 1.75, the constant 0.25, the last step 0.5. Total 2.5.
 #[inline(always)]
 pub fn fast_log2<L: Lanes>(x: L) -> L {

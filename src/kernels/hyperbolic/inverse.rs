@@ -5,7 +5,7 @@
 //! In the fast tier `y` is taken as it is. Budget, in ULP: `y` 1.8 where it is small and counts in full, the logarithm 1.1.
 
 use crate::kernels::{fast_log1p_plus, log_of_parts, log1p_plus};
-use crate::lanes::{Float, Lanes, power_of_two};
+use crate::lanes::{Estimates, Float, Lanes, power_of_two};
 use crate::numeric::DoubleWord;
 
 /// From here on `asinh` and `acosh` are both `ln(2a)`. Below it the square is finite.
@@ -72,18 +72,18 @@ pub fn atanh<L: Lanes>(x: L) -> L {
 
 /// It keeps the correction, which runs beside the logarithm. A division that avoids the need would run before it.
 #[inline(always)]
-pub fn fast_asinh<L: Lanes>(x: L) -> L {
+pub fn fast_asinh<L: Estimates>(x: L) -> L {
     let (y, correction) = asinh_as_log1p(x.abs());
     fast_log1p_plus(y, correction).times_sign_of(x)
 }
 
 #[inline(always)]
-pub fn fast_acosh<L: Lanes>(x: L) -> L {
+pub fn fast_acosh<L: Estimates>(x: L) -> L {
     fast_log1p_plus(x.mul_add(x, -1.0).sqrt() + (x - 1.0), x.splat(-0.0))
 }
 
 #[inline(always)]
-pub fn fast_atanh<L: Lanes>(x: L) -> L {
+pub fn fast_atanh<L: Estimates>(x: L) -> L {
     let a = x.abs();
     (fast_log1p_plus((a + a) / (-a + 1.0), x.splat(-0.0)) * 0.5).times_sign_of(x)
 }

@@ -1,0 +1,96 @@
+//! `erfc` from the nearest point `c` of a fine grid, which needs no exponential. With `a = c + d`, `w = a^2 - c^2` and
+//! `z = d^2`, and `s` the slope at `c`,
+//!
+//! ```text
+//! erfc a = erfc c + s d (1 + w P0(w) + z P1(w) + z^2 P2(w) + z^3 P3(w))
+//! ```
+//!
+//! Up to [`GRID_END`], `|w|` is at most 1/8, and so is the second term beside the first.
+
+use super::tables::{FAST_GRID_SERIES, GRID, GRID_SERIES};
+use crate::lanes::{Float, Lanes, Rows, Table};
+use crate::numeric::polynomial;
+
+const POINTS_PER_UNIT: f64 = 64.0;
+pub const GRID_END: f64 = (GRID.len() - 1) as f64 / POINTS_PER_UNIT;
+
+/// A table with an entry for each point.
+macro_rules! of_each_point {
+    ($blank:expr, |$row:pat_param| $entry:expr) => {
+        &{
+            let (mut table, mut point) = ([$blank; GRID.len()], 0);
+            while point < GRID.len() {
+                let $row = GRID[point];
+                table[point] = $entry;
+                point += 1;
+            }
+            table
+        }
+    };
+}
+
+const ERFC: Rows = Rows {
+    f32: of_each_point!([0.0; 2], |[hi, _, slope]| [hi as f32, slope as f32]),
+    f64: of_each_point!([0.0; 2], |[hi, _, slope]| [hi, slope]),
+};
+const ERFC_LO: Table = Table {
+    f32: of_each_point!(0.0, |[hi, _, _]| (hi - hi as f32 as f64) as f32),
+    f64: of_each_point!(0.0, |[_, lo, _]| lo),
+};
+const ERF: Rows = Rows { f32: &[], f64: of_each_point!([0.0; 2], |[hi, lo, slope]| [1.0 - hi - lo, -slope]) };
+
+/// An `a` from 0 to [`GRID_END`], as `c + d`.
+#[derive(Clone, Copy)]
+pub struct OnGrid<L: Lanes> {
+    index: L::Bits,
+    d: L,
+    w: L,
+}
+
+impl<L: Lanes> OnGrid<L> {
+    #[inline(always)]
+    pub fn new(a: L) -> Self {
+        let rounder = L::Float::ROUNDER / POINTS_PER_UNIT;
+        let shifted = a + rounder;
+        let c = shifted - rounder;
+        Self { index: shifted.to_bits(), d: a - c, w: (a - c) * (a + c) }
+    }
+
+    /// The bracket, less 1.
+    #[inline(always)]
+    fn series(self, polynomials: &[&[f64]]) -> L {
+        let (w, z, last) = (self.w, self.d * self.d, polynomials.len() - 1);
+        let mut sum = polynomial(w, polynomials[last]);
+        for power in (1..last).rev() {
+            sum = sum.mul_add(z, polynomial(w, polynomials[power]));
+        }
+        w.mul_add(polynomial(w, polynomials[0]), sum * z)
+    }
+
+    /// `erfc c`, and what it falls short of `erfc a` by. Budget, in ULP: the slope 0.14, the series 0.08, their sum 0.13.
+    #[inline(always)]
+    pub fn erfc(self) -> [L; 2] {
+        let [value, slope] = L::lookup_row(ERFC, self.index);
+        let small = (slope * self.d).mul_add(self.series(GRID_SERIES.of::<L>()), L::lookup(ERFC_LO, self.index));
+        [value, slope.mul_add(self.d, small)]
+    }
+
+    /// Budget, in ULP: the value 1, the series 1.2, the second term 0.3, the last step 0.5. Total 3.
+    #[inline(always)]
+    pub fn fast_erfc(self) -> L {
+        self.rough(ERFC)
+    }
+
+    /// In `f64` only. Budget, in ULP, at its worst below the first point: the value 1, the second term 1.5, the last step
+    /// 0.5. Total 3.
+    #[inline(always)]
+    pub fn fast_erf(self) -> L {
+        self.rough(ERF)
+    }
+
+    #[inline(always)]
+    fn rough(self, table: Rows) -> L {
+        let [value, slope] = L::lookup_row(table, self.index);
+        slope.mul_add(self.d.mul_add(self.series(FAST_GRID_SERIES.of::<L>()), self.d), value)
+    }
+}
