@@ -138,6 +138,7 @@ impl Goal {
             Self::CexpOverSvml => function == textbook::FUNCTION && ty == Type::F32,
             Self::CexpOverGlibc | Self::ShortCexp => function == textbook::FUNCTION,
             Self::AccurateOnAvx2 | Self::FastOnAvx2 => fast.is_some() && widest == Mode::Avx512,
+            Self::Short => usual(Type::F32, widest)?.ours(Tier::Fast).is_some(),
             _ => fast.is_some(),
         };
         if !is_in_scope || matches!(self, Self::Short | Self::ShortCexp) != (ty.width() == 16) {

@@ -16,15 +16,21 @@ fn reduce<L: Lanes>(x: L) -> (L::Bits, L) {
     (index, n.mul_add(-step, a))
 }
 
-/// Budget, in ULP: the terms past the linear one 0.25, the fit 0.06, the last sum 0.5. Total 0.81.
+#[inline(always)]
+fn on_grid<L: Lanes>(x: L) -> OnGrid<L> {
+    OnGrid::new(x.abs().at_most(SATURATES.of::<L>()))
+}
+
+/// The grid in f64, whose pieces are too many for most registers. In f32 the pieces, with this budget in ULP: the terms
+/// past the linear one 0.25, the fit 0.06, the last sum 0.5. Total 0.81.
 #[inline(always)]
 pub fn erf<L: Lanes>(x: L) -> L {
     let (index, d) = reduce(x);
     let [magnitude] = L::patch(
-        [ERF.precise(index, d).rounded()],
+        [if L::Float::WIDTH == 64 { on_grid(x).erf() } else { ERF.precise(index, d).rounded() }],
         x.abs().lt(power_of_two(-60)),
         #[inline(always)]
-        || [tiny_product(d, TWO_OVER_ROOT_PI.of::<L>())],
+        || [tiny_product(x.abs(), TWO_OVER_ROOT_PI.of::<L>())],
     );
     magnitude.times_sign_of(x)
 }
@@ -34,7 +40,7 @@ pub fn erf<L: Lanes>(x: L) -> L {
 #[inline(always)]
 pub fn fast_erf<L: Estimates>(x: L) -> L {
     if L::Float::WIDTH == 64 && !L::HAS_LONG_LOOKUP {
-        return OnGrid::new(x.abs().at_most(SATURATES.of::<L>())).fast_erf().times_sign_of(x);
+        return on_grid(x).fast_erf().times_sign_of(x);
     }
     let (index, d) = reduce(x);
     ERF.rough(index, d).times_sign_of(x)

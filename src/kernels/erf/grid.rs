@@ -1,4 +1,4 @@
-//! `erfc` from the nearest point `c` of a fine grid, which needs no exponential. With `a = c + d`, `w = a^2 - c^2` and
+//! `erf` and `erfc` from the nearest point `c` of a fine grid, which needs no exponential. With `a = c + d`, `w = a^2 - c^2` and
 //! `z = d^2`, and `s` the slope at `c`,
 //!
 //! ```text
@@ -7,9 +7,9 @@
 //!
 //! Up to [`GRID_END`], `|w|` is at most 1/8, and so is the second term beside the first.
 
-use super::tables::{FAST_GRID_SERIES, GRID, GRID_SERIES};
+use super::tables::{GRID, GRID_SERIES};
 use crate::lanes::{Float, Lanes, Rows, Table};
-use crate::numeric::polynomial;
+use crate::numeric::{DoubleWord, polynomial};
 
 const POINTS_PER_UNIT: f64 = 64.0;
 pub const GRID_END: f64 = (GRID.len() - 1) as f64 / POINTS_PER_UNIT;
@@ -30,14 +30,23 @@ macro_rules! of_each_point {
 }
 
 const ERFC: Rows = Rows {
-    f32: of_each_point!([0.0; 2], |[hi, _, slope]| [hi as f32, slope as f32]),
-    f64: of_each_point!([0.0; 2], |[hi, _, slope]| [hi, slope]),
+    f32: of_each_point!([0.0; 2], |[hi, _, slope, _]| [hi as f32, slope as f32]),
+    f64: of_each_point!([0.0; 2], |[hi, _, slope, _]| [hi, slope]),
 };
 const ERFC_LO: Table = Table {
-    f32: of_each_point!(0.0, |[hi, _, _]| (hi - hi as f32 as f64) as f32),
-    f64: of_each_point!(0.0, |[_, lo, _]| lo),
+    f32: of_each_point!(0.0, |[hi, ..]| (hi - hi as f32 as f64) as f32),
+    f64: of_each_point!(0.0, |[_, lo, ..]| lo),
 };
-const ERF: Rows = Rows { f32: &[], f64: of_each_point!([0.0; 2], |[hi, lo, slope]| [1.0 - hi - lo, -slope]) };
+const ERF: Rows = Rows { f32: &[], f64: of_each_point!([0.0; 2], |[hi, lo, slope, _]| [one_less(hi, lo)[0], -slope]) };
+const ERF_LO: Rows =
+    Rows { f32: &[], f64: of_each_point!([0.0; 2], |[hi, lo, _, slope_lo]| [one_less(hi, lo)[1], -slope_lo]) };
+
+/// `1 - (hi + lo)` in two words.
+const fn one_less(hi: f64, lo: f64) -> [f64; 2] {
+    let first = 1.0 - hi;
+    let rest = 1.0 - first - hi - lo;
+    [first + rest, first - (first + rest) + rest]
+}
 
 /// An `a` from 0 to [`GRID_END`], as `c + d`.
 #[derive(Clone, Copy)]
@@ -58,7 +67,8 @@ impl<L: Lanes> OnGrid<L> {
 
     /// The bracket, less 1.
     #[inline(always)]
-    fn series(self, polynomials: &[&[f64]]) -> L {
+    fn series(self) -> L {
+        let polynomials = GRID_SERIES.of::<L>();
         let (w, z, last) = (self.w, self.d * self.d, polynomials.len() - 1);
         let mut sum = polynomial(w, polynomials[last]);
         for power in (1..last).rev() {
@@ -71,11 +81,20 @@ impl<L: Lanes> OnGrid<L> {
     #[inline(always)]
     pub fn erfc(self) -> [L; 2] {
         let [value, slope] = L::lookup_row(ERFC, self.index);
-        let small = (slope * self.d).mul_add(self.series(GRID_SERIES.of::<L>()), L::lookup(ERFC_LO, self.index));
+        let small = (slope * self.d).mul_add(self.series(), L::lookup(ERFC_LO, self.index));
         [value, slope.mul_add(self.d, small)]
     }
 
-    /// Budget, in ULP: the value 1, the series 1.2, the second term 0.3, the last step 0.5. Total 3.
+    /// In `f64` only, for an `a` that is not tiny. Budget, in ULP: the series 0.1, the last sum 0.5.
+    #[inline(always)]
+    pub fn erf(self) -> L {
+        let ([value, slope], [value_lo, slope_lo]) =
+            (L::lookup_row(ERF, self.index), L::lookup_row(ERF_LO, self.index));
+        let linear = DoubleWord::product_plus(slope, self.d, value);
+        linear.hi + slope.mul_add(self.series(), slope_lo).mul_add(self.d, value_lo + linear.lo)
+    }
+
+    /// Budget, in ULP: the value 1, the second term 0.6, the last step 0.5. Total 2.1.
     #[inline(always)]
     pub fn fast_erfc(self) -> L {
         self.rough(ERFC)
@@ -91,6 +110,6 @@ impl<L: Lanes> OnGrid<L> {
     #[inline(always)]
     fn rough(self, table: Rows) -> L {
         let [value, slope] = L::lookup_row(table, self.index);
-        slope.mul_add(self.d.mul_add(self.series(FAST_GRID_SERIES.of::<L>()), self.d), value)
+        slope.mul_add(self.d.mul_add(self.series(), self.d), value)
     }
 }

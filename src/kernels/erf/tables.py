@@ -55,22 +55,21 @@ def moment(j: int) -> Callable[[mpf], mpf]:
     return lambda w: hyp1f1(j + 1, 2 * j + 2, -w) * factorial(j) / factorial(2 * j + 1)
 
 
-def grid_series(name: str, doc: str, narrow: list[int], wide: list[int], reach: float = 1 / 8) -> None:
-    def polynomials(terms: list[int], rounded: Callable[[mpf], float]) -> str:
-        parts = [lambda w: (moment(0)(w) - 1) / w if w else mpf(-0.5), moment(1), moment(2), moment(3)]
-        fits = [fit(part, -reach, reach, 0, count) for part, count in zip(parts, terms)]
-        return ", ".join(f"&{[rounded(c) for c in it.coefficients]}" for it in fits)
-
-    value = f"PerType {{ f32: &[{polynomials(narrow, single)}], f64: &[{polynomials(wide, float)}] }}"
-    item(doc, f"const {name}: PerType<&[&[f64]]>", value)
+def grid_series(terms: list[int], rounded: Callable[[mpf], float]) -> str:
+    parts = [lambda w: (moment(0)(w) - 1) / w if w else mpf(-0.5), moment(1), moment(2), moment(3)]
+    fits = [fit(part, -1 / 8, 1 / 8, 0, count) for part, count in zip(parts, terms)]
+    return ", ".join(f"&{[rounded(c) for c in it.coefficients]}" for it in fits)
 
 
-grid_series("GRID_SERIES", "`P0` to `P3` of the series around a point of the grid.", [4, 2], [8, 6, 4, 1])
-grid_series("FAST_GRID_SERIES", "The same, with fewer terms.", [4, 2], [8, 6, 3, 1])
+item(
+    "`P0` to `P3` of the series around a point of the grid.",
+    "const GRID_SERIES: PerType<&[&[f64]]>",
+    f"PerType {{ f32: &[{grid_series([4, 2], single)}], f64: &[{grid_series([8, 7, 4, 1], float)}] }}",
+)
 points = [mpf(i) / 64 for i in range(512)]
-rows = "".join(f"    {words(erfc(x)) + [float(-2 / sqrt(pi) * exp(-x * x))]},\n" for x in points)
-print("\n/// `erfc` in two words, and its slope, at each multiple of 1/64.\n#[rustfmt::skip]")
-print(f"pub const GRID: [[f64; 3]; {len(points)}] = [\n{rows}];")
+rows = "".join(f"    {words(erfc(x)) + words(-2 / sqrt(pi) * exp(-x * x))},\n" for x in points)
+print("\n/// `erfc` and its slope, each in two words, at each multiple of 1/64.\n#[rustfmt::skip]")
+print(f"pub const GRID: [[f64; 4]; {len(points)}] = [\n{rows}];")
 
 
 def erfcinv_of_exp(w: mpf) -> mpf:

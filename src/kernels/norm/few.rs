@@ -47,17 +47,17 @@ fn hypot_of_any<L: Lanes>(x: L, y: L) -> L {
     let (near, far) = (root.lo.mul_add(1.0 - doubt, root.hi), root.lo.mul_add(1.0 + doubt, root.hi));
     let [rounded] = L::patch(
         [near],
-        !near.eq(far),
+        (near - far).abs().gt(0.0),
         #[inline(always)]
         || {
             let (x, y, step) = (squares.square(x), squares.square(y), far - near);
             let (whole, half) = (DoubleWord::product(-near, near), step * 0.5);
             let excess = sign_of_sum([x.hi, x.lo, y.hi, y.lo, whole.hi, whole.lo, -near * step, -half * half]);
             let nearer = near.except(excess.times_sign_of(step).gt(0.0), far);
-            [nearer.except(excess.eq(0.0), near + half).except(squares.is_infinite(), f64::INFINITY)]
+            [nearer.except(excess.eq(0.0), near + half)]
         },
     );
-    rounded * squares.unit
+    (rounded * squares.unit).except(squares.is_infinite(), f64::INFINITY)
 }
 
 /// Budget, in ULP: the sum 0.7, the root 0.5.
