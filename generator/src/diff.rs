@@ -48,7 +48,7 @@ pub struct Side {
 
 /// The records of a data folder or, if there is no such folder, of `data` at a git revision.
 pub fn load(place: &str, data: &Path) -> Result<Vec<Entry>> {
-    if Path::new(place).is_dir() {
+    if Path::new(place).is_dir() || Path::new(place) == data {
         return Store::new(place.as_ref()).load();
     }
     at_revision(place, data, "results")?.iter().map(|(path, source)| store::parse(path, source)).flatten_ok().collect()

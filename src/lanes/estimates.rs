@@ -1,4 +1,4 @@
-//! The operations that only `fast` kernels may use, since their last bits differ between back ends.
+//! What differs between back ends. An `accurate` kernel may use it only where the result is correctly rounded.
 
 use super::Lanes;
 

@@ -42,7 +42,7 @@ pub struct Side {
 pub fn load(place: &str, data: &Path) -> Result<Vec<Run>> {
     let runs = match Path::new(place) {
         path if path.is_file() => vec![record::read(path)?],
-        path if path.is_dir() => record::load(path)?,
+        path if path.is_dir() || path == data => record::load(path)?,
         _ => at_revision(place, data, "speed")?.iter().map(|(_, source)| record::parse(source)).try_collect()?,
     };
     ensure!(!runs.is_empty(), "`{place}` holds no timings: `ulpgen bench` makes them");

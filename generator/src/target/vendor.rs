@@ -1,18 +1,5 @@
-//! The vector libraries, through the library's `vendor` feature.
-//!
-//! A worker measures them. A benchmark calls them in its own process:
-//!
-//! ```ignore
-//! // Each `Listed` of `workspace.listed` whose `driver.vendor()` is `Some`. An error means that it is absent.
-//! let peer = Peer::open(listed, Some(Width::Avx2))?;
-//! // `peer.identity` and `Tier::Platform` name its records. An error means that it lacks the function.
-//! let exp = peer.function(function.catalog, Type::F32)?;
-//! // A tight loop over the entry point for that width. The columns are bytes, as for `Runners::run`, except that a
-//! // complex number's parts lie side by side in one column.
-//! exp.call(&[cast_slice(&xs)], &mut [cast_slice_mut(&mut ys)]);
-//! ```
-//!
-//! MKL picks its own instructions, whatever the width.
+//! The vector libraries, through the library's `vendor` feature. A worker measures them, and the benchmark calls them in
+//! its own process. MKL picks its own instructions, whatever the width.
 
 use anyhow::{Result, anyhow};
 use itertools::Itertools;

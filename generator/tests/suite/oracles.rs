@@ -72,11 +72,12 @@ fn a_spec_with_a_formula_is_measured_and_a_bad_formula_is_named() {
     }
 }
 
+/// The real part lies 3e-183 ULP short of a midpoint, as mpmath finds at 6,000 bits.
 #[test]
 fn clog1p_of_a_tiny_number_is_not_what_mpc_gives() {
     assert_eq!(
         correct("clog1p", F64, "0x93a36d864ca8de94 0x29d1a17c712b0e81"),
-        "0x9071537e1eebd180 0x29d1a17c712b0e81"
+        "0x9071537e1eebd17f 0x29d1a17c712b0e81"
     );
 }
 

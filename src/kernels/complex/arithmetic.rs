@@ -4,11 +4,11 @@
 
 use super::{is_finite, is_infinite, is_moderate};
 use crate::kernels::{atan2, hypot};
-use crate::lanes::Lanes;
+use crate::lanes::{Estimates, Lanes};
 use crate::numeric::{DoubleWord, Scaled};
 
 #[inline(always)]
-pub fn cabs<L: Lanes>(x: L, y: L) -> L {
+pub fn cabs<L: Estimates>(x: L, y: L) -> L {
     hypot(x, y)
 }
 

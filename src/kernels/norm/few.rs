@@ -1,7 +1,7 @@
 //! Lengths in two to four dimensions. An infinite component wins over a NaN.
 
 use super::squares::Squares;
-use crate::lanes::{Float, Lanes, power_of_two};
+use crate::lanes::{Estimates, Float, Lanes, power_of_two};
 use crate::numeric::{DoubleWord, sign_of_sum};
 
 #[inline(always)]
@@ -17,20 +17,24 @@ fn inverse_length<L: Lanes, const N: usize>(components: [L; N]) -> L {
     inverse.except(squares.sum.hi.eq(0.0), f64::INFINITY).except(squares.is_infinite(), 0.0)
 }
 
-/// The root of the rounded sum, and one of Newton's steps, whose residual is `small^2 - (root - large) (root + large)`.
-///
-/// Budget, in ULP: `small^2` 0.18, `root + large` 0.15, the rough slope 0.06, the last step 0.5. Total 0.89.
+/// The root of the rounded sum, and one of Newton's steps. The step is good to `2^-13` of itself, so where that leaves no
+/// doubt the result is correctly rounded, and the same with the estimate or without it.
 #[inline(always)]
-pub fn hypot<L: Lanes>(x: L, y: L) -> L {
+pub fn hypot<L: Estimates>(x: L, y: L) -> L {
     let (large, small) = (x.abs().at_least(y.abs()), y.abs().at_most(x.abs()));
-    let sum = large.mul_add(large, small * small);
-    let root = sum.sqrt();
-    let residual = (large - root).mul_add(large + root, small * small);
-    // Subtracting bits subtracts logarithms, so this is `1 / (2 root)` to 6%.
-    let slope = L::from_bits(x.splat(0.475).to_bits() + x.splat(1.0).to_bits() - root.to_bits());
+    let square = DoubleWord::product(large, large);
+    let sum = DoubleWord::product_plus(small, small, square.hi);
+    let root = sum.hi.sqrt();
+    let inverse = match sum.hi.rsqrt_estimate() {
+        Some(estimate) => estimate,
+        None => x.splat(1.0) / root,
+    };
+    let two_steps = ((-root).mul_add(root, sum.hi) + (sum.lo + square.lo)) * inverse;
+    let doubt = power_of_two(-14);
+    let (near, far) = (two_steps.mul_add(0.5 - doubt, root), two_steps.mul_add(0.5 + doubt, root));
     let [result] = L::patch(
-        [residual.mul_add(slope, root)],
-        !(sum.gt(L::Float::MIN_NORMAL * power_of_two(26)) & sum.lt(f64::INFINITY)),
+        [near],
+        !(near.eq(far) & sum.hi.gt(L::Float::MIN_NORMAL * power_of_two(26))),
         #[inline(always)]
         || [hypot_of_any(x, y)],
     );
