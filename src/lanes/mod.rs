@@ -5,6 +5,7 @@
 mod backend;
 mod estimates;
 mod float;
+mod opaque;
 mod pair;
 mod portable;
 #[cfg(feature = "registry")]

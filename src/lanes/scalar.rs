@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 
+use super::opaque::opaque;
 use super::{Bits, Estimates, Float, Isa, Lanes, Operand, Rows, Table, forward_operators};
 
 #[derive(Clone, Copy)]
@@ -81,12 +82,12 @@ impl<T: Float, S: Isa> Lanes for Scalar<T, S> {
 
     #[inline(always)]
     fn lt(self, other: impl Operand<Self>) -> bool {
-        self.0 < other.like(self).0
+        opaque(self.0 < other.like(self).0)
     }
 
     #[inline(always)]
     fn le(self, other: impl Operand<Self>) -> bool {
-        self.0 <= other.like(self).0
+        opaque(self.0 <= other.like(self).0)
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 
+use super::opaque::opaque;
 use super::register::Register;
 use super::{Bits, Estimates, Float, Isa, Lanes, Operand, Rows, Table, forward_operators, portable};
 
@@ -114,12 +115,12 @@ impl<T: Float, S: Isa> Lanes for Vector<T, S> {
 
     #[inline(always)]
     fn lt(self, other: impl Operand<Self>) -> Self::Mask {
-        self.0.simd_lt(other.like(self).0)
+        opaque(self.0.simd_lt(other.like(self).0))
     }
 
     #[inline(always)]
     fn le(self, other: impl Operand<Self>) -> Self::Mask {
-        self.0.simd_le(other.like(self).0)
+        opaque(self.0.simd_le(other.like(self).0))
     }
 
     #[inline(always)]

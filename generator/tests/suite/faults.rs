@@ -120,6 +120,19 @@ fn nothing_is_rounded_twice_and_no_integer_is_off() {
 }
 
 #[test]
+fn hypot_is_correctly_rounded_beside_a_midpoint() {
+    for ty in [F32, F64] {
+        let beside_midpoint = |step: u32| {
+            let x = ty.value(ty.round(f64::from(step).sqrt()));
+            let gap = (ty.value(ty.round(x) + 1) - x) * (f64::from(step % 1000) + 0.5);
+            ty.row([ty.round(x), ty.round((gap * (2.0 * x + gap)).sqrt())])
+        };
+        let verdicts = kept(function("hypot"), ty, &(1..20_000).map(beside_midpoint).collect_vec());
+        assert!(verdicts.iter().all(|it| it.is_correctly_rounded() && it.size(Metric::Ulp) > Some(0.499)));
+    }
+}
+
+#[test]
 fn a_tiny_result_that_looks_like_a_tie_is_not_one() {
     let halves = (1..256).map(|bits| Bf16.row([bits, Bf16.round(2.0)])).collect_vec();
     kept(function("atan2"), Bf16, &halves);

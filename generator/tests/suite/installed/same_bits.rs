@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use ulpwise_generator::function::{Function, Tier};
 use ulpwise_generator::inputs::{self, Random, Spread};
-use ulpwise_generator::number::{Row, Type};
+use ulpwise_generator::number::{Row, Shape, Type};
 use ulpwise_generator::record::Hash;
 use ulpwise_generator::subject::Subject;
 use ulpwise_generator::target::Target;
@@ -24,6 +24,7 @@ fn is_core(function: &Function) -> bool {
 fn inputs(function: &Function, ty: Type) -> Vec<Row> {
     let (region, typed, mut random) = (function.every_input(ty), function.of(ty), Random::seeded("same bits"));
     let mut rows = inputs::special_rows(&region);
+    rows.extend(rows.clone().into_iter().map(|row| with_signalling_nans(&region.shape, row)));
     rows.extend(typed.hard_cases.iter().chain(typed.claims.exact.iter().map(|value| &value.input)));
     if is_core(function) {
         rows.extend(inputs::for_fingerprint(&region));
@@ -35,6 +36,13 @@ fn inputs(function: &Function, ty: Type) -> Vec<Row> {
     }
     random.shuffle(&mut rows);
     rows
+}
+
+/// On AArch64 they pass through instructions that drop a quiet one.
+fn with_signalling_nans(shape: &Shape, row: Row) -> Row {
+    let signalling =
+        |(ty, &bits): (&Type, &u64)| if ty.is_float() && ty.is_nan(bits) { ty.infinity() + 1 } else { bits };
+    shape.row(shape.iter().zip(row.iter()).map(signalling))
 }
 
 fn hash(rows: &[Row]) -> Hash {
