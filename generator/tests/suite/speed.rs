@@ -111,3 +111,13 @@ fn the_committed_timings_cover_every_core_function() {
         assert!(modes.len() >= 8 && modes.contains(&Mode::Latency), "{} on {}", function.name(), run.cpu);
     }
 }
+
+#[test]
+fn the_readme_quotes_a_committed_run() {
+    let readme = std::fs::read_to_string(repository().join("README.md")).unwrap();
+    let is_quoted = |run: &record::Run| {
+        let goals = headlines(run).into_iter().filter(|it| matches!(it.goal, Goal::Accurate | Goal::Fast));
+        goals.filter(|it| readme.contains(&format!(" {:.2} ", it.mean))).count() == 4
+    };
+    assert!(record::load(&repository().join("data")).unwrap().iter().any(is_quoted));
+}

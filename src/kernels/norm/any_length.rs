@@ -10,7 +10,9 @@ use crate::numeric::{DoubleWord, Format, Parts, Unrounded};
 
 #[inline(always)]
 fn squares<L: OneLane, T: Format>(like: L, vector: &[T]) -> Squares<L> {
-    let largest = vector.iter().fold(0.0, |largest, &component| T::as_double(component).abs().max(largest));
+    // By their bits, since `f64::max` may or may not pass over a signalling NaN.
+    let sizes = vector.iter().map(|&component| T::as_double(component).abs()).filter(|size| !size.is_nan());
+    let largest = f64::from_bits(sizes.map(f64::to_bits).max().unwrap_or(0));
     let mut squares = Squares::empty(like.splat(largest));
     for &component in vector {
         squares.sum = squares.sum + squares.square(like.splat(T::as_double(component)));
