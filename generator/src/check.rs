@@ -38,6 +38,7 @@ pub fn check(workspace: &Workspace, selection: &Selection) -> Result<Report> {
         let reason = match freshness {
             Freshness::Fresh => None,
             Freshness::SpecChanged => Some("its ranges or claims have changed"),
+            Freshness::ScalarChanged => Some("the scalar calls' outputs have changed"),
             Freshness::OutputsChanged => Some("the function's outputs have changed"),
         };
         let list = if is_here { &mut report.failures } else { &mut report.warnings };

@@ -29,6 +29,8 @@ pub enum Freshness {
     Fresh,
     /// The outputs are the same, but the spec now asks for other ranges or claims.
     SpecChanged,
+    /// Its own outputs are the same, but those of the scalar calls are not. The site judges it by those.
+    ScalarChanged,
     OutputsChanged,
 }
 
@@ -107,7 +109,13 @@ impl<'a> Subject<'a> {
             unchanged = unchanged && (now == stored || self.results_of(input)?.contains(&stored));
         }
         self.evaluator.rest();
-        Ok(if unchanged { spec_freshness(self.function, record) } else { Freshness::OutputsChanged })
+        if !unchanged {
+            return Ok(Freshness::OutputsChanged);
+        }
+        Ok(match freshness_elsewhere(self.function, record)? {
+            Freshness::OutputsChanged => Freshness::ScalarChanged,
+            otherwise => otherwise,
+        })
     }
 }
 

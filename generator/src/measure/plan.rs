@@ -112,7 +112,7 @@ fn need(subject: &Subject, limit: Option<&Region>, request: &Request, stored: &[
             if has_changed { stale } else { Need::Nothing(Box::new(entry.clone())) }
         }
         // The outputs are the same, so the evidence must not get weaker.
-        Freshness::Fresh | Freshness::SpecChanged => {
+        Freshness::Fresh | Freshness::SpecChanged | Freshness::ScalarChanged => {
             Need::Measuring { effort: request.effort.max(record.effort), outdated: None }
         }
     })

@@ -88,6 +88,17 @@ fn a_changed_spec_is_measured_again_at_the_stored_effort() {
 }
 
 #[test]
+fn check_and_measure_notice_each_record_that_the_site_leaves_out() {
+    let folder = measured();
+    let sound = folder.read(SCALAR);
+    folder.edit_json(SCALAR, |file| file["records"][1]["scalar_fingerprint"] = json!("00"));
+    folder.run("site --out out").expect(0, "left out the stale record of exp f32 fast on scalar");
+    folder.run(&format!("check {EXP}")).expect(1, "the scalar calls' outputs have changed");
+    folder.run(&format!("measure {EXP} --tier fast --target scalar")).expect(0, "");
+    assert_eq!(folder.read(SCALAR), sound);
+}
+
+#[test]
 fn check_fails_on_a_broken_promise_and_on_a_stale_or_missing_record() {
     let folder = measured();
     let (check, sound) = (format!("check {EXP}"), folder.read(SCALAR));
