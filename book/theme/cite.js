@@ -19,17 +19,17 @@
     addEventListener('hashchange', reveal);
     reveal();
 
-    const name = () => document.querySelector('main h1').id;
+    /** The function's own page and its citations serve its page of other libraries too. */
+    const address = ending => new URL(`../functions/${document.querySelector('main h1').id}.${ending}`, location).href;
     let citations;
     const load = () => citations ??= new Promise((resolve, onerror) => {
-        document.head.append(make('script', { src: `${name()}.citations.js`, onload: () => resolve(window.citations), onerror }));
+        document.head.append(make('script', { src: address('citations.js'), onload: () => resolve(window.citations), onerror }));
     });
 
     /** A site that was built without its address has relative links, which a server's address completes. */
     function completed(text) {
         if (!location.protocol.startsWith('http')) return text;
-        const page = location.origin + location.pathname;
-        return text.replace(/(?<=[ {])([\w.+-]+\/)?functions\/\w+\.html(?=#[\w.-]+(\}\n\})?$)/, () => page);
+        return text.replace(/(?<=[ {])([\w.+-]+\/)?functions\/\w+\.html(?=#[\w.-]+(\}\n\})?$)/, () => address('html'));
     }
 
     function offer(title, text) {

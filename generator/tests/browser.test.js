@@ -100,6 +100,20 @@ inBrowser('a reader searches, filters, follows a figure and copies its citation'
     assert.equal(await copy(page, 'BibTeX'), ulpgen(...cite, '--format', 'bibtex'));
 });
 
+inBrowser("another library's figure leads to its worst input, and is cited alike from both pages", {}, async (page, open) => {
+    const anchor = '#f32-platform-sleef-u10-3.9.0-avx2';
+    const cite = ['cite', 'cosh', '--type', 'f32', '--target', 'sleef-u10-3.9.0-avx2', '--url', `${origin}/site`];
+    await open(`functions/cosh.html${anchor}`);
+    for (const folder of ['functions', 'others']) {
+        await page.waitForURL(`${origin}/site/${folder}/cosh.html${anchor}`);
+        await page.locator(':has(> :target) > .cite').click();
+        assert.equal(await copy(page, 'sentence'), ulpgen(...cite));
+        await page.getByRole('button', { name: 'Close' }).click();
+        if (folder === 'functions') await page.locator('td:has(> :target) > a[href]').click();
+    }
+    assert.match(await page.locator('tr:has(:target)').textContent(), /ulpgen eval cosh 0x.*sleef-u10/);
+});
+
 inBrowser('a promise can be cited from a file too', {}, async page => {
     await page.goto(`file://${scratch}/site/functions/exp.html`);
     await page.locator('td:has(#fast-f64-promise) .cite').click();
@@ -164,7 +178,7 @@ inBrowser('the largest function pages load under 500 kB, with every fold open', 
 
 inBrowser('every kind of page runs clean in the dark theme', { colorScheme: 'dark' }, async (page, open) => {
     const top = fs.readdirSync(path.join(scratch, 'site')).filter(name => name.endsWith('.html') && name !== '404.html');
-    for (const address of [...top, 'functions/ffs.html', 'targets/cuda.html']) await open(address);
+    for (const address of [...top, 'functions/ffs.html', 'others/cexp.html', 'targets/cuda.html']) await open(address);
     assert.equal(await page.evaluate(() => getComputedStyle(document.documentElement).colorScheme), 'dark');
 });
 

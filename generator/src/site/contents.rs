@@ -129,6 +129,10 @@ impl<'a> Contents<'a> {
         is_expected.then_some(Status::NotMeasured)
     }
 
+    pub fn has_other_libraries(&self, function: &Function) -> bool {
+        self.cells(function).any(|(_, of, status)| of.is_other_library() && matches!(status, Status::Measured(_)))
+    }
+
     /// Each cell of a function that has a status.
     pub fn cells(&self, function: &Function) -> impl Iterator<Item = (Type, Implementation<'_>, Status<'_>)> {
         let all = function.types().flat_map(|ty| self.implementations().map(move |of| (ty, of)));
@@ -139,6 +143,13 @@ impl<'a> Contents<'a> {
 /// A `platform` tier goes by its target's name alone.
 pub fn label(tier: Tier, targets: impl std::fmt::Display) -> String {
     if tier == Tier::Platform { targets.to_string() } else { format!("{tier} on {targets}") }
+}
+
+impl Implementation<'_> {
+    /// These grow in number with each version and CPU, so their details have a page of their own.
+    pub fn is_other_library(self) -> bool {
+        self.tier == Tier::Platform && self.target.listed.is_some()
+    }
 }
 
 impl Status<'_> {

@@ -46,6 +46,9 @@ pub fn write(contents: &Contents, function: &Function, pages: &Pages) -> Result<
         "sections": sections,
     });
     pages.render(&format!("functions/{name}.md"), "function.md", &page)?;
+    if contents.has_other_libraries(function) {
+        pages.render(&format!("others/{name}.md"), "others.md", &page)?;
+    }
     pages.write(&format!("functions/{name}.citations.js"), citations(contents, function)?)
 }
 

@@ -30,6 +30,7 @@ use serde_json::json;
 use self::contents::Contents;
 use crate::edition::Edition;
 use crate::files;
+use crate::function::Function;
 use crate::record::Entry;
 use crate::workspace::Workspace;
 
@@ -51,6 +52,10 @@ pub fn build(workspace: &Workspace, entries: &[Entry], edition: &Edition, out: &
     let mut config = mdbook_driver::config::Config::from_disk(scratch.path().join("book.toml"))?;
     config.book.title = Some(format!("{} Math API", edition.name));
     edition.address().map_or(Ok(()), |address| config.set("output.html.site-url", address))?;
+    if pages.folder.join("others").exists() {
+        // A search for a function is to find its own page.
+        config.set("output.html.search.chapter.others.enable", false)?;
+    }
     let book = MDBook::load_with_config(scratch.path(), config)?;
     book.build().context("mdBook could not build the site")?;
     let built = book.build_dir_for("html");
@@ -103,9 +108,10 @@ fn write_pages(contents: &Contents, releases: &[String], pages: &Pages) -> Resul
         speed::write(contents, pages)?;
         manual = Some(fs::read_to_string(pages.folder.join("SUMMARY.md"))?);
     }
+    let chapter = |it: &Function| json!({ "name": it.name(), "has_others": contents.has_other_libraries(it) });
     let families = contents
         .families()
-        .map(|all| json!({ "name": all[0].family, "functions": all.iter().map(|it| it.name()).collect_vec() }));
+        .map(|all| json!({ "name": all[0].family, "functions": all.iter().map(chapter).collect_vec() }));
     let summary = json!({
         "families": families.collect_vec(),
         "types": cells::FLOATS,

@@ -1,5 +1,7 @@
 //! The evidence on one function in one type: the targets side by side, their plots, and each one's worst inputs.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use itertools::Itertools;
 use serde::Serialize;
@@ -24,6 +26,13 @@ pub struct Section {
     side_by_side: Table,
     unsupported: Vec<String>,
     not_measured: Vec<String>,
+    own: Part,
+    others: Option<Part>,
+}
+
+/// What one page shows of some of the targets.
+#[derive(Serialize)]
+struct Part {
     plots: Vec<Plots>,
     heat_maps: Vec<Image>,
     details: Vec<Details>,
@@ -55,6 +64,9 @@ struct Details {
     command: String,
 }
 
+/// Writes a named plot beside the page that shows it.
+type Save<'a> = &'a dyn Fn(&str, String) -> Result<()>;
+
 /// Records of one tier that have the same figures, on one or more targets.
 struct Group<'a> {
     of: Implementation<'a>,
@@ -80,14 +92,10 @@ pub fn section(cells: Cells, function: &Function, ty: Type, pages: &Pages) -> Re
         let tiers = all.chunk_by(|a, b| a.0 == b.0);
         tiers.map(|same| format!("{} on {}", same[0].0, same.iter().map(|it| &it.1).join(", "))).collect()
     };
-    // A record of one range is plotted only where there is nothing wider.
-    let has_whole = groups.iter().any(|group| group.record().range.is_none());
-    let plotted = groups.iter().filter(|group| group.record().range.is_none() || !has_whole);
-    // Records with the same outputs differ only in how hard they were tried.
-    let plotted = plotted.sorted_by_key(|it| (it.of.tier, it.of.tier != Tier::Platform && !it.is_exhaustive()));
-    let plotted = plotted
-        .unique_by(|it| (it.of.tier, it.record().fingerprint.0, (it.of.tier == Tier::Platform).then(|| it.label())));
-    let plotted = plotted.collect_vec();
+    let (others, own): (Vec<_>, Vec<_>) = groups.iter().partition(|group| group.of.is_other_library());
+    let part = |groups: &[&Group], folder: &str| {
+        part(contents, function, ty, groups, &|file, svg| pages.write(&format!("{folder}/{file}"), svg))
+    };
     Ok(Section {
         ty,
         ranges: function
@@ -99,8 +107,23 @@ pub fn section(cells: Cells, function: &Function, ty: Type, pages: &Pages) -> Re
         side_by_side: side_by_side(cells, function, ty, &groups),
         unsupported: by_tier(unsupported),
         not_measured: by_tier(not_measured),
-        plots: plots(function, ty, &plotted, pages)?,
-        heat_maps: heat_maps(function, ty, &plotted, pages)?,
+        own: part(&own, "functions")?,
+        others: (!others.is_empty()).then(|| part(&others, "others")).transpose()?,
+    })
+}
+
+fn part(contents: &Contents, function: &Function, ty: Type, groups: &[&Group], save: Save) -> Result<Part> {
+    // A record of one range is plotted only where there is nothing wider.
+    let has_whole = groups.iter().any(|group| group.record().range.is_none());
+    let plotted = groups.iter().copied().filter(|group| group.record().range.is_none() || !has_whole);
+    // Records with the same outputs differ only in how hard they were tried.
+    let plotted = plotted.sorted_by_key(|it| (it.of.tier, it.of.tier != Tier::Platform && !it.is_exhaustive()));
+    let plotted = plotted
+        .unique_by(|it| (it.of.tier, it.record().fingerprint.0, (it.of.tier == Tier::Platform).then(|| it.label())));
+    let plotted = plotted.collect_vec();
+    Ok(Part {
+        plots: plots(function, ty, &plotted, save)?,
+        heat_maps: heat_maps(function, ty, &plotted, save)?,
         details: groups.iter().map(|group| group.details(contents)).collect(),
     })
 }
@@ -130,27 +153,35 @@ fn side_by_side(cells: Cells, function: &Function, ty: Type, groups: &[Group]) -
     let mut table = Table::new("boxed", header);
     for group in groups {
         let (own, record) = (group.members[0], group.record());
-        let figure = |it: &Evidence| cells::error(it).link(format!("#{}", it.anchor()));
+        // Every figure's anchor is on this page, even if its details are not.
+        let is_apart = group.of.is_other_library();
+        let page = if is_apart { format!("../others/{}.html", function.name()) } else { String::new() };
+        let figure = |it: &Evidence| cells::error(it).link(format!("{page}#{}", it.anchor()));
+        let anchored = |cell: Cell, it: &Evidence| if is_apart { cell.anchor(&it.anchor()) } else { cell };
         let whole = cells::qualified(figure(&own[0]).badge(record.all.method), &own[0]);
         let whole = cells.with_breach(cells::with_limit(whole, function, ty, group.of, own), own);
         let ranges = names.clone().map(|name| match own.iter().find(|it| it.scope == Scope::Named(name)) {
-            Some(it) => cells::with_clipping(cells::qualified(figure(it), it), it),
+            Some(it) => anchored(cells::with_clipping(cells::qualified(figure(it), it), it), it),
             None => Cell::text("–"),
         });
         let failed = record.properties.iter().filter(|it| it.counter_example.is_some()).map(|it| it.property);
         let failed = Cell::default().each(failed, Cell::note);
-        table.row(Cell::text(group.label()), [whole].into_iter().chain(ranges).chain([failed]));
+        let former = own.iter().filter(|it| matches!(it.scope, Scope::Former(_)));
+        let cells = [anchored(whole, &own[0])].into_iter().chain(ranges).chain([failed]);
+        table.row(Cell::text(group.label()).each(former, anchored), cells);
     }
     table
 }
 
-/// One of each tier goes in the first plots, in its tier's colour. The rest follow, beside others of like size.
-fn plots(function: &Function, ty: Type, groups: &[&Group], pages: &Pages) -> Result<Vec<Plots>> {
+/// Our first of each tier goes in the first plots, in its tier's colour. The rest follow, beside others of like size.
+fn plots(function: &Function, ty: Type, groups: &[&Group], save: Save) -> Result<Vec<Plots>> {
     let Some((axis, along)) = function.plotted_axis(ty) else { return Ok(Vec::new()) };
-    let tiers = groups.chunk_by(|a, b| a.of.tier == b.of.tier);
-    let leading = tiers.clone().map(|same| (same[0], COLOURS[same[0].of.tier as usize])).collect_vec();
-    let rest = tiers.flat_map(|same| &same[1..]).sorted_by_key(|it| (it.of.tier, it.record().all.max_ulp.0.to_bits()));
-    let rest = rest.copied().zip(COLOURS.into_iter().cycle()).collect_vec();
+    let mut led = BTreeSet::new();
+    let (leading, rest): (Vec<&Group>, Vec<_>) =
+        groups.iter().partition(|it| !it.of.is_other_library() && led.insert(it.of.tier));
+    let leading = leading.into_iter().map(|it| (it, COLOURS[it.of.tier as usize])).collect_vec();
+    let rest = rest.into_iter().sorted_by_key(|it| (it.of.tier, it.record().all.max_ulp.0.to_bits()));
+    let rest = rest.zip(COLOURS.into_iter().cycle()).collect_vec();
 
     let x = &function.arguments[axis];
     let others = function.arguments.iter().filter(|&other| other != x).join(", ");
@@ -176,7 +207,7 @@ fn plots(function: &Function, ty: Type, groups: &[&Group], pages: &Pages) -> Res
             let number = if index == 0 { String::new() } else { format!("-{index}") };
             let alt = format!("{caption} In ULP, the largest of all is {peaks}.");
             let image = Image { file: format!("{}-{ty}-{view}{number}.svg", function.name()), caption, alt };
-            pages.write(&format!("functions/{}", image.file), chart.finish(&image.caption)).map(|()| image)
+            save(&image.file, chart.finish(&image.caption)).map(|()| image)
         });
         let legend = series.iter().map(|&(group, colour)| (group.label(), colour)).collect();
         Ok(Plots { legend, images: images.collect::<Result<_>>()? })
@@ -185,14 +216,14 @@ fn plots(function: &Function, ty: Type, groups: &[&Group], pages: &Pages) -> Res
     sets.enumerate().map(set).collect()
 }
 
-fn heat_maps(function: &Function, ty: Type, groups: &[&Group], pages: &Pages) -> Result<Vec<Image>> {
+fn heat_maps(function: &Function, ty: Type, groups: &[&Group], save: Save) -> Result<Vec<Image>> {
     let of_planes = groups.iter().filter(|group| !group.record().plots.plane.is_empty());
     let draw = |group: &&Group| {
         let (record, target) = (group.record(), group.of.target.name());
         let file = format!("{}-{ty}-plane-{}-{target}.svg", function.name(), record.tier);
         let caption = format!("The largest error over the plane, by sign and magnitude: {}.", group.label());
         let svg = heat_map::heat_map(ty, &function.arguments, &record.plots.plane, &caption);
-        pages.write(&format!("functions/{file}"), svg)?;
+        save(&file, svg)?;
         Ok(Image { file, alt: format!("{caption} The largest of all is {} ULP.", record.all.max_ulp), caption })
     };
     of_planes.map(draw).collect()
