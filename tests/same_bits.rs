@@ -151,6 +151,19 @@ fn the_highest_orders_and_the_longest_divisions_end() {
     assert_same_bits(calls.as_flattened(), |_, format| format == Format::F64);
 }
 
+#[test]
+fn a_slice_that_is_long_enough_to_be_prefetched() {
+    let calls: Vec<_> = (0..300_001).map(|row| [Value::Near(f64::from(row) / 1e4); 4]).collect();
+    assert_same_bits(&calls, |function, _| ["exp", "hypot", "sincos"].contains(&function.name));
+}
+
+#[test]
+fn the_emulated_fma_rounds_once_where_some_c_libraries_do_not() {
+    let fma = FUNCTIONS.iter().find(|function| function.name == "fma").unwrap();
+    let call = [0x9700_0800, 0x1cff_f001, 0x0001_0002, 0].map(Value::Bits);
+    assert_eq!(run(fma, fma.accurate, Format::F32, &[call]), vec![[Some(0x0001_0001)]; forms().len()]);
+}
+
 proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 64, ..Config::default() })]
 

@@ -29,6 +29,10 @@ pub trait Isa: Simd {
         if Self::HAS_FMA { a.mul_add_precise(b, c) } else { emulated(a, b, c) }
     }
 
+    /// Asks for the cache line at `address`, which need not be valid.
+    #[inline(always)]
+    fn prefetch(self, _address: *const u8) {}
+
     /// From the bits of `f16` numbers. The length is a multiple of a vector's.
     #[inline(always)]
     fn widen_f16(self, values: &[u16], wide: &mut [f32]) {
@@ -157,28 +161,4 @@ fn enter<S: Isa, W: OnIsa>(isa: S, work: W) -> W::Output {
 #[inline(never)]
 fn enter_baseline<W: OnIsa>(level: Level, work: W) -> W::Output {
     enter(BASELINE(level).expect("the target's own instruction set"), work)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::lanes::{Lanes, Scalar};
-
-    struct MulAdd([f32; 3]);
-
-    impl OnIsa for MulAdd {
-        type Output = u32;
-
-        fn run<S: Isa>(self, isa: S) -> u32 {
-            let [a, b, c] = self.0.map(|value| Scalar(value, isa));
-            a.mul_add(b, c).0.to_bits()
-        }
-    }
-
-    #[test]
-    fn the_emulated_fma_rounds_once_where_some_c_libraries_do_not() {
-        let operands = [0x9700_0800, 0x1cff_f001, 0x0001_0002].map(f32::from_bits);
-        assert_eq!(enter_baseline(Level::baseline(), MulAdd(operands)), 0x0001_0001);
-        assert_eq!(Backend::best().run(MulAdd(operands)), 0x0001_0001);
-    }
 }
