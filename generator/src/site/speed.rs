@@ -30,6 +30,7 @@ pub fn write(contents: &Contents, pages: &Pages) -> Result<()> {
         Ok(json!({
             "id": TargetName::from_words(&run.cpu),
             "cpu": run.cpu,
+            "is_current": run.is_current(),
             "contenders": contenders,
             "goals": goals(run),
             "speed_ups": speed_ups(contents, run),
@@ -52,6 +53,7 @@ pub fn headline(contents: &Contents, tier: Tier) -> Cell {
     Cell::figure(means)
         .link(format!("timings.html#{}", TargetName::from_words(&run.cpu)))
         .note(format!("the mean over the fastest of {peers}, and {:.2}× at worst, on {}", worst.worst_ratio, run.cpu))
+        .each((!run.is_current()).then_some("timed before the library's last change"), Cell::note)
 }
 
 fn goals(run: &Run) -> Table {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressIterator};
 use itertools::Itertools;
-use ulpwise::registry::{Column, Style};
+use ulpwise::registry::{Column, SOURCE_HASH, Style};
 
 use super::contender::{self, Contender, Peers};
 use super::record::{Case, IN_CACHE, IN_MEMORY, Inputs, Mode, Run};
@@ -50,7 +50,13 @@ pub fn run(workspace: &Workspace, selection: &Selection, lengths: &[usize]) -> R
         }
     }
     ensure!(!cases.is_empty(), "nothing that can be timed has those types, tiers and targets");
-    Ok(Run { format: FORMAT, cpu: cpu(), targets: targets.into_iter().sorted().dedup().collect(), cases })
+    Ok(Run {
+        format: FORMAT,
+        cpu: cpu(),
+        source: Some(SOURCE_HASH.to_owned()),
+        targets: targets.into_iter().sorted().dedup().collect(),
+        cases,
+    })
 }
 
 fn functions<'a>(workspace: &'a Workspace, selection: &Selection) -> Result<Vec<&'a Function>> {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use ulpwise::registry::SOURCE_HASH;
 
 use crate::files::{self, MEBIBYTE, Source};
 use crate::function::Tier;
@@ -37,6 +38,9 @@ named_enum! {
 pub struct Run {
     pub format: u32,
     pub cpu: String,
+    /// The hash of the library's source, if every case was timed on the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
     /// Every target that a timing names, with its version.
     pub targets: Vec<Identity>,
     pub cases: Vec<Case>,
@@ -91,6 +95,10 @@ impl Run {
         data.join("speed").join(format!("{}.json", TargetName::from_words(&self.cpu)))
     }
 
+    pub fn is_current(&self) -> bool {
+        self.source.as_deref() == Some(SOURCE_HASH)
+    }
+
     /// Replaces the same cases of this CPU's record, and keeps its others.
     pub fn save(&self, data: &Path) -> Result<()> {
         let (_lock, path) = (files::lock(&data.join("speed"))?, self.path(data));
@@ -101,8 +109,10 @@ impl Run {
         let is_timed =
             |target: &&Identity| cases.iter().flat_map(|case| &case.timings).any(|it| it.target == target.name);
         let targets = runs().flat_map(|run| &run.targets).filter(is_timed).unique_by(|target| &target.name);
-        let merged =
-            Self { targets: targets.cloned().sorted().collect(), cases, format: self.format, cpu: self.cpu.clone() };
+        let is_of_one_source = cases.len() == self.cases.len() || runs().all(|run| run.source == self.source);
+        let source = self.source.clone().filter(|_| is_of_one_source);
+        let targets = targets.cloned().sorted().collect();
+        let merged = Self { targets, cases, source, format: self.format, cpu: self.cpu.clone() };
         files::write_whole(&path, files::to_json(&merged)?.as_bytes())
     }
 }
@@ -125,8 +135,8 @@ pub fn parse(source: &Source) -> Result<Run> {
     Ok(run)
 }
 
-/// One run for each CPU that has been timed.
+/// One run for each CPU that has been timed, with those of the present source first.
 pub fn load(data: &Path) -> Result<Vec<Run>> {
     let paths = files::find(&data.join("speed"), 1, "json")?;
-    paths.iter().map(|path| read(path)).collect()
+    paths.iter().map(|path| read(path)).process_results(|runs| runs.sorted_by_key(|run| !run.is_current()).collect())
 }

@@ -1,7 +1,7 @@
 //! One case being timed: its buffers, its contenders and their rounds.
 
 use std::hint::black_box;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
@@ -17,6 +17,8 @@ use crate::number::{Row, Type};
 const DISTINCT: usize = 1 << 18;
 /// How many numbers apart another implementation's result may be from ours, before it counts as wrongly called.
 const TOLERANCE: u64 = 64;
+/// After scalar code, Intel's CPUs run wide vectors at a quarter of their speed for some 20 microseconds.
+const WAKING: Duration = Duration::from_micros(100);
 
 pub struct Trial {
     /// With no timings yet.
@@ -89,6 +91,10 @@ impl Trial {
         let mut results = self.results.iter_mut().map(Buffer::bytes_mut).collect_vec();
         // A short slice is repeated, so that reading the clock does not count.
         let (length, repeats) = (self.case.length, (IN_CACHE / self.case.length).max(1));
+        let woken = Instant::now() + WAKING;
+        while length <= IN_CACHE && Instant::now() < woken {
+            (self.contenders[0].call)(&arguments, &mut results);
+        }
         let calls = self.contenders.iter().map(|contender| &contender.call).chain([&self.copy]);
         for (call, rounds) in calls.zip(&mut self.rounds) {
             if length <= IN_CACHE {

@@ -75,6 +75,17 @@ fn a_run_replaces_its_own_cases_and_keeps_the_others() {
     let before = folder.snapshot("data");
     folder.run("bench --function sin --type f32 --length 7 --tier fast").expect(0, "not stored");
     assert_eq!(folder.snapshot("data"), before);
+
+    // A record is of the present source only if all its cases are.
+    let (data, is_current) = (folder.path("data"), || record::load(&folder.path("data")).unwrap()[0].is_current());
+    assert!(is_current());
+    record::Run { source: Some("0".to_owned()), ..stored.clone() }.save(&data).unwrap();
+    bench("exp");
+    assert!(!is_current());
+    folder.run("site --out out").expect(0, "");
+    assert!(folder.read("out/timings.html").contains("source has changed since"));
+    bench("exp,log");
+    assert!(is_current());
 }
 
 /// A contender whose results are wrong stops the run, so this calls each of them rightly too.
