@@ -36,7 +36,7 @@ crate::api::catalog! {
         sinh:    Unary Faithful ["sinhf"]             { accurate: lanes(sinh),    fast: fast_sinh,  platform: "sinh" }
         tanh:    Unary Faithful ["tanhf"]             { accurate: lanes(tanh),    fast: fast_tanh,  platform: "tanh" }
 
-        cbrt:  Unary  Faithful ["cbrtf"]                 { accurate: lanes(cbrt),  fast: fast_cbrt,  platform: "cbrt" }
+        cbrt:  Unary  Faithful ["cbrtf"]                 { accurate: lanes(cbrt),  fast: cbrt,       platform: "cbrt" }
         pow:   Binary Faithful ["powf", "__powf"]        { accurate: lanes(pow),   fast: fast_pow,   platform: "pow" }
         powi:  Power  Faithful ["powif"]                 { accurate: scalar(powi) }
         rcbrt: Unary  Faithful ["rcbrtf"]                { accurate: lanes(rcbrt) }

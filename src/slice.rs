@@ -1,6 +1,7 @@
 //! The one loop over slices, and the dispatch to an instruction set.
 
 use core::cmp::Ordering;
+use core::hint::black_box;
 use core::marker::PhantomData;
 use core::ops::Range;
 use core::{array, slice};
@@ -142,6 +143,22 @@ impl<'a, T: Copy, const IN: usize, const OUT: usize> Columns<'a, T, IN, OUT> {
         self.len
     }
 
+    /// Asks for what lies a page after these rows, since a CPU's own prefetching stops at the end of each page.
+    #[inline(always)]
+    fn prefetch_beyond(&self, isa: impl Isa, first: usize, count: usize) {
+        const PAGE: usize = 4096;
+        const LINE: usize = 64;
+        for line in 0..(count * size_of::<T>()).div_ceil(LINE) {
+            let ahead = first * size_of::<T>() + PAGE + line * LINE;
+            for column in self.arguments {
+                isa.prefetch(column.cast::<u8>().wrapping_add(ahead));
+            }
+            for column in self.results {
+                isa.prefetch(column.cast::<u8>().wrapping_add(ahead));
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn argument(&self, column: usize) -> &[T] {
         // SAFETY: the pointer came from a slice of `len` elements that `self` borrows, and writing needs `&mut self`.
@@ -230,6 +247,9 @@ impl<K: Kernel<IN, OUT>, C: Coding, const IN: usize, const OUT: usize> OnIsa for
 /// The most lanes that a kernel takes at once.
 pub const WIDEST: usize = 32;
 
+/// A column of up to this size is likely to be in a cache.
+const CACHED_BYTES: usize = 1 << 20;
+
 /// The whole vectors, then the rest through padded copies. Both passes share one copy of the kernel.
 #[inline(always)]
 fn map_vectors<K: Kernel<IN, OUT>, C: Coding, L: Wide<Float = C::Working>, const IN: usize, const OUT: usize>(
@@ -259,6 +279,15 @@ fn map_vectors<K: Kernel<IN, OUT>, C: Coding, L: Wide<Float = C::Working>, const
     }
 }
 
+/// LLVM aligns the registers that it spills only in a frame that holds something aligned. Otherwise they straddle cache
+/// lines, and one that straddles a page makes a kernel up to three times as slow.
+#[inline(always)]
+fn align_stack() {
+    #[repr(align(64))]
+    struct Line(#[expect(dead_code, reason = "an empty type would take no place")] u8);
+    black_box(&mut Line(0));
+}
+
 #[inline(never)]
 fn map_whole_vectors<K: Kernel<IN, OUT>, C: Coding, L: Wide<Float = C::Working>, const IN: usize, const OUT: usize>(
     isa: L::Isa,
@@ -269,10 +298,15 @@ fn map_whole_vectors<K: Kernel<IN, OUT>, C: Coding, L: Wide<Float = C::Working>,
         isa,
         #[inline(always)]
         move || {
+            align_stack();
             // By value, so that the compiler knows that storing a result does not move the pointers.
             let mut columns = Columns { ..*columns };
+            let is_long = columns.len * size_of::<C::Stored>() > CACHED_BYTES;
             for vector in 0..columns.len / L::LEN {
                 let lanes = vector * L::LEN..(vector + 1) * L::LEN;
+                if is_long {
+                    columns.prefetch_beyond(isa, lanes.start, L::LEN);
+                }
                 let mut arguments = [coding.load::<L>(isa, &columns.argument(0)[lanes.clone()]); IN];
                 for (column, argument) in arguments.iter_mut().enumerate().skip(1) {
                     *argument = coding.load(isa, &columns.argument(column)[lanes.clone()]);

@@ -11,4 +11,11 @@ pub trait Estimates: Lanes {
     fn rsqrt_estimate(self) -> Option<Self> {
         None
     }
+
+    /// Either of two values that serve alike. A back end with two vectors in flight takes one of each, so that two
+    /// units of the CPU share the work. What it does not take is never computed.
+    #[inline(always)]
+    fn either(self, _other: Self) -> Self {
+        self
+    }
 }

@@ -88,7 +88,7 @@ pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> 
     /// Finite, and at least the smallest normal number.
     #[inline(always)]
     fn is_positive_normal(self) -> Self::Mask {
-        self.ge(Self::Float::MIN_NORMAL) & self.lt(f64::INFINITY)
+        portable::is_positive_normal(self)
     }
 
     /// `value` in the lanes of `mask`, and `self` in the others.

@@ -74,6 +74,7 @@ impl<L: Wide> Lanes for Pair<L> {
         le(other) -> Self::Mask;
         eq(other) -> Self::Mask;
         is_sign_negative() -> Self::Mask;
+        is_positive_normal() -> Self::Mask;
         at_most(limit) -> Self;
         at_least(limit) -> Self;
     }
@@ -139,6 +140,11 @@ impl<L: Wide> Lanes for Pair<L> {
 
 impl<L: Wide> Estimates for Pair<L> {
     const HAS_LONG_LOOKUP: bool = L::HAS_LONG_LOOKUP;
+
+    #[inline(always)]
+    fn either(self, other: Self) -> Self {
+        Self(self.0, other.1)
+    }
 
     #[inline(always)]
     fn rsqrt_estimate(self) -> Option<Self> {

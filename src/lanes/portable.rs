@@ -24,3 +24,8 @@ pub fn split_any<L: Lanes>(x: L) -> (L, L) {
     );
     (m, k)
 }
+
+#[inline(always)]
+pub fn is_positive_normal<L: Lanes>(x: L) -> L::Mask {
+    x.ge(L::Float::MIN_NORMAL) & x.lt(f64::INFINITY)
+}

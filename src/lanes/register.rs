@@ -17,6 +17,11 @@ pub trait Register<S: Simd>: SimdFloat<S> {
         None
     }
 
+    #[inline(always)]
+    fn is_positive_normal(self) -> Option<Self::Mask> {
+        None
+    }
+
     /// The entries that the lanes' bit patterns index.
     #[inline(always)]
     fn lookup(self, table: &[Self::Element]) -> Option<Self> {

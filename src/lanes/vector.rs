@@ -188,6 +188,11 @@ impl<T: Float, S: Isa> Lanes for Vector<T, S> {
     }
 
     #[inline(always)]
+    fn is_positive_normal(self) -> Self::Mask {
+        self.0.is_positive_normal().unwrap_or(portable::is_positive_normal(self))
+    }
+
+    #[inline(always)]
     fn scale(self, n: Self) -> Self {
         Self::native_or(self.0.scale(n.0), portable::scale(self, n))
     }

@@ -3,13 +3,19 @@
 use core::arch::x86_64::*;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Avx2, Avx512, f32x8, f32x16, f64x2, f64x4, f64x8, u16x8, u16x16};
+use fearless_simd::{Avx2, Avx512, f32x8, f32x16, f64x2, f64x4, f64x8, mask32x16, mask64x8, u16x8, u16x16};
 
 use super::Isa;
 use super::register::Register;
 
-macro_rules! f16_conversions {
+macro_rules! memory_operations {
     ($isa:ident $wide:ident $short:ident $widen:ident $narrow:ident) => {
+        #[inline(always)]
+        fn prefetch(self, address: *const u8) {
+            // SAFETY: every x86-64 CPU has SSE, and a prefetch neither faults nor reads for the program.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
+        }
+
         #[inline(always)]
         fn widen_f16(self, values: &[u16], wide: &mut [f32]) {
             fearless_simd::kernel!(
@@ -45,7 +51,7 @@ impl Isa for Avx2 {
     type F32 = f32x8<Self>;
     type F64 = f64x4<Self>;
 
-    f16_conversions!(Avx2 f32x8 u16x8 _mm256_cvtph_ps _mm256_cvtps_ph);
+    memory_operations!(Avx2 f32x8 u16x8 _mm256_cvtph_ps _mm256_cvtps_ph);
 }
 
 impl Isa for Avx512 {
@@ -55,7 +61,7 @@ impl Isa for Avx512 {
     type F32 = f32x16<Self>;
     type F64 = f64x8<Self>;
 
-    f16_conversions!(Avx512 f32x16 u16x16 _mm512_cvtph_ps _mm512_cvtps_ph);
+    memory_operations!(Avx512 f32x16 u16x16 _mm512_cvtph_ps _mm512_cvtps_ph);
 }
 
 /// Runs intrinsics on the named registers, which all have the type `$vector`, as does the result.
@@ -159,9 +165,21 @@ fn repeated<S: Simd, V: SimdFloat<S>>(mut register: V, table: &[V::Element], fir
 
 macro_rules! avx512 {
     ($vector:ident: $min:ident $max:ident $to_bits:ident $permute:ident $permute_two:ident $scale:ident
-        $significand:ident $exponent:ident $rsqrt:ident $half:ident) => {
+        $significand:ident $exponent:ident $rsqrt:ident $classify:ident $mask:ident $half:ident) => {
         impl Register<Avx512> for $vector<Avx512> {
             limits!(Avx512 $vector $min $max);
+
+            /// It is the one class that the instruction cannot name.
+            #[inline(always)]
+            fn is_positive_normal(self) -> Option<Self::Mask> {
+                fearless_simd::kernel!(
+                    #[inline(always)]
+                    fn is_in_a_class(isa: Avx512, x: $vector<Avx512>) -> $mask<Avx512> {
+                        $classify::<0xff>(x.into()).simd_into(isa)
+                    }
+                );
+                Some(!is_in_a_class(self.simd, self))
+            }
 
             /// Each half as on AVX2.
             #[inline(always)]
@@ -208,6 +226,6 @@ macro_rules! avx512 {
 }
 
 avx512!(f32x16: _mm512_min_ps _mm512_max_ps _mm512_castps_si512 _mm512_permutexvar_ps _mm512_permutex2var_ps
-    _mm512_scalef_ps _mm512_getmant_ps _mm512_getexp_ps _mm512_rsqrt14_ps f32x8);
+    _mm512_scalef_ps _mm512_getmant_ps _mm512_getexp_ps _mm512_rsqrt14_ps _mm512_fpclass_ps_mask mask32x16 f32x8);
 avx512!(f64x8: _mm512_min_pd _mm512_max_pd _mm512_castpd_si512 _mm512_permutexvar_pd _mm512_permutex2var_pd
-    _mm512_scalef_pd _mm512_getmant_pd _mm512_getexp_pd _mm512_rsqrt14_pd f64x4);
+    _mm512_scalef_pd _mm512_getmant_pd _mm512_getexp_pd _mm512_rsqrt14_pd _mm512_fpclass_pd_mask mask64x8 f64x4);

@@ -94,6 +94,12 @@ fn fast_exp_of_reduced<L: Lanes>(r: L) -> L {
     r.mul_add(polynomial(r, FAST_EXP.of::<L>()), 1.0)
 }
 
+/// `value * 2^n`, for a `value` under 4. One that must vanish is zeroed first, since Intel's CPUs take 100 ns to underflow.
+#[inline(always)]
+pub fn scale_or_vanish<L: Lanes>(value: L, n: L) -> L {
+    value.except(n.lt(-f64::from(L::Float::BIAS + L::Float::FRACTION_BITS as i32 + 2)), 0.0).scale(n)
+}
+
 /// A polynomial and no table, which costs less than a look-up on AVX2 and NEON.
 ///
 /// Budget: 0.95 ULP. A subnormal result is rounded twice, but at half the weight or less: 0.5 + 0.95 / 2.
@@ -106,7 +112,7 @@ pub fn exp<L: Lanes>(x: L) -> L {
         #[inline(always)]
         || {
             let reduced = Ln2Reduction::new(x.within(EXP_SATURATES.of::<L>()), 0);
-            [reduced.exp().scale(reduced.n)]
+            [scale_or_vanish(reduced.exp(), reduced.n)]
         },
     );
     result

@@ -1,7 +1,7 @@
 //! `exp2` and `exp10`.
 
 use super::tables::{EXP2, FAST_EXP2, LN_10};
-use super::{EXP_SATURATES, EXP_STAYS_NORMAL, Stepped};
+use super::{EXP_SATURATES, EXP_STAYS_NORMAL, Stepped, scale_or_vanish};
 use crate::lanes::{Float, Lanes};
 use crate::numeric::{nearest_integer, polynomial};
 
@@ -23,7 +23,7 @@ pub fn exp2<L: Lanes>(x: L) -> L {
         || {
             let x = x.within(EXP_SATURATES.of::<L>());
             let r = x - x.round();
-            [r.mul_add(polynomial(r, EXP2.of::<L>()), 1.0).scale(x.round())]
+            [scale_or_vanish(r.mul_add(polynomial(r, EXP2.of::<L>()), 1.0), x.round())]
         },
     );
     result
@@ -45,7 +45,7 @@ pub fn exp10<L: Lanes>(x: L) -> L {
         #[inline(always)]
         || {
             let exp = Stepped::decimal(x.within(EXP_SATURATES.of::<L>() / 4.0));
-            [exp.significand().scale(exp.n.floor())]
+            [scale_or_vanish(exp.significand(), exp.n.floor())]
         },
     );
     result

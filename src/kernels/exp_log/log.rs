@@ -2,7 +2,7 @@
 //!
 //! `1 / c` has so few bits that `r` is exact. On both sides of 1, `2^k c` is 1, so nothing cancels.
 
-use super::log_series::log1p_by_series;
+use super::log_series::{log_by_series, log1p_by_series, log2_by_series, log10_by_series};
 use super::tables::{
     INVERSES, LN_CURVE, LN_HI, LN_LO, LOG2_CURVE, LOG2_E, LOG2_HI, LOG2_LO, LOG10_CURVE, LOG10_E, LOG10_HI, LOG10_LO,
 };
@@ -66,6 +66,39 @@ pub fn log2<L: Lanes>(x: L) -> L {
 #[inline(always)]
 pub fn log10<L: Lanes>(x: L) -> L {
     log_in_base(x, [LOG10_HI, LOG10_LO], LOG10_E.of::<L>(), LOG10_CURVE)
+}
+
+/// Where a look-up is cheap, no series is quicker than the accurate kernel.
+#[inline(always)]
+pub fn fast_log<L: Estimates>(x: L) -> L {
+    if L::HAS_LONG_LOOKUP { log(x) } else { log_by_series(x) }
+}
+
+/// The linear term is in one word. Budget, in ULP: its slope 0.4, the inner sum 1, the product 0.5, the last sum 0.5.
+#[inline(always)]
+fn fast_log_in_base<L: Lanes>(x: L, points: [Table; 2], slope: f64, curve: Polynomial) -> L {
+    let (m, k) = x.split_positive();
+    let index = locate(m);
+    let (r, point) = (m.mul_add(L::lookup(INVERSES, index), -1.0), log_of_point(k, index, points));
+    point.hi + r.mul_add(r.mul_add(polynomial(r, curve.of::<L>()), slope), point.lo)
+}
+
+#[inline(always)]
+pub fn fast_log2<L: Estimates>(x: L) -> L {
+    if L::HAS_LONG_LOOKUP {
+        fast_log_in_base(x, [LOG2_HI, LOG2_LO], LOG2_E.of::<L>()[0], LOG2_CURVE)
+    } else {
+        log2_by_series(x)
+    }
+}
+
+#[inline(always)]
+pub fn fast_log10<L: Estimates>(x: L) -> L {
+    if L::HAS_LONG_LOOKUP {
+        fast_log_in_base(x, [LOG10_HI, LOG10_LO], LOG10_E.of::<L>()[0], LOG10_CURVE)
+    } else {
+        log10_by_series(x)
+    }
 }
 
 /// `r` and `k ln 2 + ln c` for `1 + y`, which is positive and under a quarter of the largest number.

@@ -1,6 +1,6 @@
 //! Logarithms without a table: with `x = 2^k (1 + f)` and `s = f / (2 + f)`, `ln x = k ln 2 + 2 atanh(s)`.
 //!
-//! They serve the fast tier, and the kernels that go on to compute with a logarithm in two words.
+//! They serve the fast tier where a look-up is dear, and the kernels that go on to compute with a logarithm in two words.
 
 use core::f64::consts::FRAC_1_SQRT_2;
 
@@ -54,13 +54,13 @@ fn fast_log_of_reduced<L: Lanes>(f: L, two_plus_f: L) -> L {
 
 /// Budget, in ULP: `ln m` 1.2, the one-word `ln 2` 0.4, the last step 0.5. Total 2.1.
 #[inline(always)]
-pub fn fast_log<L: Lanes>(x: L) -> L {
+pub(super) fn log_by_series<L: Lanes>(x: L) -> L {
     let (m, k) = x.split_normal(FRAC_1_SQRT_2);
     k.mul_add(LN_2.of::<L>()[0], fast_log_of_reduced(m - 1.0, m + 1.0))
 }
 
 /// `ln(1 + y) + small`, for `1 + y` under half the largest number. With `w = 2^-k`, `f = y w + (w - 1)`, which is `y` itself
-/// around zero. Budget, in ULP: that of [`fast_log`], and 0.25 for `f`.
+/// around zero. Budget, in ULP: that of [`log_by_series`], and 0.25 for `f`.
 #[inline(always)]
 pub(super) fn log1p_by_series<L: Lanes>(y: L, small: L) -> L {
     let sum = y + 1.0;
@@ -72,14 +72,14 @@ pub(super) fn log1p_by_series<L: Lanes>(y: L, small: L) -> L {
 
 /// Budget, in ULP: `ln m` 1.75, the constant 0.25, the last step 0.5. Total 2.5.
 #[inline(always)]
-pub fn fast_log2<L: Lanes>(x: L) -> L {
+pub(super) fn log2_by_series<L: Lanes>(x: L) -> L {
     let (m, k) = x.split_normal(FRAC_1_SQRT_2);
     fast_log_of_reduced(m - 1.0, m + 1.0).mul_add(LOG2_E.of::<L>()[0], k)
 }
 
 /// Budget, in ULP: `ln m` 1.05, the constants 1.25, two roundings 1. Total 3.3.
 #[inline(always)]
-pub fn fast_log10<L: Lanes>(x: L) -> L {
+pub(super) fn log10_by_series<L: Lanes>(x: L) -> L {
     let (m, k) = x.split_normal(FRAC_1_SQRT_2);
     k.mul_add(LOG10_2.of::<L>()[0], fast_log_of_reduced(m - 1.0, m + 1.0) * LOG10_E.of::<L>()[0])
 }

@@ -1,8 +1,8 @@
 //! Lengths in two to four dimensions. An infinite component wins over a NaN.
 
 use super::squares::Squares;
-use crate::lanes::{Estimates, Float, Lanes, power_of_two};
-use crate::numeric::{DoubleWord, sign_of_sum};
+use crate::lanes::{Estimates, Float, Lanes, PerType, power_of_two};
+use crate::numeric::{DoubleWord, Polynomial, polynomial, sign_of_sum};
 
 #[inline(always)]
 fn length<L: Lanes, const N: usize>(components: [L; N]) -> L {
@@ -17,17 +17,31 @@ fn inverse_length<L: Lanes, const N: usize>(components: [L; N]) -> L {
     inverse.except(squares.sum.hi.eq(0.0), f64::INFINITY).except(squares.is_infinite(), 0.0)
 }
 
-/// The root of the rounded sum, and one of Newton's steps. The step is good to `2^-13` of itself, so where that leaves no
+/// `sqrt(square)` from the estimate of its inverse, by the series of `(1 - e)^(-1/2)`. On Intel's CPUs the instruction
+/// for a root takes four times as long.
+///
+/// Budget, in ULP: the first product 0.5, the series 0.6, the last step 0.5.
+#[inline(always)]
+fn root_by_series<L: Lanes>(square: L, inverse: L) -> L {
+    const SERIES: Polynomial = PerType { f32: &[0.5], f64: &[0.5, 0.375, 0.3125] };
+    let rough = square * inverse;
+    let e = (-rough).mul_add(inverse, 1.0);
+    (rough * e).mul_add(polynomial(e, SERIES.of::<L>()), rough)
+}
+
+/// A root of the rounded sum, and one of Newton's steps. The step is good to `2^-13` of itself, so where that leaves no
 /// doubt the result is correctly rounded, and the same with the estimate or without it.
 #[inline(always)]
 pub fn hypot<L: Estimates>(x: L, y: L) -> L {
+    const ROOTS_ARE_SLOW: PerType<bool> = PerType { f32: false, f64: true };
     let (large, small) = (x.abs().at_least(y.abs()), y.abs().at_most(x.abs()));
     let square = DoubleWord::product(large, large);
     let sum = DoubleWord::product_plus(small, small, square.hi);
     let root = sum.hi.sqrt();
-    let inverse = match sum.hi.rsqrt_estimate() {
-        Some(estimate) => estimate,
-        None => x.splat(1.0) / root,
+    let (root, inverse) = match sum.hi.rsqrt_estimate() {
+        Some(inverse) if ROOTS_ARE_SLOW.of::<L>() => (root.either(root_by_series(sum.hi, inverse)), inverse),
+        Some(inverse) => (root, inverse),
+        None => (root, x.splat(1.0) / root),
     };
     let two_steps = ((-root).mul_add(root, sum.hi) + (sum.lo + square.lo)) * inverse;
     let doubt = power_of_two(-14);
@@ -64,10 +78,14 @@ fn hypot_of_any<L: Lanes>(x: L, y: L) -> L {
     (rounded * squares.unit).except(squares.is_infinite(), f64::INFINITY)
 }
 
-/// Budget, in ULP: the sum 0.7, the root 0.5.
+/// Budget, in ULP: the sum 0.7, the root 1.6.
 #[inline(always)]
-pub fn fast_hypot<L: Lanes>(x: L, y: L) -> L {
-    x.mul_add(x, y * y).sqrt()
+pub fn fast_hypot<L: Estimates>(x: L, y: L) -> L {
+    let sum = x.mul_add(x, y * y);
+    match sum.at_least(L::Float::MIN_NORMAL).rsqrt_estimate() {
+        Some(inverse) => root_by_series(sum, inverse),
+        None => sum.sqrt(),
+    }
 }
 
 #[inline(always)]

@@ -16,25 +16,26 @@ fn rsqrt_from_bits<L: Lanes>(x: L) -> L {
     y * polynomial(x * y * y, RSQRT.of::<L>())
 }
 
-/// `y` is cut to half the precision, so that its square is exact. Budget, in ULP: the series 0.03, the last step 0.5.
+/// `y` is cut so short that its square is exact, even where that is subnormal.
+///
+/// Budget, in ULP: the series 0.08, the last step 0.5.
 #[inline(always)]
-fn rsqrt_of_moderate<L: Lanes>(x: L) -> L {
-    let dropped = L::Float::FRACTION_BITS / 2 + 1;
+fn rsqrt_of_normal<L: Lanes>(x: L) -> L {
+    let dropped = PerType { f32: 14, f64: 28 }.of::<L>();
     let y = L::from_bits(rsqrt_from_bits(x).to_bits() >> dropped << dropped);
     let e = (-x).mul_add(y * y, 1.0);
     (y * e).mul_add(polynomial(e, RSQRT_CORRECTION.of::<L>()), y)
 }
 
-/// It needs no division or square root, which are slow on many CPUs. The rare path is for `x` or `1 / x` not normal.
+/// It needs no division or square root, which are slow on many CPUs. The rare path lifts a subnormal `x`.
 #[inline(always)]
 pub fn rsqrt<L: Lanes>(x: L) -> L {
     let [result] = L::patch(
-        [rsqrt_of_moderate(x)],
-        !(x.ge(L::Float::MIN_NORMAL) & x.lt(0.25 / L::Float::MIN_NORMAL)),
+        [rsqrt_of_normal(x)],
+        !x.is_positive_normal(),
         #[inline(always)]
         || {
-            let lift = x.splat(power_of_two(32)).except(x.gt(1.0), power_of_two(-32));
-            let root = rsqrt_of_moderate(x * lift * lift) * lift;
+            let root = rsqrt_of_normal(x * power_of_two(64)) * power_of_two(32);
             [root
                 .except(x.eq(0.0), x.splat(f64::INFINITY).copysign(x))
                 .except(x.eq(f64::INFINITY), 0.0)
@@ -44,7 +45,7 @@ pub fn rsqrt<L: Lanes>(x: L) -> L {
     result
 }
 
-/// Budget, in ULP: the rounded `x y` 0.5, the series 0.03, the last step 0.5.
+/// Budget, in ULP: the rounded `x y` 0.5, the series 0.08, the last step 0.5.
 #[inline(always)]
 pub fn fast_rsqrt<L: Estimates>(x: L) -> L {
     let y = match x.rsqrt_estimate() {
@@ -70,25 +71,16 @@ fn cbrt_of_moderate<L: Lanes>(x: L) -> L {
 }
 
 /// The rare path lifts an `x` whose residual would underflow, and keeps one that is zero or not finite.
+/// It serves the fast tier too, whose range has those inputs.
 #[inline(always)]
-fn cbrt_unless<L: Lanes>(x: L, is_rare: L::Mask) -> L {
+pub fn cbrt<L: Lanes>(x: L) -> L {
     let [result] = L::patch(
         [cbrt_of_moderate(x)],
-        is_rare,
+        !(x.abs().gt(L::Float::MIN_NORMAL * 256.0) & x.abs().lt(f64::INFINITY)),
         #[inline(always)]
         || [(cbrt_of_moderate(x * power_of_two(90)) * power_of_two(-30)).except(x.eq(0.0) | !x.abs().lt(1.0), x)],
     );
     result
-}
-
-#[inline(always)]
-pub fn cbrt<L: Lanes>(x: L) -> L {
-    cbrt_unless(x, !(x.abs().gt(L::Float::MIN_NORMAL * 256.0) & x.abs().lt(f64::INFINITY)))
-}
-
-#[inline(always)]
-pub fn fast_cbrt<L: Lanes>(x: L) -> L {
-    cbrt_unless(x, x.abs().le(L::Float::MIN_NORMAL * 256.0))
 }
 
 /// With `|x| = 8^n m`, an estimate of `m^(-1/3)` and Newton's steps, the last with an exact residual.

@@ -3,7 +3,7 @@
 //! Up to 1/2, `s` is `|x|`. Above, `s = sqrt((1 - |x|) / 2)` and `acos |x| = 2 asin s`.
 
 use super::tables::{ASIN, HALF_PI};
-use crate::lanes::{Float, Lanes};
+use crate::lanes::Lanes;
 use crate::numeric::{DoubleWord, polynomial};
 
 /// `start + weight * asin s`, where `start` is a multiple of the leading word of `pi / 2`.
@@ -20,7 +20,9 @@ impl<L: Lanes> Arc<L> {
     fn asin(a: L) -> Self {
         let (zero, high, rest) = (a.splat(0.0), a.gt(0.5), a.mul_add(-0.5, 0.5));
         let root = rest.sqrt();
-        let root_lo = (-root).mul_add(root, rest) / root.mul_add(2.0, L::Float::MIN_NORMAL);
+        // Negating the exponent gives up to 1/8 more than `1 / (2 root)`. The slope of `asin` is up to 1/6 more than 1.
+        let slope = L::from_bits(a.splat(1.0).to_bits() + a.splat(0.5).to_bits() - root.to_bits());
+        let root_lo = (-root).mul_add(root, rest) * slope;
         Self {
             start: zero.except(high, HALF_PI.of::<L>()[0]),
             weight: a.splat(1.0).except(high, -2.0),
