@@ -150,7 +150,7 @@ fn groups<'a>(contents: &'a Contents, function: &Function, ty: Type) -> Vec<Grou
 fn side_by_side(cells: Cells, function: &Function, ty: Type, groups: &[Group]) -> Table {
     let names = function.of(ty).ranges.iter().map(|range| &*range.name);
     let header = ["Tier and target", "Whole range"].into_iter().chain(names.clone()).chain(["Properties that fail"]);
-    let mut table = Table::new("boxed", header);
+    let mut table = Table::new("boxed side-by-side", header);
     for group in groups {
         let (own, record) = (group.members[0], group.record());
         // Every figure's anchor is on this page, even if its details are not.
