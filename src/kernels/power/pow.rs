@@ -2,7 +2,7 @@
 
 use super::tables::{ATANH, HALF_LN_2, HALF_LOG_HI, HALF_LOG_LO};
 use crate::kernels::{EXP_SATURATES, EXP_STAYS_NORMAL, Stepped, exp_of_words, fast_exp_of_words};
-use crate::lanes::{Estimates, Float, Lanes, OneLane, PerType, power_of_two};
+use crate::lanes::{Float, Lanes, OneLane, PerType, power_of_two};
 use crate::numeric::{DoubleWord, Unrounded, polynomial};
 
 /// The fraction bits that index the tables.
@@ -91,16 +91,11 @@ fn with_special_cases<L: Lanes>(x: L, y: L, magnitude: L) -> L {
         .except(x.eq(1.0) | y.eq(0.0), 1.0)
 }
 
-/// The accurate logarithm, then the quicker exponential. Budget, in ULP: the exponent 0.25, the exponential 3.1.
+/// The accurate logarithm, then the fast exponential. Budget, in ULP: the exponent 0.25, the exponential 3.1.
 #[inline(always)]
-pub fn fast_pow<L: Estimates>(x: L, y: L) -> L {
+pub fn fast_pow<L: Lanes>(x: L, y: L) -> L {
     // 1^y is in range for every finite y, and doubling y must not overflow.
-    let exponent = exponent(x.split_normal(LOWEST.of::<L>()), y.within(power_of_two(100)));
-    if L::Float::WIDTH == 64 && L::HAS_LONG_LOOKUP {
-        let exp = Stepped::of_words(exponent);
-        return exp.times_power(exp.significand());
-    }
-    fast_exp_of_words(exponent)
+    fast_exp_of_words(exponent(x.split_normal(LOWEST.of::<L>()), y.within(power_of_two(100))))
 }
 
 /// `pow` in `f64`, which holds every `i32`. Repeated squaring would lose half an ULP per unit of `n`.
