@@ -45,9 +45,11 @@ fn tiers() -> String {
     format!(
         "| Tier | What it is | `f32`, `f64` | `f16`, `bf16` | Inputs |\n|---|---|---|---|---|\n\
          | [`accurate`] | Our own code, with the same bits on every CPU | {} | Every input |\n\
+         | [`nearest`] | The same bits as every correctly rounded library, for the common functions | {} | Every input |\n\
          | [`fast`] | Our own code, without the handling of unusual inputs | {} | A range per function |\n\
          | `platform` | The C library. **Not vectorised** | no promise | no promise | |\n",
         bounds(Faithful),
+        bounds(Rounded),
         bounds(Fast)
     )
 }
@@ -78,7 +80,9 @@ fn write_ranges(spec: &DeValue, stem: &Path) -> Result<()> {
             let axes = axes.map(|axis| range(Some(axis))).collect::<Result<Vec<_>>>()?.join(", ");
             Ok(fs::write(stem.with_extension(format!("{tier}{width}.rs")), format!("(&[{axes}], {})", range(result)?))?)
         };
-        write("accurate", text(spec, "inputs").ok(), None)?;
+        for tier in ["accurate", "nearest"] {
+            write(tier, text(spec, "inputs").ok(), None)?;
+        }
         if let Some(fast) = spec.get("fast").map(|fast| fast.get_ref()) {
             let key = if width == 64 { "f64" } else { "f32" };
             let arguments = text(fast, "short").ok().filter(|_| width == 16).unwrap_or(text(fast, key)?);
@@ -88,7 +92,7 @@ fn write_ranges(spec: &DeValue, stem: &Path) -> Result<()> {
     Ok(())
 }
 
-/// One file for each promise that the catalog's row could name, and one for the `platform` tier.
+/// One file for each promise and trait of types that the catalog's row could name, and one for the `platform` tier.
 fn write_docs(spec: &DeValue, stem: &Path) -> Result<()> {
     let head = escape(&format!("{}\n\n{}\n\n", text(spec, "summary")?, text(spec, "description")?));
     let write =
@@ -97,21 +101,26 @@ fn write_docs(spec: &DeValue, stem: &Path) -> Result<()> {
     let specials = special_values(spec)?;
     let everywhere = escape(if spec.get("inputs").is_some() { text(spec, "domain")? } else { "every input" });
     for promise in [Exact, Rounded, Faithful, Bessel, UnderOne, UnderTwo, Normwise] {
-        write(&format!("{promise:?}"), promise_table(promise, [&everywhere; 3]) + &specials)?;
+        write(&format!("{promise:?}.Real"), promise_table(promise, &[&*everywhere; 3]) + &specials)?;
     }
+    write("Rounded.UpToF32", promise_table(Rounded, &[&*everywhere; 2]) + &specials)?;
     if let Some(fast) = spec.get("fast").map(|fast| fast.get_ref()) {
         let short = if fast.get("short").is_some() { "short" } else { "f32" };
         let table = promise_table(
             Fast,
-            [&fast_range(spec, fast, short)?, &fast_range(spec, fast, "f32")?, &fast_range(spec, fast, "f64")?],
+            &[&fast_range(spec, fast, short)?, &fast_range(spec, fast, "f32")?, &fast_range(spec, fast, "f64")?],
         );
-        let outside = "\nOutside that range, and for NaN or infinity, it returns some value and never panics.\n";
-        write("Fast", table + outside)?;
+        let outside = if fast.get("limits").and_then(|it| it.get_ref().as_bool()) == Some(true) {
+            "\nBeyond either end of that range, it returns the function's limit at that infinity. NaN gives NaN.\n"
+        } else {
+            "\nOutside that range, and for NaN or infinity, it returns some value and never panics.\n"
+        };
+        write("Fast.Real", table + outside)?;
     }
     let platform = "The C library's function, in `f16`, `bf16`, `f32` and `f64`. It is not vectorised, and there is no \
                     promise on any range. The table below is what `accurate` gives, which follows C.\n\n\
                     # Panics\nIf the C library lacks the function.\n";
-    write("Platform", format!("{platform}{specials}"))?;
+    write("Platform.Real", format!("{platform}{specials}"))?;
     Ok(write("Integer", specials)?)
 }
 
@@ -120,12 +129,11 @@ fn escape(text: &str) -> String {
     "[]<*|".chars().fold(text.to_owned(), |text, markup| text.replace(markup, &format!("\\{markup}")))
 }
 
-fn promise_table(promise: Promise, [short_range, narrow_range, wide_range]: [&str; 3]) -> String {
-    let [short, narrow, wide] = [16, 32, 64].map(|width| promise.bound(width));
-    format!(
-        "# Promise\n\n| Type | Error | Range |\n|---|---|---|\n| `f16`, `bf16` | {short} | {short_range} |\n\
-         | `f32` | {narrow} | {narrow_range} |\n| `f64` | {wide} | {wide_range} |\n"
-    )
+/// One row for each of the `ranges`, from the narrowest type up.
+fn promise_table(promise: Promise, ranges: &[&str]) -> String {
+    let rows = [("`f16`, `bf16`", 16), ("`f32`", 32), ("`f64`", 64)].into_iter().zip(ranges);
+    let rows = rows.map(|((types, width), range)| format!("| {types} | {} | {range} |\n", promise.bound(width)));
+    format!("# Promise\n\n| Type | Error | Range |\n|---|---|---|\n{}", String::from_iter(rows))
 }
 
 fn fast_range(spec: &DeValue, fast: &DeValue, key: &str) -> Result<String> {

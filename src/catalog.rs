@@ -3,47 +3,104 @@
 //! The rows yield the public API and the registry. The signatures are in `api/signatures.rs`, the promises in
 //! `promise.rs`, and the routes to a kernel in `api/operations.rs`. The description, the fast tier's range and the
 //! special values are in `data/functions/NAME.toml`.
+//!
+//! `accurate + nearest` serves both tiers with one kernel. Otherwise a `nearest` kernel names the trait of its types. A
+//! function with a kernel in two tiers has GPU source, and `with gpu_source` asks for it otherwise.
 
 crate::api::catalog! {
     real {
-        exp:   Unary Faithful ["expf", "__expf"]       { accurate: lanes(exp),   fast: fast_exp,   platform: "exp" }
-        exp10: Unary Faithful ["exp10f", "__exp10f"]   { accurate: lanes(exp10), fast: fast_exp10, platform: "exp10" }
-        exp2:  Unary Faithful ["exp2f"]                { accurate: lanes(exp2),  fast: fast_exp2,  platform: "exp2" }
-        expm1: Unary Faithful ["expm1f"]               { accurate: lanes(expm1), fast: fast_expm1, platform: "expm1" }
-        log:   Unary Faithful ["logf", "__logf", "ln"] { accurate: lanes(log),   fast: fast_log,   platform: "log" }
-        log10: Unary Faithful ["log10f", "__log10f"]   { accurate: lanes(log10), fast: fast_log10, platform: "log10" }
-        log1p: Unary Faithful ["log1pf"]               { accurate: lanes(log1p), fast: fast_log1p, platform: "log1p" }
-        log2:  Unary Faithful ["log2f", "__log2f"]     { accurate: lanes(log2),  fast: fast_log2,  platform: "log2" }
+        exp: Unary Faithful ["expf", "__expf"]
+            { accurate: lanes(exp), nearest: nearest_exp<Real>, fast: fast_exp, platform: "exp" }
+        exp10: Unary Faithful ["exp10f", "__exp10f"]
+            { accurate: lanes(exp10), nearest: nearest_exp10<Real>, fast: fast_exp10, platform: "exp10" }
+        exp10m1: Unary Faithful ["exp10m1f"]
+            { accurate: lanes(exp10m1), nearest: nearest_exp10m1<UpToF32>, platform: "exp10m1" }
+        exp2: Unary Faithful ["exp2f"]
+            { accurate: lanes(exp2), nearest: nearest_exp2<Real>, fast: fast_exp2, platform: "exp2" }
+        exp2m1: Unary Faithful ["exp2m1f"]
+            { accurate: lanes(exp2m1), nearest: nearest_exp2m1<UpToF32>, platform: "exp2m1" }
+        expm1: Unary Faithful ["expm1f"]
+            { accurate: lanes(expm1), nearest: nearest_expm1<UpToF32>, fast: fast_expm1, platform: "expm1" }
+        log: Unary Faithful ["logf", "__logf", "ln"]
+            { accurate: lanes(log), nearest: nearest_log<Real>, fast: fast_log, platform: "log" }
+        log10: Unary Faithful ["log10f", "__log10f"]
+            { accurate: lanes(log10), nearest: nearest_log10<Real>, fast: fast_log10, platform: "log10" }
+        log10p1: Unary Faithful ["log10p1f"]
+            { accurate: lanes(log10p1), nearest: nearest_log10p1<UpToF32>, platform: "log10p1" }
+        log1p: Unary Faithful ["log1pf"]
+            { accurate: lanes(log1p), nearest: nearest_log1p<UpToF32>, fast: fast_log1p, platform: "log1p" }
+        log2: Unary Faithful ["log2f", "__log2f"]
+            { accurate: lanes(log2), nearest: nearest_log2<Real>, fast: fast_log2, platform: "log2" }
+        log2p1: Unary Faithful ["log2p1f"]
+            { accurate: lanes(log2p1), nearest: nearest_log2p1<UpToF32>, platform: "log2p1" }
 
-        acos:     Unary Faithful ["acosf"]                { accurate: lanes(acos),   fast: fast_acos,   platform: "acos" }
-        asin:     Unary Faithful ["asinf"]                { accurate: lanes(asin),   fast: fast_asin,   platform: "asin" }
-        atan:     Unary Faithful ["atanf"]                { accurate: lanes(atan),   fast: fast_atan,   platform: "atan" }
-        atan2:    Angle Faithful ["atan2f"]   { accurate: lanes(atan2, atan2_tiebreak),  fast: fast_atan2,  platform: "atan2" }
-        cos:      Unary Faithful ["cosf", "__cosf"]       { accurate: lanes(cos),    fast: fast_cos,    platform: "cos" }
-        cospi:    Unary Faithful ["cospif"]               { accurate: lanes(cospi),  fast: fast_cospi,  platform: "cospi" }
-        sin:      Unary Faithful ["sinf", "__sinf"]       { accurate: lanes(sin),    fast: fast_sin,    platform: "sin" }
-        sincos:   Pair  Faithful ["sincosf", "__sincosf"] { accurate: lanes(sincos), fast: fast_sincos, platform: "sincos" }
+        acos: Unary Faithful ["acosf"]
+            { accurate: lanes(acos), nearest: nearest_acos<UpToF32>, fast: fast_acos, platform: "acos" }
+        acospi: Unary Faithful ["acospif"]
+            { accurate: lanes(acospi), nearest: nearest_acospi<UpToF32>, platform: "acospi" }
+        asin: Unary Faithful ["asinf"]
+            { accurate: lanes(asin), nearest: nearest_asin<UpToF32>, fast: fast_asin, platform: "asin" }
+        asinpi: Unary Faithful ["asinpif"]
+            { accurate: lanes(asinpi), nearest: nearest_asinpi<UpToF32>, platform: "asinpi" }
+        atan: Unary Faithful ["atanf"]
+            { accurate: lanes(atan), nearest: nearest_atan<UpToF32>, fast: fast_atan, platform: "atan" }
+        atan2: Angle Faithful ["atan2f"]
+            { accurate: lanes(atan2, atan2_tiebreak), nearest: nearest_atan2<UpToF32>, fast: fast_atan2, platform: "atan2" }
+        atan2pi: Angle Faithful ["atan2pif"]
+            { accurate: lanes(atan2pi), nearest: nearest_atan2pi<UpToF32>, platform: "atan2pi" }
+        atanpi: Unary Faithful ["atanpif"]
+            { accurate: lanes(atanpi), nearest: nearest_atanpi<UpToF32>, platform: "atanpi" }
+        cos: Unary Faithful ["cosf", "__cosf"]
+            { accurate: lanes(cos), nearest: nearest_cos<UpToF32>, fast: fast_cos, platform: "cos" }
+        cospi: Unary Faithful ["cospif"]
+            { accurate: lanes(cospi), nearest: nearest_cospi<UpToF32>, fast: fast_cospi, platform: "cospi" }
+        sin: Unary Faithful ["sinf", "__sinf"]
+            { accurate: lanes(sin), nearest: nearest_sin<UpToF32>, fast: fast_sin, platform: "sin" }
+        sincos: Pair Faithful ["sincosf", "__sincosf"]
+            { accurate: lanes(sincos), nearest: nearest_sincos<UpToF32>, fast: fast_sincos, platform: "sincos" }
         sincospi: Pair  Faithful ["sincospif"]            { accurate: lanes(sincospi) }
-        sinpi:    Unary Faithful ["sinpif"]               { accurate: lanes(sinpi),  fast: fast_sinpi,  platform: "sinpi" }
-        tan:      Unary Faithful ["tanf", "__tanf"]       { accurate: lanes(tan),    fast: fast_tan,    platform: "tan" }
+        sinpi: Unary Faithful ["sinpif"]
+            { accurate: lanes(sinpi), nearest: nearest_sinpi<UpToF32>, fast: fast_sinpi, platform: "sinpi" }
+        tan: Unary Faithful ["tanf", "__tanf"]
+            { accurate: lanes(tan), nearest: nearest_tan<UpToF32>, fast: fast_tan, platform: "tan" }
         tanpi:    Unary Faithful ["tanpif"]               { accurate: lanes(tanpi),  platform: "tanpi" }
 
-        acosh:   Unary Faithful ["acoshf"]            { accurate: lanes(acosh),   fast: fast_acosh, platform: "acosh" }
-        asinh:   Unary Faithful ["asinhf"]            { accurate: lanes(asinh),   fast: fast_asinh, platform: "asinh" }
-        atanh:   Unary Faithful ["atanhf"]            { accurate: lanes(atanh),   fast: fast_atanh, platform: "atanh" }
-        cosh:    Unary Faithful ["coshf"]             { accurate: lanes(cosh),    fast: fast_cosh,  platform: "cosh" }
-        sigmoid: Unary Faithful ["expit", "logistic"] { accurate: lanes(sigmoid), fast: fast_sigmoid }
-        sinh:    Unary Faithful ["sinhf"]             { accurate: lanes(sinh),    fast: fast_sinh,  platform: "sinh" }
-        tanh:    Unary Faithful ["tanhf"]             { accurate: lanes(tanh),    fast: fast_tanh,  platform: "tanh" }
+        acosh: Unary Faithful ["acoshf"]
+            { accurate: lanes(acosh), nearest: nearest_acosh<UpToF32>, fast: fast_acosh, platform: "acosh" }
+        asinh: Unary Faithful ["asinhf"]
+            { accurate: lanes(asinh), nearest: nearest_asinh<UpToF32>, fast: fast_asinh, platform: "asinh" }
+        atanh: Unary Faithful ["atanhf"]
+            { accurate: lanes(atanh), nearest: nearest_atanh<UpToF32>, fast: fast_atanh, platform: "atanh" }
+        cosh: Unary Faithful ["coshf"]
+            { accurate: lanes(cosh), nearest: nearest_cosh<UpToF32>, fast: fast_cosh, platform: "cosh" }
+        sinh: Unary Faithful ["sinhf"]
+            { accurate: lanes(sinh), nearest: nearest_sinh<UpToF32>, fast: fast_sinh, platform: "sinh" }
+        tanh: Unary Faithful ["tanhf"]
+            { accurate: lanes(tanh), nearest: nearest_tanh<UpToF32>, fast: fast_tanh, platform: "tanh" }
 
-        cbrt:  Unary  Faithful ["cbrtf"]                 { accurate: lanes(cbrt),  fast: cbrt,       platform: "cbrt" }
-        pow:   Binary Faithful ["powf", "__powf"]        { accurate: lanes(pow),   fast: fast_pow,   platform: "pow" }
+        gelu: Unary Faithful [] { accurate: lanes(gelu, gate_tiebreak), fast: fast_gelu }
+        gelu_tanh: Unary Faithful [] { accurate: lanes(gelu_tanh, gate_tiebreak), fast: fast_gelu_tanh }
+        log_sigmoid: Unary Faithful ["logsigmoid", "log_expit"]
+            { accurate: lanes(log_sigmoid), fast: fast_log_sigmoid }
+        logaddexp: Binary Faithful [] { accurate: lanes(logaddexp), with gpu_source }
+        logit: Unary Faithful [] { accurate: lanes(logit), with gpu_source }
+        sigmoid: Unary Faithful ["expit", "logistic"]
+            { accurate: lanes(sigmoid), nearest: nearest_sigmoid<UpToF32>, fast: fast_sigmoid }
+        silu: Unary Faithful ["swish"] { accurate: lanes(silu, gate_tiebreak), fast: fast_silu }
+        softplus: Unary Faithful [] { accurate: lanes(softplus), fast: fast_softplus }
+
+        cbrt: Unary Faithful ["cbrtf"]
+            { accurate: lanes(cbrt), nearest: nearest_cbrt<UpToF32>, fast: cbrt, platform: "cbrt" }
+        pow: Binary Faithful ["powf", "__powf"]
+            { accurate: lanes(pow), nearest: nearest_pow<UpToF32>, fast: fast_pow, platform: "pow" }
         powi:  Power  Faithful ["powif"]                 { accurate: scalar(powi) }
         rcbrt: Unary  Faithful ["rcbrtf"]                { accurate: lanes(rcbrt) }
-        rsqrt: Unary  Faithful ["rsqrtf", "__frsqrt_rn"] { accurate: lanes(rsqrt), fast: fast_rsqrt, platform: "rsqrt" }
-        sqrt:  Unary  Rounded  ["sqrtf", "__fsqrt_rn", "__dsqrt_rn"] { accurate: plain_lanes(sqrt), platform: "sqrt" }
+        rsqrt: Unary Faithful ["rsqrtf", "__frsqrt_rn"]
+            { accurate: lanes(rsqrt), nearest: nearest_rsqrt<UpToF32>, fast: fast_rsqrt, platform: "rsqrt" }
+        sqrt:  Unary  Rounded  ["sqrtf", "__fsqrt_rn", "__dsqrt_rn"] { accurate + nearest: plain_lanes(sqrt), platform: "sqrt" }
 
-        hypot:   Binary     Faithful ["hypotf"]   { accurate: lanes(hypot, norm_tiebreak), fast: fast_hypot, platform: "hypot" }
+        hypot: Binary Faithful ["hypotf"]
+            { accurate: lanes(hypot, norm_tiebreak), nearest: nearest_hypot<Real>, fast: fast_hypot, platform: "hypot" }
         norm:    Vector     Faithful ["normf"]    { accurate: vector(norm) }
         norm3d:  Ternary    Faithful ["norm3df"]  { accurate: lanes(norm3d, norm_tiebreak) }
         norm4d:  Quaternary Faithful ["norm4df"]  { accurate: lanes(norm4d, norm_tiebreak) }
@@ -52,8 +109,11 @@ crate::api::catalog! {
         rnorm3d: Ternary    Faithful ["rnorm3df"] { accurate: lanes(rnorm3d, rnorm_tiebreak) }
         rnorm4d: Quaternary Faithful ["rnorm4df"] { accurate: lanes(rnorm4d, rnorm_tiebreak) }
 
-        erf:        Unary Faithful ["erff"]        { accurate: lanes(erf),  fast: fast_erf,  platform: "erf" }
-        erfc:       Unary Faithful ["erfcf"]       { accurate: lanes(erfc), fast: fast_erfc, platform: "erfc" }
+        digamma: Unary Faithful ["psi"] { accurate: lanes(digamma), with gpu_source }
+        erf: Unary Faithful ["erff"]
+            { accurate: lanes(erf), nearest: nearest_erf<UpToF32>, fast: fast_erf, platform: "erf" }
+        erfc: Unary Faithful ["erfcf"]
+            { accurate: lanes(erfc), nearest: nearest_erfc<UpToF32>, fast: fast_erfc, platform: "erfc" }
         erfcinv:    Unary Faithful ["erfcinvf"]    { accurate: scalar(erfcinv) }
         erfcx:      Unary Faithful ["erfcxf"]      { accurate: lanes(erfcx) }
         erfinv:     Unary Faithful ["erfinvf"]     { accurate: scalar(erfinv) }
@@ -70,44 +130,44 @@ crate::api::catalog! {
         y1:         Unary Bessel   ["y1f"]         { accurate: scalar(y1),     platform: "y1" }
         yn:         Order Bessel   ["ynf"]         { accurate: scalar(yn),     platform: "yn" }
 
-        add:       Binary   Rounded ["__fadd_rn", "__dadd_rn"]             { accurate: plain_lanes(add) }
-        fabs:      Unary    Exact   ["fabsf", "abs"]                       { accurate: bits(fabs),        platform: "fabs" }
-        fdim:      Binary   Rounded ["fdimf"]                              { accurate: plain_lanes(fdim), platform: "fdim" }
-        fdivide:   Binary   Rounded ["fdividef", "__fdiv_rn", "__ddiv_rn"] { accurate: plain_lanes(fdivide) }
-        fma:       Ternary  Rounded ["fmaf", "__fmaf_rn", "__fma_rn"]      { accurate: lanes(fma, fma_tiebreak), platform: "fma" }
-        fmax:      Binary   Exact   ["fmaxf"]                              { accurate: plain_lanes(fmax), platform: "fmax" }
-        fmin:      Binary   Exact   ["fminf"]                              { accurate: plain_lanes(fmin), platform: "fmin" }
-        fmod:      Binary   Exact   ["fmodf"]                              { accurate: bits(fmod),        platform: "fmod" }
-        modf:      Parts    Exact   ["modff"]                              { accurate: plain_lanes(modf), platform: "modf" }
-        mul:       Binary   Rounded ["__fmul_rn", "__dmul_rn"]             { accurate: plain_lanes(mul) }
-        recip:     Unary    Rounded ["__frcp_rn", "__drcp_rn"]             { accurate: plain_lanes(recip) }
-        remainder: Binary   Exact   ["remainderf"]                         { accurate: bits(remainder), platform: "remainder" }
-        remquo:    Division Exact   ["remquof"]                            { accurate: bits(remquo),    platform: "remquo" }
-        saturate:  Unary    Exact   ["__saturatef"]                        { accurate: plain_lanes(saturate) }
-        sub:       Binary   Rounded ["__fsub_rn", "__dsub_rn"]             { accurate: plain_lanes(sub) }
+        add:       Binary   Rounded ["__fadd_rn", "__dadd_rn"]             { accurate + nearest: plain_lanes(add) }
+        fabs:      Unary    Exact   ["fabsf", "abs"]                       { accurate + nearest: bits(fabs),        platform: "fabs" }
+        fdim:      Binary   Rounded ["fdimf"]                              { accurate + nearest: plain_lanes(fdim), platform: "fdim" }
+        fdivide:   Binary   Rounded ["fdividef", "__fdiv_rn", "__ddiv_rn"] { accurate + nearest: plain_lanes(fdivide) }
+        fma:       Ternary  Rounded ["fmaf", "__fmaf_rn", "__fma_rn"]      { accurate + nearest: lanes(fma, fma_tiebreak), platform: "fma" }
+        fmax:      Binary   Exact   ["fmaxf"]                              { accurate + nearest: plain_lanes(fmax), platform: "fmax" }
+        fmin:      Binary   Exact   ["fminf"]                              { accurate + nearest: plain_lanes(fmin), platform: "fmin" }
+        fmod:      Binary   Exact   ["fmodf"]                              { accurate + nearest: bits(fmod),        platform: "fmod" }
+        modf:      Parts    Exact   ["modff"]                              { accurate + nearest: plain_lanes(modf), platform: "modf" }
+        mul:       Binary   Rounded ["__fmul_rn", "__dmul_rn"]             { accurate + nearest: plain_lanes(mul) }
+        recip:     Unary    Rounded ["__frcp_rn", "__drcp_rn"]             { accurate + nearest: plain_lanes(recip) }
+        remainder: Binary   Exact   ["remainderf"]                         { accurate + nearest: bits(remainder), platform: "remainder" }
+        remquo:    Division Exact   ["remquof"]                            { accurate + nearest: bits(remquo),    platform: "remquo" }
+        saturate:  Unary    Exact   ["__saturatef"]                        { accurate + nearest: plain_lanes(saturate) }
+        sub:       Binary   Rounded ["__fsub_rn", "__dsub_rn"]             { accurate + nearest: plain_lanes(sub) }
 
-        ceil:     Unary   Exact   ["ceilf"]                            { accurate: plain_lanes(ceil),  platform: "ceil" }
-        floor:    Unary   Exact   ["floorf"]                           { accurate: plain_lanes(floor), platform: "floor" }
-        from_f64: FromF64 Rounded []                                   { accurate: bits(from_f64) }
-        lrint:    ToI64   Exact   ["lrintf", "llrintf", "llrint"]      { accurate: bits(lrint),        platform: "llrint" }
-        lround:   ToI64   Exact   ["lroundf", "llroundf", "llround"]   { accurate: bits(lround),       platform: "llround" }
-        rint:     Unary   Exact   ["rintf", "nearbyintf", "nearbyint"] { accurate: plain_lanes(rint),  platform: "rint" }
-        round:    Unary   Exact   ["roundf"]                           { accurate: plain_lanes(round), platform: "round" }
-        trunc:    Unary   Exact   ["truncf"]                           { accurate: plain_lanes(trunc), platform: "trunc" }
+        ceil:     Unary   Exact   ["ceilf"]                            { accurate + nearest: plain_lanes(ceil),  platform: "ceil" }
+        floor:    Unary   Exact   ["floorf"]                           { accurate + nearest: plain_lanes(floor), platform: "floor" }
+        from_f64: FromF64 Rounded []                                   { accurate + nearest: bits(from_f64) }
+        lrint:    ToI64   Exact   ["lrintf", "llrintf", "llrint"]      { accurate + nearest: bits(lrint),        platform: "llrint" }
+        lround:   ToI64   Exact   ["lroundf", "llroundf", "llround"]   { accurate + nearest: bits(lround),       platform: "llround" }
+        rint:     Unary   Exact   ["rintf", "nearbyintf", "nearbyint"] { accurate + nearest: plain_lanes(rint),  platform: "rint" }
+        round:    Unary   Exact   ["roundf"]                           { accurate + nearest: plain_lanes(round), platform: "round" }
+        trunc:    Unary   Exact   ["truncf"]                           { accurate + nearest: plain_lanes(trunc), platform: "trunc" }
 
-        copysign:  Binary Exact   ["copysignf"]  { accurate: bits(copysign),  platform: "copysign" }
-        frexp:     Split  Exact   ["frexpf"]     { accurate: bits(frexp),     platform: "frexp" }
-        ilogb:     ToI32  Exact   ["ilogbf"]     { accurate: bits(ilogb),     platform: "ilogb" }
+        copysign:  Binary Exact   ["copysignf"]  { accurate + nearest: bits(copysign),  platform: "copysign" }
+        frexp:     Split  Exact   ["frexpf"]     { accurate + nearest: bits(frexp),     platform: "frexp" }
+        ilogb:     ToI32  Exact   ["ilogbf"]     { accurate + nearest: bits(ilogb),     platform: "ilogb" }
         ldexp:     Power  Rounded ["ldexpf", "scalbnf", "scalbn", "scalblnf", "scalbln"]
-                                                 { accurate: bits(ldexp),     platform: "ldexp" }
-        logb:      Unary  Exact   ["logbf"]      { accurate: bits(logb),      platform: "logb" }
-        nextafter: Binary Exact   ["nextafterf"] { accurate: bits(nextafter), platform: "nextafter" }
+                                                 { accurate + nearest: bits(ldexp),     platform: "ldexp" }
+        logb:      Unary  Exact   ["logbf"]      { accurate + nearest: bits(logb),      platform: "logb" }
+        nextafter: Binary Exact   ["nextafterf"] { accurate + nearest: bits(nextafter), platform: "nextafter" }
 
-        isfinite: Test Exact []       { accurate: bits(isfinite), platform: "finite" }
-        isinf:    Test Exact []       { accurate: bits(isinf),    platform: "isinf" }
-        isnan:    Test Exact []       { accurate: bits(isnan),    platform: "isnan" }
-        nan:      Tag  Exact ["nanf"] { accurate: tag(nan),       platform: "nan" }
-        signbit:  Test Exact []       { accurate: bits(signbit),  platform: "__signbit" }
+        isfinite: Test Exact []       { accurate + nearest: bits(isfinite), platform: "finite" }
+        isinf:    Test Exact []       { accurate + nearest: bits(isinf),    platform: "isinf" }
+        isnan:    Test Exact []       { accurate + nearest: bits(isnan),    platform: "isnan" }
+        nan:      Tag  Exact ["nanf"] { accurate + nearest: tag(nan),       platform: "nan" }
+        signbit:  Test Exact []       { accurate + nearest: bits(signbit),  platform: "__signbit" }
 
         cabs:   ComplexToReal Faithful ["cabsf"]   { accurate: lanes(cabs, norm_tiebreak), platform: "cabs" }
         cacos:  Complex       UnderTwo ["cacosf"]  { accurate: scalar(cacos), platform: "cacos" }
@@ -120,7 +180,7 @@ crate::api::catalog! {
         ccos:   Complex       UnderTwo ["ccosf"]   { accurate: scalar(ccos), platform: "ccos" }
         ccosh:  Complex       UnderTwo ["ccoshf"]  { accurate: scalar(ccosh), platform: "ccosh" }
         cdiv:   ComplexBinary UnderTwo []          { accurate: lanes(cdiv) }
-        cexp:   Complex       Faithful ["cexpf"]   { accurate: lanes(cexp), platform: "cexp" }
+        cexp:   Complex       Faithful ["cexpf"]   { accurate: lanes(cexp), with gpu_source, platform: "cexp" }
         clog:   Complex       UnderTwo ["clogf"]   { accurate: lanes(clog), platform: "clog" }
         clog1p: Complex       UnderTwo []          { accurate: scalar(clog1p) }
         cmul:   ComplexBinary UnderTwo []          { accurate: lanes(cmul) }

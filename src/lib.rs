@@ -15,7 +15,7 @@
 //! assert_eq!((xs[0], ys[0]), (1.0, 1.0));
 //! ```
 //!
-//! # The three tiers
+//! # The tiers
 //!
 //! A tier is a module with the same functions at another accuracy and speed. Each states a limit on its error, called
 //! its promise, in ULP (units in the last place): the distance between adjacent floating-point numbers at the exact
@@ -37,7 +37,7 @@
 //!
 //! # Scalars and slices
 //!
-//! Each tier has its functions as scalar calls, in `slice` and in `in_place`. The slices of `accurate` and `fast` use
+//! Each tier has its functions as scalar calls, in `slice` and in `in_place`. Except in `platform`, the slices use
 //! the widest SIMD that the CPU has, chosen at run time: AVX-512, AVX2 with FMA, or the target's baseline. No build
 //! flag is needed. Functions that loop or branch on their data, such as `fmod` and `lgamma`, take one element at a
 //! time. A CPU without a fused multiply-add gives the same bits, much more slowly.
@@ -77,8 +77,8 @@ pub mod vendor;
 pub use api::Promised;
 #[cfg(all(feature = "std", unix))]
 pub use catalog::platform;
-pub use catalog::{accurate, fast, integer};
-pub use dispatch::Real;
+pub use catalog::{accurate, fast, integer, nearest};
+pub use dispatch::{Real, UpToF32};
 pub use half::{bf16, f16};
 pub use num_complex::Complex;
 pub use promise::Bound;

@@ -2,7 +2,7 @@
 
 use std::array;
 
-use ulpwise::{Complex, Real, accurate, bf16, f16, fast, platform};
+use ulpwise::{Complex, Real, accurate, bf16, f16, fast, nearest, platform};
 
 /// Longer than a staging block, and no multiple of a vector.
 const LEN: usize = 301;
@@ -68,6 +68,16 @@ fn scalar_slice_and_in_place_forms_agree() {
         )*};
     }
     in_every_tier!(f16::from_f32, bf16::from_f32, f32::from, f64::from);
+    assert_forms_agree!(nearest, f16::from_f32);
+    assert_forms_agree!(nearest, f32::from);
+}
+
+#[test]
+fn fast_functions_can_be_fed_a_mask() {
+    assert_eq!([-200.0, f32::NEG_INFINITY, f32::MIN, 200.0].map(fast::exp), [0.0, 0.0, 0.0, f32::INFINITY]);
+    assert_eq!([-1000.0, f64::NEG_INFINITY, f64::INFINITY].map(fast::sigmoid), [0.0, 0.0, 1.0]);
+    assert_eq!([-1e30, f32::NEG_INFINITY, f32::INFINITY].map(fast::gelu), [0.0, 0.0, f32::INFINITY]);
+    assert!(fast::exp(f32::NAN).is_nan() && fast::tanh(f64::NAN).is_nan());
 }
 
 #[test]

@@ -1,5 +1,6 @@
 """JAX's functions under `jax.jit`, as programs run them: `jitted.numpy.exp` is `jax.jit(jax.numpy.exp)`."""
 
+from functools import partial
 from types import ModuleType
 from typing import Any
 
@@ -15,4 +16,6 @@ class Jitted:
         return jax.jit(getattr(self.module, name))
 
 
-numpy, lax, special = Jitted(jax.numpy), Jitted(jax.lax), Jitted(jax.scipy.special)
+numpy, lax, nn, special = Jitted(jax.numpy), Jitted(jax.lax), Jitted(jax.nn), Jitted(jax.scipy.special)
+# By default `jax.nn.gelu` is the form with tanh.
+gelu = jax.jit(partial(jax.nn.gelu, approximate=False))

@@ -9,7 +9,11 @@ import onnxruntime
 from onnx import helper
 
 OPERATOR_SET = 21
-ATTRIBUTES = {"Mod": {"fmod": 1}}
+# The operator and its attributes, where the defaults do not give the function.
+NODES: dict[str, tuple[str, dict[str, Any]]] = {
+    "Mod": ("Mod", {"fmod": 1}),
+    "GeluTanh": ("Gelu", {"approximate": "tanh"}),
+}
 
 
 @cache
@@ -18,7 +22,8 @@ def _session(name: str, types: tuple[np.dtype[Any], ...]) -> Any:
         helper.make_tensor_value_info(argument, helper.np_dtype_to_tensor_dtype(ty), ["n"])
         for argument, ty in zip("xy", types)
     ]
-    node = helper.make_node(name, [it.name for it in inputs], ["result"], **ATTRIBUTES.get(name, {}))
+    operator, attributes = NODES.get(name, (name, {}))
+    node = helper.make_node(operator, [it.name for it in inputs], ["result"], **attributes)
     graph = helper.make_graph([node], name, inputs, [helper.make_empty_tensor_value_info("result")])
     model = helper.make_model_gen_version(graph, opset_imports=[helper.make_opsetid("", OPERATOR_SET)])
     options = onnxruntime.SessionOptions()

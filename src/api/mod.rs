@@ -16,27 +16,42 @@ pub(crate) use signatures::with_signature;
 macro_rules! catalog {
     (
         real { $($name:ident: $signature:ident $promise:ident $aliases:tt {
-            accurate: $route:ident $kernel:tt $(, fast: $fast:ident)? $(, platform: $symbol:literal)?
+            accurate $(+ $shared:ident)?: $route:ident $kernel:tt $(, with $gpu_source:ident)?
+            $(, nearest: $nearest:ident<$nearest_types:ident>)? $(, fast: $fast:ident)? $(, platform: $symbol:literal)?
         })* }
         integer { $($intrinsic:ident $(<T: $bound:ident>)? ($($x:ident: $X:tt),*) -> $result:tt, $types:tt $spellings:tt)* }
     ) => {
-        /// The most accurate tier: it covers every input, and gives the same bits on every CPU.
+        /// The usual tier: it has every function, covers every input, and gives the same bits on every CPU.
         ///
         /// Each function states its promise. NaN, infinities, signed zeros and subnormal numbers follow C23 Annexes F
         /// and G. A result does not depend on the CPU, on its place in a slice or on its neighbours, except for the
         /// sign and payload of a NaN.
         pub mod accurate {
-            crate::api::tier!($(($name $signature $promise $aliases ($route $kernel)))*);
-            crate::api::promises!("accurate" $(($name $promise $route))*);
+            crate::api::tier!($(($name $signature $promise Real $aliases ($route $kernel)))*);
+            crate::api::promises!("accurate" $(($name $promise Real $route))*);
+        }
+
+        /// The correctly rounded tier: each result is the nearest number to the exact value, and the even one at a tie.
+        ///
+        /// So it has the bits of every other correctly rounded library. It covers every input, and treats special
+        /// values as `accurate` does. Most of its functions have no `f64` form: see [`UpToF32`](crate::UpToF32).
+        pub mod nearest {
+            crate::api::tier!(
+                $($(($name $signature Rounded $nearest_types $aliases (nearest($nearest))))?)*
+                $($(($name $signature $promise Real $aliases (accurate_is($shared))))?)*
+            );
+            crate::api::promises!(
+                "nearest" $($(($name Rounded $nearest_types $nearest))?)* $($(($name $promise Real $shared))?)*
+            );
         }
 
         /// The faster tier: it skips the handling of unusual inputs, and has a looser limit on a stated range.
         ///
-        /// Outside a function's range, and for NaN or infinity, the result is some value, never a panic. Results may
-        /// differ between CPUs.
+        /// Outside its range, a function that tends to a limit, such as `exp` or `tanh`, returns that limit, and NaN
+        /// for NaN. The others return some value, and never panic. Results may differ between CPUs.
         pub mod fast {
-            crate::api::tier!($($(($name $signature Fast $aliases (plain_lanes($fast))))?)*);
-            crate::api::promises!("fast" $($(($name Fast $fast))?)*);
+            crate::api::tier!($($(($name $signature Fast Real $aliases (plain_lanes($fast))))?)*);
+            crate::api::promises!("fast" $($(($name Fast Real $fast))?)*);
         }
 
         /// The C library's functions, called one element at a time. They are not vectorised and promise nothing.
@@ -44,7 +59,7 @@ macro_rules! catalog {
         /// `f16` and `bf16` go through the `float` function. A call panics if the C library lacks the function.
         #[cfg(all(feature = "std", unix))]
         pub mod platform {
-            crate::api::tier!($($(($name $signature Platform $aliases (symbol($signature $symbol))))?)*);
+            crate::api::tier!($($(($name $signature Platform Real $aliases (symbol($signature $symbol))))?)*);
         }
 
         /// The integer intrinsics of CUDA and HIP. Every result is exact, and none panics.
@@ -64,6 +79,7 @@ macro_rules! catalog {
             use crate::registry::{Promise, Tier};
             &[
                 Tier { name: "accurate", usual_promise: Promise::Faithful, is_strict: true, has_range: false },
+                Tier { name: "nearest", usual_promise: Promise::Rounded, is_strict: true, has_range: false },
                 Tier { name: "fast", usual_promise: Promise::Fast, is_strict: false, has_range: true },
             ]
         };
@@ -72,34 +88,35 @@ macro_rules! catalog {
         pub static FUNCTIONS: &[crate::registry::Function] = &[
             $(crate::api::with_signature!(
                 $signature real_row $name $signature $aliases [$($symbol)?]
-                // The functions with a fast tier are the common ones, and those have GPU source.
-                (accurate $promise [$($fast)?])
-                $((fast Fast [$fast]))?
+                (accurate $promise Real [$($gpu_source)? $($nearest)? $($fast)?])
+                $((nearest Rounded $nearest_types [$nearest]))?
+                $(($shared $promise Real []))?
+                $((fast Fast Real [$fast]))?
             ),)*
             $(crate::registry::integer_row!($intrinsic ($($x: $X),*) $result, $types $spellings),)*
         ];
     };
 }
 
-/// The contents of one tier's module.
+/// The contents of one tier's module. `$types` is the trait that bounds a function's type.
 macro_rules! tier {
-    ($(($name:ident $signature:ident $promise:ident $aliases:tt $source:tt))*) => {
+    ($(($name:ident $signature:ident $promise:ident $types:ident $aliases:tt $source:tt))*) => {
         #[allow(non_camel_case_types, reason = "each type is named after its function")]
         #[allow(dead_code, unused_parens, reason = "every signature gets every method, and one result is no tuple")]
         pub(crate) mod operations {
             $(crate::api::with_signature!($signature operation $name $source);)*
         }
 
-        $(crate::api::with_signature!($signature public scalar $signature $name $promise $aliases);)*
+        $(crate::api::with_signature!($signature public scalar $signature $name $types $promise $aliases);)*
 
         /// The same functions from slices into slices. They panic if the lengths differ.
         pub mod slice {
-            $(crate::api::with_signature!($signature public slice $signature $name);)*
+            $(crate::api::with_signature!($signature public slice $signature $name $types);)*
         }
 
         /// The same functions, with the first result written over the first argument, where they have one type.
         pub mod in_place {
-            $(crate::api::with_signature!($signature public in_place $signature $name);)*
+            $(crate::api::with_signature!($signature public in_place $signature $name $types);)*
         }
     };
 }

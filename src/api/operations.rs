@@ -5,19 +5,26 @@
 /// - `lanes(kernel)` is vectorised, and rounds correctly in 16 bits. `lanes(kernel, side)` is for a function whose `f64`
 ///   result can lie on a midpoint of two 16-bit numbers while the exact one does not.
 /// - `plain_lanes(kernel)` is vectorised, and rounds its `f32` result again.
+/// - `nearest(kernel)` is vectorised, and leaves the 16-bit types to `accurate`, which rounds them correctly.
 /// - `scalar(kernel)` runs on one lane of `f64`, and may branch.
 /// - `lanes_or_scalar(usual, rest)` is `lanes(usual)`, and `scalar(rest)` for the elements where that gives NaN.
 /// - `bits(function)` is generic over the four types, and needs no back end.
 /// - `vector(kernel)` and `tag(function)` serve the signatures of those names.
 macro_rules! operation {
     ($arguments:tt $results:tt $name:ident (lanes($kernel:ident))) => {
-        crate::api::operation!(@lanes $arguments $results $name $kernel Recompute(|_, _| core::cmp::Ordering::Equal));
+        crate::api::operation!(@lanes $arguments $results $name $kernel Self, Recompute(|_, _| core::cmp::Ordering::Equal));
     };
     ($arguments:tt $results:tt $name:ident (lanes($kernel:ident, $side:ident))) => {
-        crate::api::operation!(@lanes $arguments $results $name $kernel Recompute(crate::kernels::$side));
+        crate::api::operation!(@lanes $arguments $results $name $kernel Self, Recompute(crate::kernels::$side));
     };
     ($arguments:tt $results:tt $name:ident (plain_lanes($kernel:ident))) => {
-        crate::api::operation!(@lanes $arguments $results $name $kernel ToEven);
+        crate::api::operation!(@lanes $arguments $results $name $kernel Self, ToEven);
+    };
+    ($arguments:tt $results:tt $name:ident (nearest($kernel:ident))) => {
+        crate::api::operation!(@lanes $arguments $results $name $kernel crate::accurate::operations::$name, ToEven);
+    };
+    ($arguments:tt $results:tt $name:ident (accurate_is(nearest))) => {
+        pub use crate::accurate::operations::$name;
     };
     (($($x:ident: $X:tt),*) ($($y:ident: T),*) $name:ident (scalar($kernel:ident))) => {
         crate::api::operation!(@rows ($($x: $X),*) ($($y: T),*) $name backend {
@@ -112,7 +119,9 @@ macro_rules! operation {
         }
     };
 
-    (@lanes ($x:ident: T $(, $more:ident: T)*) ($y:ident: T $(, $second:ident: T)?) $name:ident $kernel:ident $($ties:tt)*) => {
+    (@lanes ($x:ident: T $(, $more:ident: T)*) ($y:ident: T $(, $second:ident: T)?)
+        $name:ident $kernel:ident $for_16_bits:ty, $($ties:tt)*
+    ) => {
         pub struct $name;
 
         impl $name {
@@ -145,6 +154,8 @@ macro_rules! operation {
         }
 
         impl crate::dispatch::Kernel<{ $name::IN }, { $name::OUT }> for $name {
+            type For16Bits = $for_16_bits;
+
             const TIES: crate::dispatch::Ties = crate::dispatch::Ties::$($ties)*;
 
             #[inline(always)]

@@ -38,16 +38,22 @@ impl Promised {
 
 /// A module of constants for each function of a tier. The build script writes their ranges from the specs.
 macro_rules! promises {
-    ($tier:literal $(($name:ident $promise:ident $kernel:ident))*) => {
+    ($tier:literal $(($name:ident $promise:ident $types:ident $kernel:ident))*) => {
         /// Each function's promise, as a [`Promised`](crate::Promised) for each type.
         pub mod promise {
             $(
                 #[doc = concat!("What [`", stringify!($name), "`](fn@super::", stringify!($name), ") promises.")]
                 pub mod $name {
-                    crate::api::promises!(@each $tier $name $promise F16 16 BF16 16 F32 32 F64 64);
+                    crate::api::promises!(@each $tier $name $promise [$types]);
                 }
             )*
         }
+    };
+    (@each $tier:literal $name:ident $promise:ident [Real]) => {
+        crate::api::promises!(@each $tier $name $promise F16 16 BF16 16 F32 32 F64 64);
+    };
+    (@each $tier:literal $name:ident $promise:ident [UpToF32]) => {
+        crate::api::promises!(@each $tier $name $promise F16 16 BF16 16 F32 32);
     };
     (@each $tier:literal $name:ident $promise:ident $($type:ident $width:literal)*) => {$(
         /// In this type.

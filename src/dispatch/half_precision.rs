@@ -10,7 +10,7 @@ use half::{bf16, f16};
 use super::kernel::{Kernel, Ties};
 use super::scalar_call;
 use super::storage::{MAX_LANES, Storage};
-use crate::lanes::{Backend, Isa, Lanes, VectorLanes, power_of_two};
+use crate::lanes::{Backend, Isa, VectorLanes, power_of_two};
 use crate::numeric::round_to_odd;
 
 /// Which 16-bit type. It is a value and not a type parameter, so that the two share one copy of each kernel.
@@ -58,13 +58,13 @@ impl HalfPrecision {
         match self {
             // The first test costs less, and all but one value in 4,096 fails it.
             Self::F16 => {
-                L::any(has_bits(lanes, 0xfff, 0)) && {
+                L::any(lanes.has_fraction_bits(0xfff, 0)) && {
                     let magnitude = lanes.abs();
                     let lifted = magnitude.replace_if(magnitude.lt(MIN_NORMAL_F16), magnitude + MIN_NORMAL_F16);
-                    L::any(has_bits(lifted, 0x1fff, 0x1000))
+                    L::any(lifted.has_fraction_bits(0x1fff, 0x1000))
                 }
             }
-            Self::Bf16 => L::any(has_bits(lanes, 0xffff, 0x8000)),
+            Self::Bf16 => L::any(lanes.has_fraction_bits(0xffff, 0x8000)),
         }
     }
 
@@ -85,13 +85,6 @@ impl HalfPrecision {
             }
         }
     }
-}
-
-/// Where the fraction bits of `mask` are `pattern`.
-#[inline(always)]
-fn has_bits<L: Lanes>(lanes: L, mask: u64, pattern: u64) -> L::Mask {
-    let one = lanes.splat(1.0).to_bits();
-    L::from_bits((lanes.to_bits() & lanes.splat_bits(mask)) | one).eq(L::from_bits(lanes.splat_bits(pattern) | one))
 }
 
 #[inline(always)]

@@ -6,6 +6,9 @@ use crate::lanes::NativeLanes;
 
 /// An algorithm with `IN` arguments and `OUT` results.
 pub trait Kernel<const IN: usize, const OUT: usize> {
+    /// The kernel that `f16` and `bf16` run in its place. For most it is `Self`.
+    type For16Bits: Kernel<IN, OUT>;
+
     const TIES: Ties;
 
     fn apply<L: NativeLanes>(arguments: [L; IN]) -> [L; OUT];

@@ -30,4 +30,4 @@ pub use kernel::{Kernel, Results, Ties};
 pub use one_lane::{Argument, OneLaneKernel, ReductionKernel, call_one_lane, call_reduction};
 #[cfg(all(feature = "std", unix))]
 pub use real::Element;
-pub use real::Real;
+pub use real::{Real, UpToF32};

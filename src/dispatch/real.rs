@@ -22,6 +22,19 @@ impl Real for bf16 {}
 impl Real for f32 {}
 impl Real for f64 {}
 
+/// A [`Real`] of at most 32 bits: [`f16`](struct@f16), [`bf16`] or `f32`.
+///
+/// It bounds the functions of [`nearest`](crate::nearest) that have no `f64` form. It is sealed too.
+#[diagnostic::on_unimplemented(
+    message = "this function is not correctly rounded in `{Self}`",
+    note = "it takes `f16`, `bf16` and `f32`; the function of the same name in `ulpwise::accurate` takes `f64` too"
+)]
+pub trait UpToF32: Real {}
+
+impl UpToF32 for f16 {}
+impl UpToF32 for bf16 {}
+impl UpToF32 for f32 {}
+
 /// The part of [`Real`] that users cannot name.
 pub trait Element: Format + Default + Send + Sync + 'static {
     /// The type that it is computed in.
@@ -96,9 +109,8 @@ macro_rules! half_precision_type {
                 arguments: [Self; IN],
             ) -> [Self; OUT] {
                 let arguments = arguments.map(Self::widen);
-                let results =
-                    $storage.break_ties::<K, IN, OUT>(backend, arguments, f32::call::<K, IN, OUT>(backend, arguments));
-                results.map(Self::narrow)
+                let results = f32::call::<K::For16Bits, IN, OUT>(backend, arguments);
+                $storage.break_ties::<K::For16Bits, IN, OUT>(backend, arguments, results).map(Self::narrow)
             }
 
             #[inline]
@@ -107,7 +119,7 @@ macro_rules! half_precision_type {
                 columns: Columns<Self, IN, OUT>,
             ) {
                 // SAFETY: both types are transparent wrappers of their bits.
-                slice_loop::map::<K, _, IN, OUT>(backend, $storage, unsafe { columns.cast() });
+                slice_loop::map::<K::For16Bits, _, IN, OUT>(backend, $storage, unsafe { columns.cast() });
             }
         }
     };

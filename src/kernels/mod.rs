@@ -4,6 +4,9 @@
 //! data, and serves every type through `f64`. Its budget is for `f64`: a narrower type adds only its own rounding, of
 //! 0.5 ULP.
 //!
+//! A `nearest` kernel follows [Ziv's strategy](crate::numeric::Bracket). Where one with a single argument breaks no tie
+//! in `f64`, running every `f32` has shown that it needs to break none.
+//!
 //! # Terms
 //!
 //! | Term | Means |
@@ -14,9 +17,12 @@
 //! | Binade | The numbers between two neighbouring powers of two |
 //! | Rare path | Code for unusual arguments, which [`patch`](crate::lanes::Lanes::patch) runs only if a lane needs it |
 //! | `fast_NAME` | The kernel of the `fast` tier |
+//! | `nearest_NAME` | The kernel of the `nearest` tier, for `f32` alone unless the catalog says otherwise |
 //! | `precise_NAME` | A step whose result is in two words, for another kernel to go on with |
 //! | `NAME_tiebreak` | Says on which side of a midpoint of two 16-bit numbers the exact result lies |
 
+mod activation;
+mod angle;
 mod bessel;
 mod complex;
 mod erf;
@@ -30,6 +36,7 @@ mod norm;
 mod power;
 mod trig;
 
+pub use activation::*;
 pub use bessel::*;
 pub use complex::*;
 pub use erf::*;

@@ -34,6 +34,10 @@ pub trait Float: SimdFloatElement + Arithmetic<Self> + 'static {
     type Vector128<S: Isa>: SimdFloat<S, Element = Self>;
 
     fn from_f64(value: f64) -> Self;
+    fn to_f64(self) -> f64;
+    /// The lanes as two vectors of `f64`. A vector of `f64` fills both.
+    fn widen<S: Isa>(vector: Self::NativeVector<S>) -> (S::F64, S::F64);
+    fn narrow<S: Isa>(low: S::F64, high: S::F64) -> Self::NativeVector<S>;
     fn to_uint(self) -> Self::Uint;
     fn from_uint(uint: Self::Uint) -> Self;
     fn from_bits_u64(bits: u64) -> Self;
@@ -101,6 +105,11 @@ macro_rules! float_conversions {
         }
 
         #[inline(always)]
+        fn to_f64(self) -> f64 {
+            self.into()
+        }
+
+        #[inline(always)]
         fn to_uint(self) -> Self::Uint {
             Wrapping(self.to_bits())
         }
@@ -137,6 +146,16 @@ impl Float for f32 {
 
     type NativeVector<S: Isa> = S::F32;
     type Vector128<S: Isa> = f32x4<S>;
+
+    #[inline(always)]
+    fn widen<S: Isa>(vector: S::F32) -> (S::F64, S::F64) {
+        vector.widen()
+    }
+
+    #[inline(always)]
+    fn narrow<S: Isa>(low: S::F64, high: S::F64) -> S::F32 {
+        low.narrow(high)
+    }
 }
 
 impl Float for f64 {
@@ -144,4 +163,14 @@ impl Float for f64 {
 
     type NativeVector<S: Isa> = S::F64;
     type Vector128<S: Isa> = f64x2<S>;
+
+    #[inline(always)]
+    fn widen<S: Isa>(vector: S::F64) -> (S::F64, S::F64) {
+        (vector, vector)
+    }
+
+    #[inline(always)]
+    fn narrow<S: Isa>(low: S::F64, _: S::F64) -> S::F64 {
+        low
+    }
 }

@@ -15,8 +15,8 @@ pub trait Isa: Simd {
     const HAS_NATIVE_FREXP: bool = false;
     /// Whether its registers can [`Register::lookup`] 16 entries of either type.
     const HAS_FAST_LOOKUP: bool = false;
-    type F32: Register<Self, Element = f32>;
-    type F64: Register<Self, Element = f64>;
+    type F32: Register<Self, Element = f32> + SimdWiden<Self, Widened = Self::F64>;
+    type F64: Register<Self, Element = f64> + SimdNarrow<Self, Narrowed = Self::F32>;
 
     /// `a * b + c`, rounded once.
     #[inline(always)]

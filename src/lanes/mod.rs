@@ -32,6 +32,8 @@ pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> 
     type Float: Float;
     type Bits: Bits;
     type Mask: Copy + BitAnd<Output = Self::Mask> + BitOr<Output = Self::Mask> + Not<Output = Self::Mask>;
+    /// The lanes that [`Lanes::in_f64`] works in.
+    type Wide: Lanes<Float = f64>;
 
     /// Whether [`Lanes::frexp_normal`] takes every argument as [`Lanes::frexp_any`] does.
     const HAS_NATIVE_FREXP: bool = false;
@@ -68,9 +70,21 @@ pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> 
         [Self::lookup(tables[0], index), Self::lookup(tables[1], index)]
     }
 
+    /// The same for four tables of `f32`.
+    #[inline(always)]
+    fn lookup_four_tables(tables: [Table; 4], _rows: &[[f32; 4]], index: Self::Bits) -> [Self; 4] {
+        portable::lookup_each(tables, index)
+    }
+
     /// The rare path: `rare()` in the lanes of `mask` and `usual` in the others. `rare` runs only if a lane needs it.
     /// Mark the closure `#[inline(always)]`, or it is compiled without the back end's instruction set.
     fn patch<const N: usize>(usual: [Self; N], mask: Self::Mask, rare: impl FnOnce() -> [Self; N]) -> [Self; N];
+
+    /// `kernel` on the arguments as `f64`, with its results rounded to the lanes' type. Mark it as for `patch`.
+    fn in_f64<const IN: usize, const OUT: usize>(
+        arguments: [Self; IN],
+        kernel: impl Fn([Self::Wide; IN]) -> [Self::Wide; OUT],
+    ) -> [Self; OUT];
 
     #[inline(always)]
     fn gt(self, other: impl Operand<Self>) -> Self::Mask {
@@ -85,6 +99,14 @@ pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> 
     #[inline(always)]
     fn is_nan(self) -> Self::Mask {
         !self.eq(self)
+    }
+
+    /// Where the fraction bits of `mask` are `pattern`.
+    #[inline(always)]
+    fn has_fraction_bits(self, mask: u64, pattern: u64) -> Self::Mask {
+        let one = self.splat(1.0).to_bits();
+        let masked = (self.to_bits() & self.splat_bits(mask)) | one;
+        Self::from_bits(masked).eq(Self::from_bits(self.splat_bits(pattern) | one))
     }
 
     /// Finite, and at least the smallest normal number.
@@ -186,6 +208,31 @@ pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> 
         (m, k.replace_if(subnormal, k - 64.0))
     }
 }
+
+/// [`Lanes::patch`] for one result: `patch!(usual, mask, rare)`.
+macro_rules! patch {
+    ($usual:expr, $mask:expr, $rare:expr $(,)?) => {
+        $crate::lanes::Lanes::patch(
+            [$usual],
+            $mask,
+            #[inline(always)]
+            || [$rare],
+        )[0]
+    };
+}
+
+/// [`Lanes::in_f64`] for one result, of the variables with these names: `in_f64!(|x, y| pow(x, y))`.
+macro_rules! in_f64 {
+    (|$($argument:ident),+| $result:expr) => {
+        $crate::lanes::Lanes::in_f64(
+            [$($argument),+],
+            #[inline(always)]
+            |[$($argument),+]| [$result],
+        )[0]
+    };
+}
+
+pub(crate) use {in_f64, patch};
 
 /// The lanes' bit patterns, as unsigned integers that wrap.
 pub trait Bits:

@@ -7,7 +7,7 @@ use super::{Bits, Lanes, NativeLanes, Operand, PairTable, Table, VectorLanes};
 
 /// Of lanes, of their bits, or of their masks.
 #[derive(Clone, Copy)]
-pub struct Pair<T>(T, T);
+pub struct Pair<T>(pub(super) T, pub(super) T);
 
 macro_rules! operators {
     (pairs: $($trait:ident $method:ident),*) => {$(
@@ -61,6 +61,7 @@ impl<L: VectorLanes> Lanes for Pair<L> {
     type Float = L::Float;
     type Bits = Pair<L::Bits>;
     type Mask = Pair<L::Mask>;
+    type Wide = L::Wide;
 
     const HAS_NATIVE_FREXP: bool = L::HAS_NATIVE_FREXP;
 
@@ -118,8 +119,40 @@ impl<L: VectorLanes> Lanes for Pair<L> {
     }
 
     #[inline(always)]
+    fn lookup_four_tables(tables: [Table; 4], rows: &[[f32; 4]], index: Self::Bits) -> [Self; 4] {
+        let (a, b) = (L::lookup_four_tables(tables, rows, index.0), L::lookup_four_tables(tables, rows, index.1));
+        [Self(a[0], b[0]), Self(a[1], b[1]), Self(a[2], b[2]), Self(a[3], b[3])]
+    }
+
+    #[inline(always)]
     fn patch<const N: usize>(usual: [Self; N], mask: Self::Mask, rare: impl FnOnce() -> [Self; N]) -> [Self; N] {
         patch_if_any(usual, mask, rare)
+    }
+
+    /// One half after the other, since each is two vectors of `f64` already.
+    #[inline(always)]
+    fn in_f64<const IN: usize, const OUT: usize>(
+        arguments: [Self; IN],
+        kernel: impl Fn([Self::Wide; IN]) -> [Self::Wide; OUT],
+    ) -> [Self; OUT] {
+        let mut halves = [[arguments[0].0; IN]; 2];
+        for i in 0..IN {
+            Pair(halves[0][i], halves[1][i]) = arguments[i];
+        }
+        let mut found = [[arguments[0].0; OUT]; 2];
+        for half in 0..2 {
+            found[half] = L::in_f64(
+                halves[half],
+                #[inline(always)]
+                #[expect(clippy::redundant_closure, reason = "a call through a reference would not be inlined")]
+                |wide| kernel(wide),
+            );
+        }
+        let mut results = [arguments[0]; OUT];
+        for i in 0..OUT {
+            results[i] = Pair(found[0][i], found[1][i]);
+        }
+        results
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! The forms that every back end can run, of the operations that some have an instruction for.
 
-use super::{Float, Lanes};
+use super::{Float, Lanes, Table};
 
 #[inline(always)]
 pub fn ldexp<L: Lanes>(x: L, n: L) -> L {
@@ -31,4 +31,9 @@ pub fn frexp_any<L: Lanes>(x: L) -> (L, L) {
 #[inline(always)]
 pub fn is_positive_normal<L: Lanes>(x: L) -> L::Mask {
     x.ge(L::Float::MIN_NORMAL) & x.lt(f64::INFINITY)
+}
+
+#[inline(always)]
+pub fn lookup_each<L: Lanes>([a, b, c, d]: [Table; 4], index: L::Bits) -> [L; 4] {
+    [L::lookup(a, index), L::lookup(b, index), L::lookup(c, index), L::lookup(d, index)]
 }

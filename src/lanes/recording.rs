@@ -14,11 +14,12 @@ pub struct Program {
     pub results: Vec<usize>,
 }
 
+/// What a step gives. The number is a width in bits, which is 64 wherever an `f32` kernel works in `f64`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    Float,
-    /// An unsigned integer as wide as the float.
-    Bits,
+    Float(u32),
+    /// An unsigned integer.
+    Bits(u32),
     Mask,
 }
 
@@ -50,7 +51,7 @@ pub enum Step {
 #[rustfmt::skip]
 pub enum Operation {
     Add, Sub, Mul, Div, Neg, MulAdd, Round, Floor, Sqrt, Abs, Copysign,
-    BitAnd, BitOr, BitXor, Not, Shl, Shr, ToBits, FromBits,
+    BitAnd, BitOr, BitXor, Not, Shl, Shr, ToBits, FromBits, Convert,
     Lt, Le, Eq, IsSignNegative, Select,
 }
 
@@ -60,7 +61,8 @@ impl Program {
         kernel: impl for<'a> FnOnce([Recorded<'a, T>; IN]) -> [Recorded<'a, T>; OUT],
     ) -> Self {
         let tape = Tape::default();
-        let arguments = core::array::from_fn(|place| Recorded::new(tape.write(Kind::Float, Step::Argument(place))));
+        let arguments =
+            core::array::from_fn(|place| Recorded::new(tape.write(Kind::Float(T::WIDTH), Step::Argument(place))));
         let results = places(&kernel(arguments));
         Self { steps: tape.0.take(), results }
     }
@@ -86,6 +88,12 @@ struct Value<'a> {
     place: usize,
 }
 
+impl Value<'_> {
+    fn kind(self) -> Kind {
+        self.tape.0.borrow()[self.place].0
+    }
+}
+
 #[inline(never)]
 fn apply<'a>(kind: Kind, operation: Operation, operands: &[Value<'a>]) -> Value<'a> {
     operands[0].tape.write(kind, Step::Apply(operation, operands.iter().map(|value| value.place).collect()))
@@ -104,13 +112,13 @@ pub struct RecordedBits<'a>(Value<'a>);
 #[derive(Clone, Copy)]
 pub struct RecordedMask<'a>(Value<'a>);
 
-impl<'a, T> Recorded<'a, T> {
+impl<'a, T: Float> Recorded<'a, T> {
     fn new(value: Value<'a>) -> Self {
         Self(value, PhantomData)
     }
 
     fn of(operation: Operation, operands: &[Value<'a>]) -> Self {
-        Self::new(apply(Kind::Float, operation, operands))
+        Self::new(apply(Kind::Float(T::WIDTH), operation, operands))
     }
 }
 
@@ -120,15 +128,16 @@ impl<'a, T: Float> Lanes for Recorded<'a, T> {
     type Float = T;
     type Bits = RecordedBits<'a>;
     type Mask = RecordedMask<'a>;
+    type Wide = Recorded<'a, f64>;
 
     #[inline(never)]
     fn splat(self, value: f64) -> Self {
-        Self::new(self.0.tape.write(Kind::Float, Step::Constant(T::from_f64(value).to_bits_u64())))
+        Self::new(self.0.tape.write(Kind::Float(T::WIDTH), Step::Constant(T::from_f64(value).to_bits_u64())))
     }
 
     #[inline(never)]
     fn splat_bits(self, bits: u64) -> Self::Bits {
-        RecordedBits(self.0.tape.write(Kind::Bits, Step::Constant(T::from_bits_u64(bits).to_bits_u64())))
+        RecordedBits(self.0.tape.write(Kind::Bits(T::WIDTH), Step::Constant(T::from_bits_u64(bits).to_bits_u64())))
     }
 
     #[inline(never)]
@@ -137,7 +146,7 @@ impl<'a, T: Float> Lanes for Recorded<'a, T> {
         match step {
             Step::Constant(bits) => self.splat_bits(bits),
             Step::Apply(Operation::FromBits, bits) => RecordedBits(Value { place: bits[0], ..self.0 }),
-            _ => RecordedBits(apply(Kind::Bits, Operation::ToBits, &[self.0])),
+            _ => RecordedBits(apply(Kind::Bits(T::WIDTH), Operation::ToBits, &[self.0])),
         }
     }
 
@@ -192,20 +201,29 @@ impl<'a, T: Float> Lanes for Recorded<'a, T> {
     #[inline(never)]
     fn lookup(table: Table, RecordedBits(index): Self::Bits) -> Self {
         let entries = T::entries(table).iter().map(|entry| entry.to_bits_u64()).collect();
-        Self::new(index.tape.write(Kind::Float, Step::Lookup { entries, index: index.place }))
+        Self::new(index.tape.write(Kind::Float(T::WIDTH), Step::Lookup { entries, index: index.place }))
     }
 
     fn lookup_pair(table: PairTable, RecordedBits(index): Self::Bits) -> [Self; 2] {
         [0, 1].map(|column| {
             let entries = T::pairs(table).iter().map(|row| row[column].to_bits_u64()).collect();
-            Self::new(index.tape.write(Kind::Float, Step::Lookup { entries, index: index.place }))
+            Self::new(index.tape.write(Kind::Float(T::WIDTH), Step::Lookup { entries, index: index.place }))
         })
     }
 
     fn patch<const N: usize>(usual: [Self; N], mask: Self::Mask, rare: impl FnOnce() -> [Self; N]) -> [Self; N] {
         let Value { tape, place: mask } = mask.0;
-        let patch = tape.write(Kind::Float, Step::Patch { mask, usual: places(&usual), rare: places(&rare()) }).place;
-        core::array::from_fn(|place| Self::new(tape.write(Kind::Float, Step::Part { patch, place })))
+        let patch =
+            tape.write(Kind::Float(T::WIDTH), Step::Patch { mask, usual: places(&usual), rare: places(&rare()) }).place;
+        core::array::from_fn(|place| Self::new(tape.write(Kind::Float(T::WIDTH), Step::Part { patch, place })))
+    }
+
+    fn in_f64<const IN: usize, const OUT: usize>(
+        arguments: [Self; IN],
+        kernel: impl Fn([Self::Wide; IN]) -> [Self::Wide; OUT],
+    ) -> [Self; OUT] {
+        let results = kernel(arguments.map(|argument| Recorded::of(Operation::Convert, &[argument.0])));
+        results.map(|result| Self::of(Operation::Convert, &[result.0]))
     }
 }
 
@@ -229,16 +247,16 @@ macro_rules! operators {
         impl $trait<u32> for RecordedBits<'_> {
             type Output = Self;
             fn $method(self, count: u32) -> Self {
-                let count = self.0.tape.write(Kind::Bits, Step::Constant(count.into()));
-                Self(apply(Kind::Bits, Operation::$trait, &[self.0, count]))
+                let count = self.0.tape.write(self.0.kind(), Step::Constant(count.into()));
+                Self(apply(self.0.kind(), Operation::$trait, &[self.0, count]))
             }
         }
     )*};
-    ($kind:ident $type:ident: $($trait:ident $method:ident),*) => {$(
+    ($type:ident: $($trait:ident $method:ident),*) => {$(
         impl $trait for $type<'_> {
             type Output = Self;
             fn $method(self, other: Self) -> Self {
-                Self(apply(Kind::$kind, Operation::$trait, &[self.0, other.0]))
+                Self(apply(self.0.kind(), Operation::$trait, &[self.0, other.0]))
             }
         }
     )*};
@@ -246,12 +264,12 @@ macro_rules! operators {
 
 operators!(Float: Add add, Sub sub, Mul mul, Div div);
 operators!(Shift: Shl shl, Shr shr);
-operators!(Bits RecordedBits: Add add, Sub sub, BitAnd bitand, BitOr bitor, BitXor bitxor);
-operators!(Mask RecordedMask: BitAnd bitand, BitOr bitor);
+operators!(RecordedBits: Add add, Sub sub, BitAnd bitand, BitOr bitor, BitXor bitxor);
+operators!(RecordedMask: BitAnd bitand, BitOr bitor);
 
 impl Bits for RecordedBits<'_> {}
 
-impl<T> Neg for Recorded<'_, T> {
+impl<T: Float> Neg for Recorded<'_, T> {
     type Output = Self;
     fn neg(self) -> Self {
         Self::of(Operation::Neg, &[self.0])

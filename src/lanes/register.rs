@@ -36,6 +36,11 @@ pub trait Register<S: Simd>: SimdFloat<S> {
     }
 
     #[inline(always)]
+    fn lookup_four(self, table: &[[f32; 4]]) -> Option<[Self; 4]> {
+        None
+    }
+
+    #[inline(always)]
     fn ldexp(self, n: Self) -> Option<Self> {
         None
     }

@@ -39,6 +39,7 @@ impl<T: Float, S: Isa> Lanes for Scalar<T, S> {
     type Float = T;
     type Bits = ScalarBits<T, S>;
     type Mask = bool;
+    type Wide = Scalar<f64, S>;
 
     #[inline(always)]
     fn splat(self, value: f64) -> Self {
@@ -125,5 +126,15 @@ impl<T: Float, S: Isa> Lanes for Scalar<T, S> {
             return rare();
         }
         usual
+    }
+
+    #[inline(always)]
+    fn in_f64<const IN: usize, const OUT: usize>(
+        arguments: [Self; IN],
+        kernel: impl Fn([Self::Wide; IN]) -> [Self::Wide; OUT],
+    ) -> [Self; OUT] {
+        let isa = arguments[0].1;
+        let results = kernel(arguments.map(|argument| Scalar(argument.0.to_f64(), isa)));
+        results.map(|result| Self(T::from_f64(result.0), isa))
     }
 }

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::opaque::opaque;
 use super::register::Register;
-use super::{Bits, Float, Isa, Lanes, NativeLanes, Operand, PairTable, Table, forward_operators, portable};
+use super::{Bits, Float, Isa, Lanes, NativeLanes, Operand, Pair, PairTable, Table, forward_operators, portable};
 
 /// Lanes that slices go through.
 pub trait VectorLanes: NativeLanes {
@@ -70,6 +70,7 @@ impl<T: Float, S: Isa> Lanes for Vector<T, S> {
     type Float = T;
     type Bits = VectorBits<T, S>;
     type Mask = <T::NativeVector<S> as SimdBase<S>>::Mask;
+    type Wide = Pair<Vector<f64, S>>;
 
     const HAS_NATIVE_FREXP: bool = S::HAS_NATIVE_FREXP;
 
@@ -173,8 +174,35 @@ impl<T: Float, S: Isa> Lanes for Vector<T, S> {
     }
 
     #[inline(always)]
+    fn lookup_four_tables(tables: [Table; 4], rows: &[[f32; 4]], index: Self::Bits) -> [Self; 4] {
+        match Self::from_bits(index).0.lookup_four(rows) {
+            Some([a, b, c, d]) => [Self(a, index.1), Self(b, index.1), Self(c, index.1), Self(d, index.1)],
+            None => portable::lookup_each(tables, index),
+        }
+    }
+
+    #[inline(always)]
     fn patch<const N: usize>(usual: [Self; N], mask: Self::Mask, rare: impl FnOnce() -> [Self; N]) -> [Self; N] {
         patch_if_any(usual, mask, rare)
+    }
+
+    #[inline(always)]
+    fn in_f64<const IN: usize, const OUT: usize>(
+        arguments: [Self; IN],
+        kernel: impl Fn([Self::Wide; IN]) -> [Self::Wide; OUT],
+    ) -> [Self; OUT] {
+        let isa = arguments[0].1;
+        let zero = Vector::<f64, S>(SimdBase::splat(isa, 0.0), isa);
+        let mut wide = [Pair(zero, zero); IN];
+        for i in 0..IN {
+            let (low, high) = T::widen::<S>(arguments[i].0);
+            wide[i] = Pair(Vector(low, isa), Vector(high, isa));
+        }
+        let (wide, mut results) = (kernel(wide), [arguments[0]; OUT]);
+        for i in 0..OUT {
+            results[i] = Self(T::narrow::<S>(wide[i].0.0, wide[i].1.0), isa);
+        }
+        results
     }
 
     #[inline(always)]

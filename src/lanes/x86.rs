@@ -3,7 +3,7 @@
 use core::arch::x86_64::*;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Avx2, Avx512, f32x8, f32x16, f64x2, f64x4, f64x8, mask32x16, mask64x8, u16x8, u16x16};
+use fearless_simd::{Avx2, Avx512, f32x4, f32x8, f32x16, f64x2, f64x4, f64x8, mask32x16, mask64x8, u16x8, u16x16};
 
 use super::Isa;
 use super::register::Register;
@@ -119,6 +119,30 @@ impl Register<Avx2> for f32x8<Avx2> {
         Some([
             native!(Avx2 f32x8(first = first, second = second) _mm256_shuffle_ps::<0b10_00_10_00>(first, second)),
             native!(Avx2 f32x8(first = first, second = second) _mm256_shuffle_ps::<0b11_01_11_01>(first, second)),
+        ])
+    }
+
+    /// A row is loaded as half of a register, and the halves are transposed.
+    #[inline(always)]
+    fn lookup_four(self, table: &[[f32; 4]]) -> Option<[Self; 4]> {
+        let mut rows = [f32x4::splat(self.simd, 0.0); 8];
+        for lane in 0..Self::LEN {
+            rows[lane] = f32x4::from_slice(self.simd, &table[self[lane].to_bits() as usize % table.len()]);
+        }
+        macro_rules! of_two {
+            ($shuffle:expr, $a:expr, $b:expr) => {
+                native!(Avx2 f32x8(a = $a, b = $b) $shuffle(a, b))
+            };
+        }
+        let [a, b, c, d] =
+            [rows[0].combine(rows[4]), rows[1].combine(rows[5]), rows[2].combine(rows[6]), rows[3].combine(rows[7])];
+        let (ab_low, ab_high) = (of_two!(_mm256_unpacklo_ps, a, b), of_two!(_mm256_unpackhi_ps, a, b));
+        let (cd_low, cd_high) = (of_two!(_mm256_unpacklo_ps, c, d), of_two!(_mm256_unpackhi_ps, c, d));
+        Some([
+            of_two!(_mm256_shuffle_ps::<0b01_00_01_00>, ab_low, cd_low),
+            of_two!(_mm256_shuffle_ps::<0b11_10_11_10>, ab_low, cd_low),
+            of_two!(_mm256_shuffle_ps::<0b01_00_01_00>, ab_high, cd_high),
+            of_two!(_mm256_shuffle_ps::<0b11_10_11_10>, ab_high, cd_high),
         ])
     }
 }

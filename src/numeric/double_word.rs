@@ -38,6 +38,12 @@ impl<L: Lanes> DoubleWord<L> {
         Self { hi, lo: (a - (hi - b_taken)) + (b - b_taken) }
     }
 
+    /// `a + b` exactly, for two positive numbers. It is a step shorter than [`DoubleWord::two_sum`].
+    #[inline(always)]
+    pub fn sum_of_positives(a: L, b: L) -> Self {
+        Self::fast_two_sum(a.max(b), a.min(b))
+    }
+
     /// `a * b` exactly, barring underflow: TwoProduct, by a fused multiply-add.
     #[inline(always)]
     pub fn two_product(a: L, b: L) -> Self {
@@ -196,6 +202,10 @@ impl<L: Lanes> Div for DoubleWord<L> {
         self.div_unnormalised(divisor).normalised()
     }
 }
+
+/// Below this, a function that is smooth at zero equals its tangent there, far beyond the precision of either type.
+/// Above it, no second word underflows.
+pub const TINY: f64 = crate::lanes::power_of_two(-60);
 
 /// `x` times a constant in two words, for an `x` so small that the second word's share would underflow.
 /// Budget: 0.5 ULP, and 0.75 for a subnormal result.

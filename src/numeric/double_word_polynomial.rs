@@ -1,7 +1,7 @@
-//! Polynomials evaluated in two words, to well beyond the precision of `f64`, for the kernels that run on one lane.
+//! Polynomials evaluated in two words, to well beyond the precision of `f64`.
 
 use super::{DoubleWord, polynomial};
-use crate::lanes::OneLane;
+use crate::lanes::{Lanes, OneLane};
 
 /// A polynomial in `x - centre`. Its error is about `u` times the first term of `rest`.
 pub struct DoubleWordPolynomial<const LEADING: usize, const REST: usize> {
@@ -14,7 +14,7 @@ pub struct DoubleWordPolynomial<const LEADING: usize, const REST: usize> {
 impl<const LEADING: usize, const REST: usize> DoubleWordPolynomial<LEADING, REST> {
     /// Horner's rule, whose last steps keep their rounding errors.
     #[inline(always)]
-    pub fn eval<L: OneLane>(&self, x: DoubleWord<L>) -> DoubleWord<L> {
+    pub fn eval<L: Lanes<Float = f64>>(&self, x: DoubleWord<L>) -> DoubleWord<L> {
         let d = DoubleWord::fast_two_sum(x.hi.splat(-self.centre), x.hi);
         let d = DoubleWord { hi: d.hi, lo: d.lo + x.lo };
         let mut sum = DoubleWord::exact(polynomial(d.hi + d.lo, &self.rest));

@@ -137,10 +137,13 @@ pub type Recorder = fn(Format) -> Option<Program>;
 
 pub(crate) fn record<K: Kernel<IN, OUT>, const IN: usize, const OUT: usize>(format: Format) -> Option<Program> {
     match format {
-        Format::F32 => Some(Program::of::<f32, IN, OUT>(|arguments| K::apply(arguments))),
         Format::F64 => Some(Program::of::<f64, IN, OUT>(|arguments| K::apply(arguments))),
-        _ => None,
+        _ => record_f32::<K, IN, OUT>(format),
     }
+}
+
+pub(crate) fn record_f32<K: Kernel<IN, OUT>, const IN: usize, const OUT: usize>(format: Format) -> Option<Program> {
+    (format == Format::F32).then(|| Program::of::<f32, IN, OUT>(|arguments| K::apply(arguments)))
 }
 
 impl Format {

@@ -1,28 +1,18 @@
 //! The macros that make the registry's rows from the catalog's.
 
-/// Each tier comes as `(TIER PROMISE [MARK])`. Any mark says that it has GPU source.
+/// Each tier comes as `(TIER PROMISE TYPES [MARKS])`. Any mark says that it has GPU source.
 macro_rules! real_row {
-    ($arguments:tt $results:tt $name:ident $signature:ident $aliases:tt [$($symbol:literal)?] $(($tier:ident $promise:ident $mark:tt))*) => {
-        crate::registry::Function {
-            name: stringify!($name),
-            signature: crate::registry::describe!($signature $arguments $results),
-            aliases: &$aliases,
-            implementations: &[$(crate::registry::Implementation {
-                tier: stringify!($tier),
-                promise: crate::registry::Promise::$promise,
-                runners: crate::registry::real_row!(@ours $tier $name $arguments $results),
-                recorder: crate::registry::real_row!(@recorder $tier $name $mark),
-            }),*],
-            c_name: crate::registry::real_row!(@c_name $($symbol)?),
-        }
+    (@recorder $types:ident $tier:ident $name:ident []) => { None };
+    (@recorder Real $tier:ident $name:ident $marks:tt) => { Some(crate::registry::record::<$tier::operations::$name, _, _>) };
+    (@recorder UpToF32 $tier:ident $name:ident $marks:tt) => {
+        Some(crate::registry::record_f32::<$tier::operations::$name, _, _>)
     };
-    (@recorder accurate cexp []) => { crate::registry::real_row!(@recorder accurate cexp [cexp]) };
-    (@recorder $tier:ident $name:ident []) => { None };
-    (@recorder $tier:ident $name:ident $mark:tt) => { Some(crate::registry::record::<$tier::operations::$name, _, _>) };
     (@c_name) => { None };
     (@c_name $symbol:literal) => { Some($symbol) };
-    (@ours $tier:ident $name:ident ($($x:ident: $X:tt),*) ($($y:ident: $Y:tt),*)) => {
-        crate::registry::runners!([f16 bf16 f32 f64] form ($($x: $X),*) ($($y: $Y),*) match form {
+    (@ours Real $($rest:tt)*) => { crate::registry::real_row!(@ours [f16 bf16 f32 f64] $($rest)*) };
+    (@ours UpToF32 $($rest:tt)*) => { crate::registry::real_row!(@ours [f16 bf16 f32] $($rest)*) };
+    (@ours $types:tt $tier:ident $name:ident ($($x:ident: $X:tt),*) ($($y:ident: $Y:tt),*)) => {
+        crate::registry::runners!($types form ($($x: $X),*) ($($y: $Y),*) match form {
             #[cfg(not(feature = "registry-slices"))]
             crate::registry::Form::Slice(_) => panic!("this build has no slice kernels"),
             #[cfg(feature = "registry-slices")]
@@ -33,6 +23,22 @@ macro_rules! real_row {
                 }
             }
         })
+    };
+    ($arguments:tt $results:tt $name:ident $signature:ident $aliases:tt [$($symbol:literal)?]
+        $(($tier:ident $promise:ident $types:ident $marks:tt))*
+    ) => {
+        crate::registry::Function {
+            name: stringify!($name),
+            signature: crate::registry::describe!($signature $arguments $results),
+            aliases: &$aliases,
+            implementations: &[$(crate::registry::Implementation {
+                tier: stringify!($tier),
+                promise: crate::registry::Promise::$promise,
+                runners: crate::registry::real_row!(@ours $types $tier $name $arguments $results),
+                recorder: crate::registry::real_row!(@recorder $types $tier $name $marks),
+            }),*],
+            c_name: crate::registry::real_row!(@c_name $($symbol)?),
+        }
     };
 }
 

@@ -7,18 +7,22 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::Report;
+use super::limits::broken_limit;
 use super::promises::{mended_fault, new_faults};
-use crate::catalog::{Backend, Catalog};
+use crate::catalog::{Backend, Catalog, FunctionName, Tier};
 use crate::measure;
-use crate::records::{Entry, Figures, Freshness, Method, Staleness};
+use crate::number::Type;
+use crate::records::{Entry, Figures, Freshness, Method, Staleness, is_of_this_code};
 use crate::target::Subject;
 
 const OUTPUTS_CHANGED: &str = "the function's outputs have changed";
+/// Nearly every machine has them.
+const COMMON_BACK_ENDS: [Backend; 2] = [Backend::Scalar, Backend::Avx2];
 
 /// Which implementations must have a record.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Coverage {
-    /// Each needs one on some target. A back end that nearly every machine has needs them all, if it has any.
+    /// Each needs one on some target. A common back end needs them all, if it has any.
     SomeTarget,
     EveryTarget,
 }
@@ -33,10 +37,24 @@ pub fn check(catalog: &Catalog, entries: &[Entry], subjects: Vec<Subject>, cover
     let freshness = |entry: &Entry| staleness.of(catalog.function(&entry.function)?, &entry.record, subject_of(entry));
     let states: Vec<_> = entries.par_iter().map(freshness).collect::<Result<_>>()?;
 
+    let fresh = entries.iter().zip(&states).filter(|(_, freshness)| **freshness == Freshness::Fresh);
+    let vouched: HashSet<_> =
+        fresh.filter(|(entry, _)| is_on_a_common_back_end(entry)).map(|(it, _)| kernel(it)).collect();
+    // The code has since been measured on a machine without that record's target, so the record counts as missing.
+    let is_left_behind = |entry: &Entry, subject: &Subject| {
+        coverage == Coverage::SomeTarget
+            && !is_on_a_common_back_end(entry)
+            && vouched.contains(&kernel(entry))
+            && !is_of_this_code(subject.function, &entry.record, None)
+    };
+
     let mut report = Report { records: entries.len(), ..Report::default() };
     let (mut standing, mut unconfirmed) = (Vec::new(), Vec::new());
     for (entry, freshness) in entries.iter().zip(states) {
         let subject = subject_of(entry);
+        if subject.is_some_and(|subject| is_left_behind(entry, subject)) {
+            continue;
+        }
         let reason = match freshness {
             Freshness::Fresh | Freshness::CodeChanged => None,
             Freshness::SpecChanged => Some("its ranges or claims have changed, or its inputs"),
@@ -65,7 +83,17 @@ pub fn check(catalog: &Catalog, entries: &[Entry], subjects: Vec<Subject>, cover
     }
     report_unconfirmed(&unconfirmed, coverage, &mut report);
     report_missing(&subjects, &standing, coverage, &staleness, &mut report)?;
+    let with_limits = subjects.par_iter().filter(|it| it.function.has_limits(it.tier));
+    report.failures.extend(with_limits.filter_map(|it| broken_limit(it).transpose()).collect::<Result<Vec<_>>>()?);
     Ok(report)
+}
+
+fn is_on_a_common_back_end(entry: &Entry) -> bool {
+    COMMON_BACK_ENDS.iter().any(|backend| backend.identity().name == entry.target.name)
+}
+
+fn kernel(entry: &Entry) -> (FunctionName, Type, Tier) {
+    (entry.function, entry.record.ty, entry.record.tier)
 }
 
 /// Runs the evidence of a record again, since its fingerprint cannot vouch for code that has changed.
@@ -115,8 +143,8 @@ fn report_missing(
     report: &mut Report,
 ) -> Result<()> {
     let keys: HashSet<_> = stored.iter().map(|entry| entry.key()).collect();
-    let on_some_target: HashSet<_> = keys.iter().map(|key| (key.function, key.ty, key.tier)).collect();
-    let common = [Backend::Scalar, Backend::Avx2].map(|backend| backend.identity().name);
+    let on_some_target: HashSet<_> = stored.iter().copied().map(kernel).collect();
+    let common = COMMON_BACK_ENDS.map(|backend| backend.identity().name);
     let complete = common.iter().filter(|&name| keys.iter().any(|key| key.target == name)).collect_vec();
     let is_required = |it: &Subject| {
         coverage == Coverage::EveryTarget

@@ -2,6 +2,7 @@
 
 mod check;
 pub mod diff;
+mod limits;
 mod promises;
 pub mod speed_diff;
 mod verify;

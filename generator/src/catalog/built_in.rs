@@ -1,6 +1,6 @@
 //! The libraries that ulpgen knows without a project file: ours, the C library, and one for each optional target.
 
-use ulpwise::registry;
+use itertools::Itertools;
 
 use super::{Backend, Driver, Function, Identity, Implementation, Library, Promise, Target, Tier, c_library};
 use crate::number::Type;
@@ -29,13 +29,14 @@ pub fn libraries(functions: &[Function], optional: Vec<Target>) -> (Vec<Library>
 
 fn ulpwise(functions: &[Function], targets: &[Target]) -> Library {
     let implementations = in_every_type(functions).flat_map(|(function, ty)| {
-        let kernels = registry::Function::named(&function.name).map_or(&[][..], |row| row.implementations);
-        kernels.iter().map(move |kernel| {
-            let tier = Tier::named(kernel.tier);
-            let (bound, domain) = (kernel.promise.bound(ty.width()), function.domain_of(ty, tier));
-            let promise = Some(Promise { bound, domain, range: None, known_fault: None });
-            Implementation { promise, ..Implementation::new(function, ty, tier) }
-        })
+        function.kernels.iter().filter(move |kernel| kernel.runners.formats().contains(&ty.format())).map(
+            move |kernel| {
+                let tier = Tier::named(kernel.tier);
+                let (bound, domain) = (kernel.promise.bound(ty.width()), function.domain_of(ty, tier));
+                let promise = Some(Promise { bound, domain, range: None, known_fault: None });
+                Implementation { promise, ..Implementation::new(function, ty, tier) }
+            },
+        )
     });
     let targets = targets.iter().filter(|target| target.driver.runs_our_kernels()).map(|target| target.name.clone());
     let mut library = Library::new("ulpwise", targets.collect(), implementations.collect());

@@ -17,6 +17,9 @@ const ARGUMENTS: [&str; 3] = ["x", "y", "z"];
 const FAMILY: &str = "Defined by a formula";
 /// Its one test range, which is plotted.
 const ORDINARY: &str = "-10..10";
+/// A release without these functions let users give their names any meaning, so a user's definition comes before ours.
+const ONCE_FREE: &str = "acospi asinpi atan2pi atanpi digamma exp10m1 exp2m1 gelu gelu_tanh log10p1 log2p1 log_sigmoid \
+    logaddexp logit silu softplus";
 
 pub fn function(name: &str, text: &str) -> Result<Function> {
     let (name, text): (FunctionName, _) = (name.trim().to_lowercase().parse()?, text.split_whitespace().join(" "));
@@ -36,6 +39,7 @@ pub fn function(name: &str, text: &str) -> Result<Function> {
         name,
         aliases: &[],
         c_name: Some(name.to_string()),
+        kernels: &[],
         signature,
         kind,
         family: FAMILY.to_owned(),
@@ -46,13 +50,19 @@ pub fn function(name: &str, text: &str) -> Result<Function> {
         arguments,
         domain: "Wherever the formula has a value".to_owned(),
         branch_cuts: None,
+        rests_on: None,
         specials: Vec::new(),
+        tiers_with_limits: Vec::new(),
         typed: types.iter().map(typed).try_collect()?,
     })
 }
 
 pub fn is_users(function: &Function) -> bool {
     function.family == FAMILY
+}
+
+pub(super) fn yields_to_users(name: FunctionName) -> bool {
+    ONCE_FREE.split(' ').contains(&&*name)
 }
 
 /// Adds a function, in place of any with its name.
@@ -64,7 +74,8 @@ pub fn define(functions: &mut Vec<Function>, new: Function) {
 /// The same, but other libraries' records depend on a function with a spec, so that one stays. The formula must then
 /// agree with it.
 pub fn define_beside_specs(functions: &mut Vec<Function>, new: Function) -> Result<()> {
-    let Some(old) = functions.iter().find(|old| old.name == new.name && !is_users(old)) else {
+    let stays = |old: &Function| if old.kernels.is_empty() { !is_users(old) } else { !yields_to_users(old.name) };
+    let Some(old) = functions.iter().find(|old| old.name == new.name && stays(old)) else {
         define(functions, new);
         return Ok(());
     };

@@ -9,7 +9,7 @@ use anyhow::{Context, Error, Result, ensure};
 use arrayvec::ArrayString;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use ulpwise::registry::{Signature, Style};
+use ulpwise::registry::{self, Signature, Style};
 
 use super::Tier;
 use crate::number::{Domain, Interval, Region, Row, Shape, Type, list};
@@ -35,6 +35,8 @@ pub struct Function {
     pub aliases: &'static [&'static str],
     /// What the C library calls it in `double`, if it may have it.
     pub c_name: Option<String>,
+    /// What our library has for it. A user's own function has nothing, even if it shares a name with one of ours.
+    pub kernels: &'static [registry::Implementation],
     pub signature: Signature,
     pub kind: Kind,
     pub oracle: Definition,
@@ -46,7 +48,11 @@ pub struct Function {
     pub arguments: Vec<String>,
     pub domain: String,
     pub branch_cuts: Option<String>,
+    /// The grounds for a promise of ours that neither a run nor a search can confirm.
+    pub rests_on: Option<String>,
     pub specials: Vec<Special>,
+    /// The tiers that promise, beyond either end of their range, its limit at that infinity.
+    pub tiers_with_limits: Vec<Tier>,
     pub typed: BTreeMap<Type, Typed>,
 }
 
@@ -189,6 +195,10 @@ impl Function {
     pub fn domain_of(&self, ty: Type, tier: Tier) -> Domain {
         let typed = self.of(ty);
         typed.domains.get(&tier).cloned().unwrap_or_else(|| Domain::of(typed.inputs.clone()))
+    }
+
+    pub fn has_limits(&self, tier: Tier) -> bool {
+        self.tiers_with_limits.contains(&tier)
     }
 
     /// Adds a file's inputs to those that it is measured on.

@@ -112,7 +112,8 @@ impl Implementation {
 
     /// Its code, if it is one of ours.
     pub fn kernel(&self) -> Option<&'static registry::Implementation> {
-        registry::Function::named(&self.function)?.in_tier(self.tier.name())
+        let kernel = registry::Function::named(&self.function)?.in_tier(self.tier.name())?;
+        kernel.runners.formats().contains(&self.ty.format()).then_some(kernel)
     }
 }
 

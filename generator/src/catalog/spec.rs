@@ -32,6 +32,7 @@ struct Spec {
     arguments: Spanned<Vec<String>>,
     domain: String,
     branch_cuts: Option<String>,
+    rests_on: Option<String>,
     oracle: Text,
     ranges: Spanned<Vec<RangeSpec>>,
     special: Vec<SpecialSpec>,
@@ -82,6 +83,9 @@ struct TierRange {
     f32_result: Option<Text>,
     f64: Text,
     f64_result: Option<Text>,
+    /// Whether an argument beyond either end gives the function's limit at that infinity, and NaN gives NaN.
+    #[serde(default)]
+    limits: bool,
 }
 
 /// Every function, with those of a family together. A spec in `DATA/functions` adds one, or replaces a built-in one.
@@ -98,7 +102,7 @@ pub fn load(data: &Path) -> Result<Vec<Function>> {
         return Err(anyhow!("`{}` has no spec in data/functions", row.name));
     }
     let read: Vec<_> = sources.par_iter().map(|(name, source)| read(name, source)).collect();
-    let place = |function: &Function| FUNCTIONS.iter().position(|row| function.name == row.name);
+    let place = |it: &Function| FUNCTIONS.iter().position(|row| it.name == row.name && !it.kernels.is_empty());
     let read = read.into_iter().collect::<Result<Vec<_>>>()?.into_iter().sorted_by_key(place);
 
     let (without_kernel, mut functions): (Vec<_>, Vec<_>) = read.partition(|function| place(function).is_none());
@@ -131,14 +135,16 @@ fn stem(path: &Path) -> String {
 fn read(name: &str, source: &Source) -> Result<Function> {
     let name: FunctionName = name.parse().map_err(|cause| source.blame(0..0, cause))?;
     let spec = parse(source)?;
-    // A built-in function keeps its traits, even if a spec gives it a formula for an oracle.
-    let known = name.parse().or_else(|_| spec.oracle.get_ref().parse()).ok().map(Oracle::traits);
+    let oracle = spec.oracle.get_ref().parse().ok();
+    // A built-in function keeps its traits and kernels, even if a spec gives it a formula for an oracle.
+    let built_in = name.parse().ok().filter(|&own| Some(own) == oracle || !formulas::yields_to_users(name));
+    let known = built_in.or(oracle).map(Oracle::traits);
     let Traits { signature, types, kind } = source.convert(&spec.arguments, |names| {
         let traits = known.or(Traits::of_formula(names.len())).context("a function has 1 to 4 arguments")?;
         expect_count("argument name", names.len(), traits.signature.arguments.len()).map(|()| traits)
     })?;
     source.convert(&spec.ranges, |ranges| ranges.first().context("a function needs a named range"))?;
-    let row = registry::Function::named(&name);
+    let row = registry::Function::named(&name).filter(|_| built_in.is_some());
     row.map_or(Ok(()), |row| check_kernels(row, signature, &spec)).map_err(|cause| source.blame(0..0, cause))?;
 
     let typed = types.iter().map(|&ty| Ok((ty, Reader { source, spec: &spec, signature, ty }.typed()?)));
@@ -146,17 +152,20 @@ fn read(name: &str, source: &Source) -> Result<Function> {
         name,
         aliases: row.map_or(&[], |row| row.aliases),
         c_name: row.map_or(Some(&*name), |row| row.c_name).map(String::from),
+        kernels: row.map_or(&[], |row| row.implementations),
         signature,
         kind,
         oracle: source.convert(&spec.oracle, |text| Definition::parse(text, signature, spec.arguments.get_ref()))?,
         formula: source.convert(&spec.formula, |latex| mathml(latex))?,
         typed: typed.collect::<Result<_>>()?,
+        tiers_with_limits: spec.tier_ranges.iter().filter(|(_, range)| range.limits).map(|(&tier, _)| tier).collect(),
         family: spec.family,
         summary: spec.summary,
         description: spec.description,
         arguments: spec.arguments.into_inner(),
         domain: spec.domain,
         branch_cuts: spec.branch_cuts,
+        rests_on: spec.rests_on,
         specials: spec.special.into_iter().map(|row| Special { when: row.when, result: row.result }).collect(),
     })
 }
@@ -180,6 +189,11 @@ fn check_kernels(row: &registry::Function, signature: Signature, spec: &Spec) ->
     for tier in row.implementations.iter().map(|kernel| Tier::named(kernel.tier)).filter(|tier| tier.has_range()) {
         ensure!(spec.tier_ranges.contains_key(&tier), "missing `{tier}`: the {tier} tier needs a range");
     }
+    let is_unary = (signature.arguments.len(), signature.results.len()) == (1, 1);
+    ensure!(
+        is_unary || spec.tier_ranges.values().all(|range| !range.limits),
+        "only a unary function can have `limits`"
+    );
     Ok(())
 }
 

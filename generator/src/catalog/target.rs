@@ -30,6 +30,8 @@ pub struct Target {
     pub version: Option<VersionSource>,
     /// What else changes its results, with `{features}`, `{maker}` and `{libc}` for what this machine has.
     pub variant: Option<String>,
+    /// A shared library through which `bench` calls it.
+    pub timed: Option<PathBuf>,
 }
 
 /// How the site presents a target's own library.
@@ -75,8 +77,22 @@ impl Target {
     pub const ALL: &str = "all";
 
     pub(super) fn built_in(Identity { name, description, .. }: Identity, driver: Driver) -> Self {
-        let (listing, enable, files, symbols, form, bindings, folder, version, variant) = Default::default();
-        Self { name, description, listing, enable, driver, files, symbols, form, bindings, folder, version, variant }
+        let (listing, enable, files, symbols, form, bindings, folder, version, variant, timed) = Default::default();
+        Self {
+            name,
+            description,
+            listing,
+            enable,
+            driver,
+            files,
+            symbols,
+            form,
+            bindings,
+            folder,
+            version,
+            variant,
+            timed,
+        }
     }
 
     /// A user's library that is only to be tried, and gets no records.

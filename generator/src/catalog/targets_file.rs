@@ -50,6 +50,7 @@ struct Entry {
     arguments: Vec<String>,
     version: Option<VersionSource>,
     variant: Option<String>,
+    timed: Option<PathBuf>,
 }
 
 /// The built-in list, with the additions and replacements of `DATA/targets.toml`.
@@ -119,6 +120,7 @@ impl Entry {
             folder: machine::install_folder(),
             version: self.version.clone(),
             variant: self.variant.clone(),
+            timed: self.timed.as_ref().map(|file| locate(file, folder)),
         })
     }
 

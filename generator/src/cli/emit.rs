@@ -9,7 +9,8 @@ use super::selection::Selection;
 use crate::catalog::{Function, Language};
 use crate::emit::{self, Item};
 
-const SCOPE: &str = "There is GPU source in f32 and f64 for the functions that have a fast tier, and for cexp";
+const SCOPE: &str = "There is GPU source in f32 and f64 for the functions that have a fast tier, for the activations and \
+    C23's additions such as exp2m1, and for digamma and cexp";
 
 pub fn emit(selection: &Selection, language: Language, json: bool) -> Result<Status> {
     let library = selection.workspace.catalog.main_library();

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::arguments::Shared;
 use super::workspace::Workspace;
 use crate::catalog::{
-    Backend, Callable, Driver, Function, Implementation, Key, Library, Target, TargetName, Tier, c_library,
+    Backend, Callable, Driver, Function, Identity, Implementation, Key, Library, Target, TargetName, Tier, c_library,
 };
 use crate::number::Type;
 use crate::publish::publishable;
@@ -206,6 +206,11 @@ impl<'a> Selection<'a> {
         let has_types = if let Callable::C { .. } = callable { self.types.len() == 1 } else { !self.types.is_empty() };
         ensure!(has_types || !is_typed, "{flag} needs one --type, of {}", function.types().join(", "));
         self.types.iter().try_for_each(|&ty| callable.check(function.signature, function.check_type(ty)?))
+    }
+
+    /// An error says why the machine lacks the target.
+    pub fn identity_of(&self, target: &Target) -> Result<Identity> {
+        Ok(Connection::open(target, &self.options)?.identity)
     }
 
     fn subjects_on(&self, connection: &Connection<'a>, purpose: Purpose) -> Vec<Subject<'a>> {

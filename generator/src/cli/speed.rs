@@ -7,7 +7,7 @@ use serde_json::json;
 use super::output::{Status, Table, print};
 use super::selection::{Purpose, Selection};
 use crate::catalog::{Driver, Function};
-use crate::speed::VectorLibraries;
+use crate::speed::Others;
 use crate::speed::bench::{self, Bench};
 use crate::speed::record::{Case, Run, Timing};
 use crate::speed::score::{Headline, headlines};
@@ -18,7 +18,7 @@ pub fn bench(selection: &Selection, lengths: &[usize], json: bool) -> Result<Sta
     let is_ours = !workspace.catalog.is_project() && workspace.callable.is_none();
     ensure!(is_ours, "bench times only ulpwise and the libraries that it is compared with, and not your own library");
     selection.check_target_names(&[])?;
-    let (functions, others) = (functions(selection)?, vector_libraries(selection)?);
+    let (functions, others) = (functions(selection)?, others(selection)?);
     let run = Bench { functions, lengths, others, is_wanted: &|key| selection.includes(key) }.run()?;
     if selection.tiers.is_empty() && selection.targets.is_empty() && selection.skipped.is_empty() {
         run.save(&workspace.data)?;
@@ -41,16 +41,20 @@ fn functions<'a>(selection: &Selection<'a>) -> Result<Vec<&'a Function>> {
     Ok(selection.functions.iter().copied().unique_by(|function| function.name).collect())
 }
 
-fn vector_libraries(selection: &Selection) -> Result<VectorLibraries> {
-    let mut libraries = VectorLibraries::default();
+fn others(selection: &Selection) -> Result<Others> {
+    let mut others = Others::default();
     for target in selection.wanted_targets(Purpose::Measure)? {
-        let Driver::Vendor(vendor) = target.driver else { continue };
-        if let Err(cause) = libraries.open(target, vendor) {
+        let opened = match (target.driver, &target.timed) {
+            (Driver::Vendor(vendor), _) => others.open_vendor(target, vendor),
+            (_, Some(file)) => selection.identity_of(target).and_then(|identity| others.open_arrays(identity, file)),
+            _ => continue,
+        };
+        if let Err(cause) = opened {
             ensure!(selection.targets.is_empty(), "this machine lacks the target `{}` ({cause:#})", target.name);
             note!("skipped {}, which this machine lacks ({cause:#})", target.name);
         }
     }
-    Ok(libraries)
+    Ok(others)
 }
 
 fn timings(run: &Run) -> Table<10> {

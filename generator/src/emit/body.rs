@@ -66,14 +66,15 @@ impl<'a> Body<'a> {
             return Expression::plain(names[0].clone());
         }
         let (kind, ref step) = self.item.program.steps[place];
+        let spelling = self.spelling.of(kind);
         let expression = match *step {
             Step::Argument(index) => return Expression::plain(self.item.arguments[index].clone()),
-            Step::Constant(bits) if kind == Kind::Bits => return Expression::plain(self.spelling.word(bits)),
-            Step::Constant(bits) => return Expression::plain(self.spelling.number(bits)),
+            Step::Constant(bits) if matches!(kind, Kind::Bits(_)) => return Expression::plain(spelling.word(bits)),
+            Step::Constant(bits) => return Expression::plain(spelling.number(bits)),
             Step::Part { patch, place } => return Expression::plain(self.patch(patch)[place].clone()),
             Step::Patch { .. } => unreachable!("only its parts are values"),
-            Step::Apply(operation, ref operands) => self.apply(self.spelling.notation(operation, kind), operands),
-            Step::Lookup { ref entries, index } => self.lookup(entries, index),
+            Step::Apply(operation, ref operands) => self.apply(spelling.notation(operation, kind), operands),
+            Step::Lookup { ref entries, index } => self.lookup(spelling, entries, index),
         };
         if self.uses[place] == 1 && expression.text.len() <= LONGEST_UNNAMED {
             return expression;
@@ -100,24 +101,25 @@ impl<'a> Body<'a> {
         }
     }
 
-    fn lookup(&mut self, entries: &[u64], index: usize) -> Expression {
+    fn lookup(&mut self, spelling: Spelling, entries: &[u64], index: usize) -> Expression {
         // An infinity has no literal, so a table with one holds bit patterns.
-        let is_finite = entries.iter().all(|&bits| self.spelling.ty.value(bits).is_finite());
-        let table = self.table(entries, if is_finite { Kind::Float } else { Kind::Bits });
+        let is_finite = entries.iter().all(|&bits| spelling.ty.value(bits).is_finite());
+        let table = self.table(entries, if is_finite { Kind::Float } else { Kind::Bits }(spelling.ty.width()));
         let entry = format!("{table}[{} & {}]", self.value(index).bracketed(), entries.len() - 1);
-        Expression::plain(if is_finite { entry } else { format!("{}({entry})", self.spelling.with_bits()) })
+        Expression::plain(if is_finite { entry } else { format!("{}({entry})", spelling.with_bits()) })
     }
 
     fn table(&mut self, entries: &[u64], kind: Kind) -> String {
         if let Some((_, name)) = self.tables.named.iter().find(|(old, _)| old == entries) {
             return name.clone();
         }
-        let spelling = self.spelling;
-        let name = format!("ulpwise_{}_{}_table{}", self.item.function, spelling.ty, self.tables.pending.len() + 1);
+        let spelling = self.spelling.of(kind);
+        let name = format!("ulpwise_{}_{}_table{}", self.item.function, self.item.ty, self.tables.pending.len() + 1);
         let taken = |name: &String| self.tables.named.iter().any(|(_, old)| old == name);
         let name =
             if taken(&name) { name.replacen("ulpwise", &format!("ulpwise_{}", self.item.tier), 1) } else { name };
-        let entry = |&bits: &u64| if kind == Kind::Float { spelling.number(bits) } else { spelling.word(bits) };
+        let entry =
+            |&bits: &u64| if matches!(kind, Kind::Float(_)) { spelling.number(bits) } else { spelling.word(bits) };
         let lines = entries.chunks(4).map(|line| format!("    {},\n", line.iter().map(entry).join(", "))).join("");
         let head = format!("{} {} {name}[{}]", spelling.table_qualifiers(), spelling.type_of(kind), entries.len());
         self.tables.pending.push(format!("{head} = {{\n{lines}}};\n"));
@@ -130,8 +132,10 @@ impl<'a> Body<'a> {
         if let Some(names) = self.names.get(&place) {
             return names.clone();
         }
-        let (_, Step::Patch { mask, usual, rare }) = &self.item.program.steps[place] else { unreachable!("a part's") };
-        let names = self.texts(usual).iter().map(|usual| self.declare("", Kind::Float, usual)).collect_vec();
+        let (kind, Step::Patch { mask, usual, rare }) = &self.item.program.steps[place] else {
+            unreachable!("a part's")
+        };
+        let names = self.texts(usual).iter().map(|usual| self.declare("", *kind, usual)).collect_vec();
         let mask = self.value(*mask).text;
         self.line(&format!("if ({mask}) {{ // The rare path."));
         let outside = self.names.clone();
@@ -148,8 +152,13 @@ impl<'a> Body<'a> {
 
     fn declare(&mut self, qualifier: &str, kind: Kind, value: &str) -> String {
         self.variables += 1;
-        let name = format!("{}{}", ["v", "bits", "is"][kind as usize], self.variables);
-        self.line(&format!("{qualifier}{} {name} = {value};", self.spelling.type_of(kind)));
+        let stem = match kind {
+            Kind::Float(_) => "v",
+            Kind::Bits(_) => "bits",
+            Kind::Mask => "is",
+        };
+        let name = format!("{stem}{}", self.variables);
+        self.line(&format!("{qualifier}{} {name} = {value};", self.spelling.of(kind).type_of(kind)));
         name
     }
 

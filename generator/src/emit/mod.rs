@@ -4,7 +4,7 @@ mod body;
 mod spelling;
 
 use itertools::Itertools;
-use ulpwise::registry::{Program, Signature, Style};
+use ulpwise::registry::{Kind, Program, Signature, Style};
 
 use self::body::Body;
 use self::spelling::Spelling;
@@ -44,7 +44,15 @@ impl Item {
         let range = axes.chain(domain.result.map(|result| bounds("a result", result.text(ty)))).join(" and ");
         let range = if item.tier.has_range() { format!("for {range}") } else { "on every input".to_owned() };
         item.comment = vec![function.summary.clone(), format!("Its error is {bound}, {range}.")];
+        item.comment
+            .extend(function.has_limits(item.tier).then(|| "Beyond that it gives its limit, and NaN for NaN.".into()));
+        item.comment.extend((ty == Type::F32 && item.needs_f64()).then(|| "Some of its steps are in double.".into()));
         Some(item)
+    }
+
+    /// Some `f32` functions work in `f64` too.
+    pub fn needs_f64(&self) -> bool {
+        self.program.steps.iter().any(|(kind, _)| *kind == Kind::Float(64))
     }
 
     pub fn name(&self) -> String {
@@ -52,7 +60,7 @@ impl Item {
     }
 }
 
-/// The tables of one type, each under the name of the first function to use it.
+/// The tables so far, each under the name of the first function to use it.
 #[derive(Default)]
 struct Tables {
     named: Vec<(Vec<u64>, String)>,
@@ -68,11 +76,13 @@ pub fn header(language: Language, items: &[Item]) -> String {
     };
     let mut parts = vec![format!(include_str!("common.h"), version = env!("CARGO_PKG_VERSION"), language = language)];
     parts.push(opening.to_owned());
-    for ty in items.iter().map(|item| item.ty).sorted().dedup() {
-        let (is_optional, mut tables) = ((language, ty) == (Language::Opencl, Type::F64), Tables::default());
+    let (mut tables, (wide, narrow)) =
+        (Tables::default(), items.iter().partition::<Vec<_>, _>(|item| item.needs_f64()));
+    for (items, needs_f64) in [(narrow, false), (wide, true)] {
+        let is_optional = language == Language::Opencl && needs_f64 && !items.is_empty();
         parts.extend(is_optional.then(|| "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n".into()));
-        for item in items.iter().filter(|item| item.ty == ty) {
-            let function = definition(Spelling { language, ty }, item, &mut tables);
+        for item in items.into_iter().sorted_by_key(|item| item.ty) {
+            let function = definition(Spelling { language, ty: item.ty }, item, &mut tables);
             parts.extend(tables.pending.drain(..).chain([function]));
         }
         parts.extend(is_optional.then(|| "#endif // cl_khr_fp64\n".into()));

@@ -27,14 +27,23 @@ impl Spelling {
         if self.language == Language::Opencl { opencl } else { others }
     }
 
+    /// For a step of this kind, which may be wider than its function's type.
+    pub fn of(self, kind: Kind) -> Self {
+        match kind {
+            Kind::Float(64) | Kind::Bits(64) => Self { ty: Type::F64, ..self },
+            Kind::Float(_) | Kind::Bits(_) => Self { ty: Type::F32, ..self },
+            Kind::Mask => self,
+        }
+    }
+
     pub fn float(self) -> &'static str {
         self.by_type("float", "double")
     }
 
     pub fn type_of(self, kind: Kind) -> &'static str {
         match kind {
-            Kind::Float => self.float(),
-            Kind::Bits => {
+            Kind::Float(_) => self.float(),
+            Kind::Bits(_) => {
                 self.by_language(self.by_type("uint", "ulong"), self.by_type("unsigned", "unsigned long long"))
             }
             Kind::Mask => "bool",
@@ -60,7 +69,7 @@ impl Spelling {
         let math = |name: &str| Call(format!("{name}{}", self.by_language("", self.by_type("f", ""))));
         // CUDA has no pragma against fusing, so there each step is an intrinsic that rounds once.
         let rounded = |name: &str, otherwise| match (self.language, kind) {
-            (Language::Cuda, Kind::Float) => Call(format!("__{}{name}_rn", self.by_type("f", "d"))),
+            (Language::Cuda, Kind::Float(_)) => Call(format!("__{}{name}_rn", self.by_type("f", "d"))),
             _ => otherwise,
         };
         match operation {
@@ -83,6 +92,7 @@ impl Spelling {
             Operation::Shr => Infix(">>"),
             Operation::ToBits => Call(self.to_bits().to_owned()),
             Operation::FromBits => Call(self.with_bits().to_owned()),
+            Operation::Convert => Prefix(self.by_type("(float)", "(double)")),
             Operation::Lt => Infix("<"),
             Operation::Le => Infix("<="),
             Operation::Eq => Infix("=="),

@@ -77,7 +77,7 @@ pub fn plan<'a>(tasks: Vec<Task<'a>>, stored: &[Entry], staleness: &Staleness) -
 /// Functions that are mostly computed by one kernel, and so share their hard inputs.
 const RELATIVES: [&[&str]; 7] = [
     &["hypot", "cabs", "rhypot", "clog", "csqrt"],
-    &["atan2", "carg"],
+    &["atan2", "atan2pi", "carg"],
     &["sin", "cos", "sincos"],
     &["sinpi", "cospi", "sincospi"],
     &["norm", "norm4d", "rnorm", "rnorm4d"],

@@ -8,7 +8,7 @@ use rug::ops::{AssignRound, Pow};
 use rug::{Assign, Float};
 
 /// A value, and how many of its last bits may be wrong.
-type Estimate = (Float, u32);
+pub type Estimate = (Float, u32);
 
 /// `estimate` takes the argument and a precision. The true value must not be a float, or this would never end.
 pub fn decide(x: &mut Float, estimate: impl Fn(&Float, u32) -> Estimate) -> Ordering {
@@ -25,14 +25,14 @@ pub fn decide(x: &mut Float, estimate: impl Fn(&Float, u32) -> Estimate) -> Orde
     }
 }
 
-fn give(x: &mut Float, value: f64) -> Ordering {
+pub fn give(x: &mut Float, value: f64) -> Ordering {
     x.assign(value);
     Equal
 }
 
 /// Nearer to zero than this, a function that tends to a constant has the same digits, which would take ever more bits
 /// to decide.
-fn away_from_zero(x: &Float, precision: u32) -> Float {
+pub fn away_from_zero(x: &Float, precision: u32) -> Float {
     let least = Float::with_val(precision, 1) >> (x.prec() + 8);
     Float::with_val(precision, x.abs_ref()).max(&least).copysign(x)
 }
@@ -52,16 +52,6 @@ fn series(precision: u32, next: impl Fn(Float, u32) -> Float) -> Float {
         sum += &term;
     }
     sum
-}
-
-/// `1 / (1 + e^-x)`, which cannot cancel.
-pub fn sigmoid(x: &mut Float) -> Ordering {
-    if !x.is_normal() {
-        return give(x, 1.0 / (1.0 + (-x.to_f64()).exp()));
-    }
-    // Past these the result is the same in every type.
-    let greatest = f64::from(x.prec());
-    decide(x, |x, precision| (((-away_from_zero(x, precision).clamp(&-1e5, &greatest)).exp() + 1_u32).recip(), 4))
 }
 
 /// `erfc x` to a few ULP of the precision of `x`. MPFR's own is many times slower where `1 - erf x` cancels.
@@ -100,16 +90,13 @@ pub fn erfcx(x: &mut Float) -> Ordering {
 }
 
 pub fn normcdf(x: &mut Float) -> Ordering {
-    if !x.is_normal() {
-        return sigmoid(x);
-    }
-    // Past these the digits are the same, or the result vanishes in every type. The argument's rounding costs `x^2`
-    // ULP.
-    let greatest = (1.4 * f64::from(x.prec() + 8)).sqrt();
-    decide(x, |x, precision| {
-        let x = away_from_zero(x, precision).clamp(&-400, &greatest);
-        (erfc(&(-x / Float::with_val(precision, 2).sqrt())) / 2_u32, 24)
-    })
+    if x.is_normal() { decide(x, estimate_normcdf) } else { give(x, 1.0 / (1.0 + (-x.to_f64()).exp())) }
+}
+
+/// Past the clamp the digits are the same, or the result vanishes in every type. The argument's rounding costs `x^2` ULP.
+pub fn estimate_normcdf(x: &Float, precision: u32) -> Estimate {
+    let x = away_from_zero(x, precision).clamp(&-400, &(1.4 * f64::from(x.prec() + 8)).sqrt());
+    (erfc(&(-x / Float::with_val(precision, 2).sqrt())) / 2_u32, 24)
 }
 
 /// The positive `x` with `erf x = y`, given `y` or else `1 - y`, whichever is at most 1/2.

@@ -1,5 +1,6 @@
 //! The exact value of each function: from MPFR and MPC or, for an integer intrinsic, from its definition bit by bit.
 
+mod activations;
 pub mod complex;
 mod composed;
 mod formula;

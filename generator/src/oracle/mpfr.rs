@@ -8,7 +8,7 @@ use rug::ops::{
 };
 use rug::{Assign, Float};
 
-use super::{Oracle, composed};
+use super::{Oracle, activations, composed};
 use crate::number::{Exact, PRECISION, Row, Shape, Type};
 
 /// It replaces its argument by the result, rounded toward zero, and says whether that is exact.
@@ -20,15 +20,19 @@ pub fn unary(oracle: Oracle) -> Option<Unary> {
     Some(match oracle {
         Acos => |x| x.acos_round(Zero),
         Acosh => |x| x.acosh_round(Zero),
+        Acospi => |x| x.acos_pi_round(Zero),
         Asin => |x| x.asin_round(Zero),
         Asinh => |x| x.asinh_round(Zero),
+        Asinpi => |x| x.asin_pi_round(Zero),
         Atan => |x| x.atan_round(Zero),
         Atanh => |x| x.atanh_round(Zero),
+        Atanpi => |x| x.atan_pi_round(Zero),
         Cbrt => |x| x.cbrt_round(Zero),
         Ceil => |x| exactly(x, Float::ceil_mut),
         Cos => |x| x.cos_round(Zero),
         Cosh => |x| x.cosh_round(Zero),
         Cospi => |x| x.cos_pi_round(Zero),
+        Digamma => |x| x.digamma_round(Zero),
         Erf => |x| x.erf_round(Zero),
         Erfc => |x| x.erfc_round(Zero),
         Erfcinv => composed::erfcinv,
@@ -36,11 +40,15 @@ pub fn unary(oracle: Oracle) -> Option<Unary> {
         Erfinv => composed::erfinv,
         Exp => |x| x.exp_round(Zero),
         Exp10 => |x| x.exp10_round(Zero),
+        Exp10m1 => |x| x.exp10_m1_round(Zero),
         Exp2 => |x| x.exp2_round(Zero),
+        Exp2m1 => |x| x.exp2_m1_round(Zero),
         Expm1 => |x| x.exp_m1_round(Zero),
         Fabs => |x| exactly(x, Float::abs_mut),
         Floor => |x| exactly(x, Float::floor_mut),
         FromF64 => |_| Equal,
+        Gelu => activations::gelu,
+        GeluTanh => activations::gelu_tanh,
         I0 => |x| composed::modified_bessel(0, x),
         I1 => |x| composed::modified_bessel(1, x),
         J0 => |x| x.j0_round(Zero),
@@ -48,9 +56,13 @@ pub fn unary(oracle: Oracle) -> Option<Unary> {
         Lgamma => |x| x.ln_abs_gamma_round(Zero).1,
         Log => |x| x.ln_round(Zero),
         Log10 => |x| x.log10_round(Zero),
+        Log10p1 => |x| x.log10_1p_round(Zero),
         Log1p => |x| x.ln_1p_round(Zero),
         Log2 => |x| x.log2_round(Zero),
+        Log2p1 => |x| x.log2_1p_round(Zero),
+        LogSigmoid => activations::log_sigmoid,
         Logb => |x| exactly(x, logb),
+        Logit => activations::logit,
         Normcdf => composed::normcdf,
         Normcdfinv => composed::normcdfinv,
         Rcbrt => |x| x.root_i_round(-3, Zero),
@@ -60,10 +72,12 @@ pub fn unary(oracle: Oracle) -> Option<Unary> {
         // MPFR's own gives +inf for -0, where IEEE 754 has -inf.
         Rsqrt => |x| if x.is_zero() { x.recip_round(Zero) } else { x.recip_sqrt_round(Zero) },
         Saturate => |x| exactly(x, |x| if *x > 0 { x.clamp_mut(&0, &1) } else { x.assign(0) }),
-        Sigmoid => composed::sigmoid,
+        Sigmoid => activations::sigmoid,
+        Silu => activations::silu,
         Sin => |x| x.sin_round(Zero),
         Sinh => |x| x.sinh_round(Zero),
         Sinpi => |x| x.sin_pi_round(Zero),
+        Softplus => activations::softplus,
         Sqrt => |x| x.sqrt_round(Zero),
         Tan => |x| x.tan_round(Zero),
         Tanh => |x| x.tanh_round(Zero),
@@ -102,6 +116,7 @@ pub fn results(oracle: Oracle, ty: Type, arguments: Shape, input: Row) -> [Exact
     let direction = match oracle {
         Add => x.add_assign_round(argument(1), Zero),
         Atan2 => x.atan2_round(&argument(1), Zero),
+        Atan2pi => x.atan2_pi_round(&argument(1), Zero),
         Copysign => exactly(&mut x, |x| x.copysign_mut(&Float::with_val(2, if input[1] < ty.sign() { 1 } else { -1 }))),
         Fdim => x.positive_diff_round(&argument(1), Zero),
         Fdivide => x.div_assign_round(argument(1), Zero),
@@ -115,6 +130,7 @@ pub fn results(oracle: Oracle, ty: Type, arguments: Shape, input: Row) -> [Exact
             composed::bessel(oracle == Yn, order(0), &mut x)
         }
         Ldexp => exactly(&mut x, |x| *x <<= order(1).clamp(-100_000, 100_000)),
+        Logaddexp => activations::logaddexp(&mut x, &argument(1)),
         Mul => x.mul_assign_round(argument(1), Zero),
         Nan => exactly(&mut x, |x| x.assign(f64::NAN)),
         Norm | Norm3d | Norm4d => x.assign_round(sum_of_squares((0..input.len()).map(argument)).sqrt_ref(), Zero),

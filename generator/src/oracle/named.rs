@@ -44,12 +44,15 @@ macro_rules! oracles {
 
 oracles! {
     Unary FLOATS Approximated {
-        Acos = "acos", Acosh = "acosh", Asin = "asin", Asinh = "asinh", Atan = "atan", Atanh = "atanh", Cbrt = "cbrt",
-        Cos = "cos", Cosh = "cosh", Cospi = "cospi", Erf = "erf", Erfc = "erfc", Erfcinv = "erfcinv", Erfcx = "erfcx",
-        Erfinv = "erfinv", Exp = "exp", Exp10 = "exp10", Exp2 = "exp2", Expm1 = "expm1", I0 = "i0", I1 = "i1",
-        Lgamma = "lgamma", Log = "log", Log10 = "log10", Log1p = "log1p", Log2 = "log2", Normcdf = "normcdf",
-        Normcdfinv = "normcdfinv", Rcbrt = "rcbrt", Rsqrt = "rsqrt", Sigmoid = "sigmoid", Sin = "sin", Sinh = "sinh",
-        Sinpi = "sinpi", Tan = "tan", Tanh = "tanh", Tanpi = "tanpi", Tgamma = "tgamma",
+        Acos = "acos", Acosh = "acosh", Acospi = "acospi", Asin = "asin", Asinh = "asinh", Asinpi = "asinpi",
+        Atan = "atan", Atanh = "atanh", Atanpi = "atanpi", Cbrt = "cbrt", Cos = "cos", Cosh = "cosh", Cospi = "cospi",
+        Digamma = "digamma", Erf = "erf", Erfc = "erfc", Erfcinv = "erfcinv", Erfcx = "erfcx", Erfinv = "erfinv",
+        Exp = "exp", Exp10 = "exp10", Exp10m1 = "exp10m1", Exp2 = "exp2", Exp2m1 = "exp2m1", Expm1 = "expm1",
+        Gelu = "gelu", GeluTanh = "gelu_tanh", I0 = "i0", I1 = "i1", Lgamma = "lgamma", Log = "log", Log10 = "log10",
+        Log10p1 = "log10p1", Log1p = "log1p", Log2 = "log2", Log2p1 = "log2p1", LogSigmoid = "log_sigmoid",
+        Logit = "logit", Normcdf = "normcdf", Normcdfinv = "normcdfinv", Rcbrt = "rcbrt", Rsqrt = "rsqrt",
+        Sigmoid = "sigmoid", Silu = "silu", Sin = "sin", Sinh = "sinh", Sinpi = "sinpi", Softplus = "softplus",
+        Tan = "tan", Tanh = "tanh", Tanpi = "tanpi", Tgamma = "tgamma",
     }
     Unary FLOATS Arithmetic { Recip = "recip", Sqrt = "sqrt" }
     Unary FLOATS Bessel { J0 = "j0", J1 = "j1", Y0 = "y0", Y1 = "y1" }
@@ -57,7 +60,9 @@ oracles! {
         Ceil = "ceil", Fabs = "fabs", Floor = "floor", Logb = "logb", Rint = "rint", Round = "round",
         Saturate = "saturate", Trunc = "trunc",
     }
-    Binary FLOATS Approximated { Atan2 = "atan2", Hypot = "hypot", Pow = "pow", Rhypot = "rhypot" }
+    Binary FLOATS Approximated {
+        Atan2 = "atan2", Atan2pi = "atan2pi", Hypot = "hypot", Logaddexp = "logaddexp", Pow = "pow", Rhypot = "rhypot",
+    }
     Binary FLOATS Arithmetic { Add = "add", Fdim = "fdim", Fdivide = "fdivide", Mul = "mul", Sub = "sub" }
     Binary FLOATS Exact {
         Copysign = "copysign", Fmax = "fmax", Fmin = "fmin", Fmod = "fmod", Nextafter = "nextafter",

@@ -5,10 +5,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressIterator};
 use itertools::Itertools;
-use ulpwise::registry::{self, Column, SOURCE_HASH, Style};
+use ulpwise::registry::{Column, SOURCE_HASH, Style};
 
-use super::contender::{self, Contender, VectorLibraries};
-use super::record::{Case, IN_CACHE, IN_MEMORY, Inputs, Mode, Run};
+use super::contender::{self, Contender};
+use super::others::Others;
+use super::record::{Case, IN_CACHE, IN_MEMORY, Inputs, Mode, Run, TENSOR};
+use super::score::ACTIVATIONS;
 use super::trial::Trial;
 use crate::catalog::{Function, FunctionName, Identity, Key, TEXTBOOK_FUNCTION};
 use crate::number::Type;
@@ -16,8 +18,8 @@ use crate::records::FORMAT;
 use crate::support::machine;
 
 pub const LENGTHS: [usize; 4] = [7, 100, IN_CACHE, IN_MEMORY];
-/// Beside those in several tiers, these are timed by default.
-const ALSO_TIMED: [&str; 3] = ["lgamma", "tgamma", TEXTBOOK_FUNCTION];
+/// Beside those with several kernels, these are timed by default.
+const ALSO_TIMED: [&str; 6] = ["digamma", "lgamma", "logaddexp", "logit", "tgamma", TEXTBOOK_FUNCTION];
 /// The cases of one function take turns for this long, and for at least [`LEAST_ROUNDS`].
 const ROUNDS_LAST: Duration = Duration::from_millis(600);
 const LEAST_ROUNDS: usize = 5;
@@ -26,14 +28,15 @@ pub struct Bench<'a> {
     /// Each is one that [`can_time`] allows.
     pub functions: Vec<&'a Function>,
     pub lengths: &'a [usize],
-    pub others: VectorLibraries,
+    pub others: Others,
     /// Whether to time one implementation on one target.
     pub is_wanted: &'a dyn Fn(Key) -> bool,
 }
 
 pub fn is_timed_by_default(function: &Function) -> bool {
-    let has_several_tiers = registry::Function::named(&function.name).is_some_and(|row| row.implementations.len() > 1);
-    can_time(function) && (has_several_tiers || ALSO_TIMED.contains(&&*function.name))
+    // The tiers that promise the same share a kernel.
+    let has_several_kernels = !function.kernels.iter().map(|kernel| kernel.promise.bound(32)).all_equal();
+    can_time(function) && (has_several_kernels || ALSO_TIMED.contains(&&*function.name))
 }
 
 pub fn can_time(function: &Function) -> bool {
@@ -41,7 +44,7 @@ pub fn can_time(function: &Function) -> bool {
     let is_real = signature.style == Style::Plain
         && function.types().all(Type::is_float)
         && signature.arguments.iter().chain(signature.results).all(|&column| column == Column::Own);
-    registry::Function::named(&function.name).is_some() && (is_real || function.name == TEXTBOOK_FUNCTION)
+    !function.kernels.is_empty() && (is_real || function.name == TEXTBOOK_FUNCTION)
 }
 
 impl Bench<'_> {
@@ -52,7 +55,7 @@ impl Bench<'_> {
             // A slice that fills the caches would push the others out between their turns.
             for is_long in [false, true] {
                 let mut trials = Vec::new();
-                for case in plan.iter().filter(|case| is_long == (case.length > IN_CACHE)) {
+                for case in plan.iter().filter(|case| is_long == (case.length > TENSOR)) {
                     let contenders = self.contenders(function, case);
                     if !contenders.is_empty() {
                         targets.extend(contenders.iter().map(|contender| contender.target.clone()));
@@ -71,7 +74,10 @@ impl Bench<'_> {
     /// A tier with a range is timed only within it. Ordinary inputs leave it when they are rounded to 16 bits, as onto
     /// a pole.
     fn contenders(&self, function: &Function, case: &Case) -> Vec<Contender> {
-        let mut contenders = contender::gather(function, case.ty, case.mode, &self.others);
+        let mut contenders = contender::built_in(function, case.ty, case.mode);
+        if !contenders.is_empty() {
+            contenders.extend(self.others.contenders(function, case));
+        }
         let is_in_range = case.inputs == Inputs::Ordinary && case.ty.width() > 16;
         contenders.retain(|Contender { target, tier, .. }| {
             (self.is_wanted)(Key { function: function.name, ty: case.ty, tier: *tier, target: &target.name })
@@ -94,6 +100,9 @@ fn plan(function: FunctionName, lengths: &[usize]) -> Vec<Case> {
         cases.extend(modes.map(|mode| case(ty, mode, Inputs::Ordinary, IN_CACHE)));
     }
     cases.retain(|case| lengths.contains(&case.length));
+    if ACTIVATIONS.contains(&&*function) && lengths.contains(&IN_CACHE) && !lengths.contains(&TENSOR) {
+        cases.push(case(Type::F32, widest, Inputs::Ordinary, TENSOR));
+    }
     cases
 }
 

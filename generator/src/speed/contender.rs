@@ -1,16 +1,13 @@
 //! Who is timed in a case, and how each one is called.
 
-use anyhow::Result;
-use ulpwise::vendor::Vendor;
 use ulpwise::{bf16, f16};
 
 use super::complex;
 use super::record::Mode;
 use super::scalar::{self, Float};
-use crate::catalog::{Backend, Function, Identity, Implementation, Target, Tier, Width, c_library, textbook_identity};
+use crate::catalog::{Backend, Function, Identity, Implementation, Tier, c_library, textbook_identity};
 use crate::number::Type;
 use crate::target::in_process::{Kernel, in_c_library};
-use crate::target::vendor::VectorLibrary;
 
 /// From columns of arguments to columns of results. A complex number's parts lie side by side in one column.
 pub type Call = Box<dyn Fn(&[&[u8]], &mut [&mut [u8]])>;
@@ -21,23 +18,9 @@ pub struct Contender {
     pub call: Call,
 }
 
-/// The vector libraries that this machine has, at each width.
-#[derive(Default)]
-pub struct VectorLibraries(Vec<(Mode, VectorLibrary)>);
-
-impl VectorLibraries {
-    /// The error says why the machine lacks it.
-    pub fn open(&mut self, target: &Target, vendor: Vendor) -> Result<()> {
-        let widths = [(Mode::Avx512, Width::Avx512), (Mode::Avx2, Width::Avx2)];
-        for (mode, width) in widths.into_iter().filter(|(mode, _)| mode.backend().form().is_some()) {
-            match VectorLibrary::open(target, vendor, Some(width)) {
-                // One that picks its own instructions has one identity, and counts as the widest.
-                Ok(new) if self.0.iter().all(|(_, old)| old.identity != new.identity) => self.0.push((mode, new)),
-                Err(cause) if mode == Mode::widest() => return Err(cause),
-                _ => {}
-            }
-        }
-        Ok(())
+impl Contender {
+    pub fn other(target: Identity, call: Call) -> Self {
+        Self { target, tier: Tier::PLATFORM, call }
     }
 }
 
@@ -47,7 +30,7 @@ impl Mode {
         Self::ALL.into_iter().find(|mode| mode.backend() == Backend::best()).expect("each back end has a mode")
     }
 
-    fn backend(self) -> Backend {
+    pub(super) fn backend(self) -> Backend {
         match self {
             Self::Avx512 => Backend::Avx512,
             Self::Avx2 => Backend::Avx2,
@@ -66,13 +49,13 @@ pub fn copy(ty: Type, mode: Mode) -> Call {
     }
 }
 
-/// Ours come first. There are none if the function is not timed in that mode.
-pub fn gather(function: &Function, ty: Type, mode: Mode, others: &VectorLibraries) -> Vec<Contender> {
-    let mut contenders = match (mode.backend(), ty) {
-        (Backend::Scalar, Type::F32) => return single_calls::<f32>(function, ty, mode),
-        (Backend::Scalar, _) => return single_calls::<f64>(function, ty, mode),
+/// Those that need no optional target, with ours first. There are none if the function is not timed in that mode.
+pub fn built_in(function: &Function, ty: Type, mode: Mode) -> Vec<Contender> {
+    match (mode.backend(), ty) {
+        (Backend::Scalar, Type::F32) => single_calls::<f32>(function, ty, mode),
+        (Backend::Scalar, _) => single_calls::<f64>(function, ty, mode),
         // The public slices of complex numbers choose their own back end.
-        _ if function.is_complex() && mode != Mode::widest() => return Vec::new(),
+        _ if function.is_complex() && mode != Mode::widest() => Vec::new(),
         (_, Type::F16) if function.is_complex() => vec![ours(mode, Tier::ACCURATE, complex::ours::<f16>())],
         (_, Type::Bf16) if function.is_complex() => vec![ours(mode, Tier::ACCURATE, complex::ours::<bf16>())],
         (_, Type::F32) if function.is_complex() => complex_slices::<f32>(function, ty, mode),
@@ -84,22 +67,11 @@ pub fn gather(function: &Function, ty: Type, mode: Mode, others: &VectorLibrarie
             });
             slices.collect()
         }
-    };
-    for (_, library) in others.0.iter().filter(|(own, _)| *own == mode) {
-        if let Ok(vector) = library.function(&Implementation::new(function, ty, Tier::PLATFORM)) {
-            let call: Call = Box::new(move |arguments, results| vector.call(arguments, results));
-            contenders.push(other(library.identity.clone(), call));
-        }
     }
-    contenders
 }
 
 fn ours(mode: Mode, tier: Tier, call: Call) -> Contender {
     Contender { target: mode.backend().identity(), tier, call }
-}
-
-fn other(target: Identity, call: Call) -> Contender {
-    Contender { target, tier: Tier::PLATFORM, call }
 }
 
 fn single_calls<T: Float>(function: &Function, ty: Type, mode: Mode) -> Vec<Contender> {
@@ -107,13 +79,19 @@ fn single_calls<T: Float>(function: &Function, ty: Type, mode: Mode) -> Vec<Cont
     let address = in_c_library(&c_library::implementation(function, ty));
     // SAFETY: the address is the C library's, in this type, and `ours` has the function.
     let in_c = address.map(|address| unsafe { scalar::in_c::<T>(function.signature, address, mode) });
-    [ours(mode, Tier::ACCURATE, call)].into_iter().chain(in_c.map(|call| other(c_library::identity(), call))).collect()
+    [ours(mode, Tier::ACCURATE, call)]
+        .into_iter()
+        .chain(in_c.map(|call| Contender::other(c_library::identity(), call)))
+        .collect()
 }
 
 fn complex_slices<T: Float>(function: &Function, ty: Type, mode: Mode) -> Vec<Contender> {
-    let both = [ours(mode, Tier::ACCURATE, complex::ours::<T>()), other(textbook_identity(), complex::textbook::<T>())];
+    let both = [
+        ours(mode, Tier::ACCURATE, complex::ours::<T>()),
+        Contender::other(textbook_identity(), complex::textbook::<T>()),
+    ];
     let address = in_c_library(&c_library::implementation(function, ty));
     // SAFETY: the address is the C library's, in this type, and `cexp` is the only complex function that is timed.
-    let in_c = address.map(|address| other(c_library::identity(), unsafe { complex::in_c::<T>(address) }));
+    let in_c = address.map(|address| Contender::other(c_library::identity(), unsafe { complex::in_c::<T>(address) }));
     both.into_iter().chain(in_c).collect()
 }

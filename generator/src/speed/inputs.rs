@@ -20,16 +20,16 @@ fn ordinary_spread(function: &str, argument: usize) -> Spread {
     match (function, argument) {
         ("log" | "log2" | "log10" | "rsqrt" | "sqrt", _) => Logarithmic(0.001, 1000.0),
         ("pow", 0) => Logarithmic(0.01, 100.0),
-        ("pow" | "expm1" | "tanh", _) => Uniform(-5.0, 5.0),
-        ("log1p", _) => Uniform(-0.9, 10.0),
-        ("asin" | "acos" | "atanh" | "erfinv", _) => Uniform(-1.0, 1.0),
-        ("erfcinv" | "normcdfinv", _) => Uniform(0.0, 1.0),
+        ("pow" | "expm1" | "exp2m1" | "exp10m1" | "tanh", _) => Uniform(-5.0, 5.0),
+        ("log1p" | "log2p1" | "log10p1", _) => Uniform(-0.9, 10.0),
+        ("asin" | "acos" | "asinpi" | "acospi" | "atanh" | "erfinv", _) => Uniform(-1.0, 1.0),
+        ("erfcinv" | "normcdfinv" | "logit", _) => Uniform(0.0, 1.0),
         ("acosh", _) => Uniform(1.0, 100.0),
         ("cbrt", _) => Uniform(-1000.0, 1000.0),
         ("hypot", _) => Uniform(-100.0, 100.0),
         ("erf", _) => Uniform(-4.0, 4.0),
         ("erfc", _) => Uniform(-4.0, 8.0),
-        ("lgamma" | "tgamma" | "y0" | "y1", _) => Uniform(0.1, 30.0),
+        ("digamma" | "lgamma" | "tgamma" | "y0" | "y1", _) => Uniform(0.1, 30.0),
         _ => Uniform(-10.0, 10.0),
     }
 }

@@ -6,9 +6,10 @@ mod complex;
 mod contender;
 pub mod cpu_names;
 mod inputs;
+mod others;
 pub mod record;
 mod scalar;
 pub mod score;
 mod trial;
 
-pub use contender::VectorLibraries;
+pub use others::Others;

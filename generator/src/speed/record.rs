@@ -16,6 +16,8 @@ use crate::support::names::{named_enum, starts_with_words};
 
 /// The length at which speeds are quoted. Arguments and results stay in the cache.
 pub const IN_CACHE: usize = 4096;
+/// A length that still stays in the cache, and at which a framework's cost for each call no longer counts.
+pub const TENSOR: usize = 65_536;
 /// A length that no cache holds.
 pub const IN_MEMORY: usize = 10_000_000;
 

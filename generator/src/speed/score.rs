@@ -3,11 +3,13 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::record::{Case, IN_CACHE, IN_MEMORY, Inputs, Mode, Run, Timing};
+use super::record::{Case, IN_CACHE, IN_MEMORY, Inputs, Mode, Run, TENSOR, Timing};
 use crate::catalog::{FunctionName, TEXTBOOK_FUNCTION, Tier};
 use crate::number::Type;
 
 const FAST: Tier = Tier::named("fast");
+const NEAREST: Tier = Tier::named("nearest");
+pub(super) const ACTIVATIONS: [&str; 3] = ["gelu", "silu", "softplus"];
 const GAMMAS: [&str; 2] = ["lgamma", "tgamma"];
 const C_LIBRARY: [&str; 1] = ["glibc"];
 
@@ -28,6 +30,10 @@ pub enum Goal {
     CexpOverGlibc,
     CexpOverSvml,
     ShortCexp,
+    Nearest,
+    NearestOverCoreMath,
+    Activations,
+    FastActivations,
 }
 
 /// One goal in one type.
@@ -45,14 +51,17 @@ pub struct Headline {
     pub wanted_mean: Option<f64>,
     pub wanted_each: f64,
     pub is_met: bool,
+    #[serde(skip)]
+    pub ratios: Vec<(FunctionName, f64)>,
 }
 
 /// The peers that promise about as much as a tier does.
 pub fn peers_of(tier: Tier) -> &'static [&'static str] {
     let promised = tier.row().and_then(|tier| tier.usual_promise.bound(32).max_ulp());
-    match promised > Some(1.0) {
-        true => &["mkl-la", "svml-la", "sleef-u35", "libmvec"],
-        false => &["mkl-ha", "svml-ha", "sleef-u10"],
+    match promised {
+        Some(..=0.5) => &["svml-cr"],
+        Some(..=1.0) | None => &["mkl-ha", "svml-ha", "sleef-u10"],
+        Some(_) => &["mkl-la", "svml-la", "sleef-u35", "libmvec"],
     }
 }
 
@@ -82,13 +91,14 @@ pub fn headlines(run: &Run) -> Vec<Headline> {
             wanted_mean,
             wanted_each,
             is_met: worst_ratio >= wanted_each && wanted_mean.is_none_or(|wanted| mean >= wanted),
+            ratios,
         });
     }
     headlines
 }
 
 impl Goal {
-    const ALL: [Self; 13] = {
+    const ALL: [Self; 17] = {
         use Goal::*;
         [
             Accurate,
@@ -104,12 +114,16 @@ impl Goal {
             CexpOverGlibc,
             CexpOverSvml,
             ShortCexp,
+            Nearest,
+            NearestOverCoreMath,
+            Activations,
+            FastActivations,
         ]
     };
 
     /// The one that compares a tier with the other libraries of its class, if there is one.
     pub fn of_tier(tier: Tier) -> Option<Self> {
-        [(Tier::ACCURATE, Self::Accurate), (FAST, Self::Fast)]
+        [(Tier::ACCURATE, Self::Accurate), (NEAREST, Self::Nearest), (FAST, Self::Fast)]
             .into_iter()
             .find_map(|(own, goal)| (own == tier).then_some(goal))
     }
@@ -130,6 +144,10 @@ impl Goal {
             Self::CexpOverGlibc => ("cexp, against glibc", None, 8.0),
             Self::CexpOverSvml => ("cexp, against MKL HA and SVML HA", None, 1.0),
             Self::ShortCexp => ("cexp in 16 bits, against our f32", None, 1.0 / 1.5),
+            Self::Nearest => ("nearest, against SVML CR", Some(1.8), 1.0),
+            Self::NearestOverCoreMath => ("nearest, against the scalar CORE-MATH", Some(4.0), 2.0),
+            Self::Activations => ("accurate gelu, silu and softplus, against PyTorch", None, 1.0),
+            Self::FastActivations => ("fast gelu, silu and softplus, against PyTorch", None, 1.5),
         }
     }
 
@@ -144,7 +162,13 @@ impl Goal {
             let case = usual(ty, mode)?;
             Some(rival(case, tier)?.ns / case.ours(tier)?.ns)
         };
+        let against_torch = |tier| {
+            let ratio = |case: &Case| Some(case.fastest(&["torch"])?.ns / case.ours(tier)?.ns);
+            Some(ratio(case)?.min(ratio(find(ty, widest, Inputs::Ordinary, TENSOR)?)?))
+        };
         let is_in_scope = match self {
+            Self::Nearest | Self::NearestOverCoreMath => true,
+            Self::Activations | Self::FastActivations => ACTIVATIONS.contains(&&*function),
             Self::Gamma => GAMMAS.contains(&&*function),
             Self::CexpOverSvml => function == TEXTBOOK_FUNCTION && ty == Type::F32,
             Self::CexpOverGlibc | Self::ShortCexp => function == TEXTBOOK_FUNCTION,
@@ -172,6 +196,10 @@ impl Goal {
             Self::Gamma => Some(case.fastest(&["mkl-ha", "sleef"])?.ns / accurate),
             Self::CexpOverGlibc => Some(case.fastest(&C_LIBRARY)?.ns / accurate),
             Self::CexpOverSvml => Some(case.fastest(&["mkl-ha", "svml-ha"])?.ns / accurate),
+            Self::Nearest => against_rival(widest, NEAREST),
+            Self::NearestOverCoreMath => Some(case.fastest(&["core-math"])?.ns / case.ours(NEAREST)?.ns),
+            Self::Activations => against_torch(Tier::ACCURATE),
+            Self::FastActivations => against_torch(FAST),
         }
     }
 }

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::buffer::Buffer;
 use super::contender::{self, Call, Contender};
 use super::inputs;
-use super::record::{Case, IN_CACHE, Inputs, Mode, Timing};
+use super::record::{Case, IN_CACHE, Inputs, Mode, TENSOR, Timing};
 use crate::catalog::{Function, Tier};
 use crate::number::{Row, Type};
 
@@ -71,8 +71,11 @@ impl Trial {
             for (row, part) in (0..rows.len()).cartesian_product(0..stored) {
                 let found = self.results[part / parts].get(ty, row * parts + part % parts);
                 let distance = distance(ty, found, expected[row][part]);
+                // A framework's activation may lose every digit of a tiny result.
+                let gap = (ty.value(found) - ty.value(expected[row][part])).abs();
+                let is_near_beside_one = gap <= libm::scalbn(TOLERANCE as f64, -(ty.fraction_bits() as i32));
                 ensure!(
-                    distance <= if is_reference { 0 } else { TOLERANCE },
+                    distance <= if is_reference { 0 } else { TOLERANCE } || (is_near_beside_one && !tier.is_ours()),
                     "{} {ty} {tier} on {} gives {} at {}, where {} is expected, so it cannot be timed",
                     function.name,
                     target.name,
@@ -92,12 +95,12 @@ impl Trial {
         // A short slice is repeated, so that reading the clock does not count.
         let (length, repeats) = (self.case.length, (IN_CACHE / self.case.length).max(1));
         let woken = Instant::now() + WAKING;
-        while length <= IN_CACHE && Instant::now() < woken {
+        while length <= TENSOR && Instant::now() < woken {
             (self.contenders[0].call)(&arguments, &mut results);
         }
         let calls = self.contenders.iter().map(|contender| &contender.call).chain([&self.copy]);
         for (call, rounds) in calls.zip(&mut self.rounds) {
-            if length <= IN_CACHE {
+            if length <= TENSOR {
                 call(&arguments, &mut results);
             }
             let start = Instant::now();

@@ -16,7 +16,7 @@ mod registers;
 mod runner;
 mod rust_std;
 mod shared_library;
-mod shared_object;
+pub mod shared_object;
 mod subject;
 mod textbook;
 mod user_library;

@@ -1,6 +1,6 @@
 //! Loading someone's shared library, and finding its own symbols.
 
-use std::ffi::{CStr, OsStr, c_int};
+use std::ffi::{CStr, OsStr, c_int, c_void};
 use std::mem::{ManuallyDrop, MaybeUninit};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -38,11 +38,30 @@ impl SharedObject {
             let cause = std::error::Error::source(&error).map_or(error.to_string(), ToString::to_string);
             anyhow!("cannot load {} as a shared library: {cause}", file.display())
         })?;
-        let handle = library.into_raw();
+        Ok(Self::of_handle(library.into_raw(), file))
+    }
+
+    /// With its own copy of every library that it needs. PyTorch brings an MKL that is not the one being timed.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    pub fn open_alone(file: &Path) -> Result<Self> {
+        let name = std::ffi::CString::new(file.as_os_str().as_bytes())?;
+        // SAFETY: as in `open_with`.
+        let handle = unsafe { libc::dlmopen(libc::LM_ID_NEWLM, name.as_ptr(), RTLD_NOW) };
+        // SAFETY: after a failure there is a message.
+        ensure!(!handle.is_null(), "{}", unsafe { CStr::from_ptr(libc::dlerror()) }.to_string_lossy());
+        Ok(Self::of_handle(handle, file))
+    }
+
+    #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+    pub fn open_alone(file: &Path) -> Result<Self> {
+        Self::open(file)
+    }
+
+    fn of_handle(handle: *mut c_void, file: &Path) -> Self {
         let path = loaded_from(handle).unwrap_or(file.to_owned());
-        // SAFETY: the handle is the one just taken.
+        // SAFETY: the handle is one that the loader has just given.
         let library = ManuallyDrop::new(unsafe { Library::from_raw(handle) });
-        Ok(Self { library, path: path.canonicalize().unwrap_or(path) })
+        Self { library, path: path.canonicalize().unwrap_or(path) }
     }
 
     /// The error goes on from the library's name.
@@ -102,7 +121,7 @@ pub fn c_text(buffer: &[u8]) -> String {
 
 /// Where the loader found a library that was named without a folder.
 #[cfg(target_os = "linux")]
-fn loaded_from(handle: *mut std::ffi::c_void) -> Option<PathBuf> {
+fn loaded_from(handle: *mut c_void) -> Option<PathBuf> {
     /// The start of `struct link_map`.
     #[repr(C)]
     struct LinkMap {
@@ -119,7 +138,7 @@ fn loaded_from(handle: *mut std::ffi::c_void) -> Option<PathBuf> {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn loaded_from(_: *mut std::ffi::c_void) -> Option<PathBuf> {
+fn loaded_from(_: *mut c_void) -> Option<PathBuf> {
     None
 }
 

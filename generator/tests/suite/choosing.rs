@@ -50,6 +50,8 @@ fn a_bound_is_never_below_the_error_of_an_input_in_the_range() {
 fn a_figure_serves_only_the_inputs_that_it_covers() {
     let folder = Folder::new();
     folder.run("measure --function exp,pow --type f32 --target scalar").expect(0, "");
+    assert_eq!(chosen(&folder, "exp --type f32 --max-ulp 0.5"), ["nearest sampled"]);
+    let chosen = |folder, request| chosen(folder, &format!("{request} --tier accurate,fast"));
     let both = ["accurate sampled", "fast sampled"];
     assert_eq!(chosen(&folder, "exp --type f32 --max-ulp 4 --range -5..5"), both);
     assert_eq!(chosen(&folder, "expf --type f32 --max-ulp 4 --range -5..89"), both[..1]);
@@ -70,7 +72,7 @@ fn a_figure_serves_only_the_inputs_that_it_covers() {
 #[test]
 fn the_fastest_comes_first() {
     let folder = Folder::new();
-    folder.run("measure --function exp --type f32 --target scalar,portable").expect(0, "");
+    folder.run("measure --function exp --type f32 --tier accurate,fast --target scalar,portable").expect(0, "");
     let case = |inputs, accurate: f64, fast: f64| {
         let timing = |tier, ns| json!({ "target": "portable", "tier": tier, "ns": ns, "spread": 0.0 });
         json!({

@@ -122,6 +122,19 @@ fn a_record_that_another_formula_judged_is_not_published() {
     folder.run("check").expect(1, "missing record");
 }
 
+/// They were free for any meaning before the library had these functions.
+#[test]
+fn the_name_of_an_activation_keeps_the_meaning_that_a_user_gave_it() {
+    let folder = compiled();
+    let at_one = || folder.json("eval gelu 1 --type f32 --got 1")["correct"].clone();
+    assert_eq!(at_one(), json!(["0x3f57625f"]));
+    let measure = "measure --function gelu --type f32 --library libtest.so --symbol good --range 1..1.001 --oracle";
+    folder.run_with(measure, "2 * x").expect(0, "");
+    assert_eq!(at_one(), json!(["0x40000000"]));
+    folder.run("verify").expect(0, "1 record(s), 0 failure(s)");
+    assert!(!folder.json("list --function gelu")[0]["tiers"].to_string().contains("accurate"));
+}
+
 #[test]
 fn it_gets_exhaustive_runs_and_the_search() {
     let folder = compiled();

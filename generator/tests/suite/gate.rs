@@ -2,7 +2,12 @@
 
 use serde_json::json;
 
-use crate::support::Folder;
+use ulpwise_generator::audit::{Coverage, check};
+use ulpwise_generator::catalog::{Backend, Tier};
+use ulpwise_generator::number::Type;
+use ulpwise_generator::target::Subject;
+
+use crate::support::{CATALOG, Folder, function, subject};
 
 const RANGED: &str = "measure --effort full --range 1..1.5";
 const CITE: &str = "cite log --type f32 --range 1..1.5";
@@ -103,6 +108,35 @@ fn a_bound_on_a_target_that_is_not_here_waits_for_a_machine_that_has_it() {
     folder.run(&format!("check {OURS} --target elsewhere")).expect(1, "not of the present source");
     folder.run(&format!("{CITE} --target elsewhere")).expect(2, "left out the stale record");
     folder.run(&format!("{CITE} --target scalar")).expect(0, "at most");
+}
+
+#[test]
+fn a_rare_back_ends_old_record_gives_way_to_a_common_ones_until_it_is_named() {
+    let folder = of_other_source("portable", Some("01"));
+    folder.edit_json("data/results/portable/log.json", |file| file["records"][0]["source_hash"] = json!("00"));
+    folder.run(&format!("check {OURS}")).expect(0, "0 failure(s)");
+    folder.run(&format!("{CITE} --target portable")).expect(2, "left out the stale record");
+    folder.run(&format!("check {OURS} --target portable")).expect(1, "the function's outputs have changed");
+    std::fs::remove_dir_all(folder.path("data/results/scalar")).unwrap();
+    folder.run(&format!("check {OURS}")).expect(1, "the function's outputs have changed");
+}
+
+#[test]
+fn fast_must_give_its_limit_beyond_its_range() {
+    const FAST: Tier = Tier::named("fast");
+    let broken_promises = |subject| {
+        let failures = check(&CATALOG, &[], vec![subject], Coverage::SomeTarget).unwrap().failures;
+        failures.into_iter().filter(|it| it.starts_with("broken promise")).collect::<String>()
+    };
+    let ours = Subject::of_kernel(function("exp"), Type::F32, FAST, Backend::best()).unwrap();
+    assert_eq!(broken_promises(ours.clone()), "");
+    let planted = |exp: fn(f64) -> f64| {
+        let evaluator = subject("exp", Type::F32, move |xs, lane| exp(xs[lane])).evaluator;
+        broken_promises(Subject { evaluator, ..ours.clone() })
+    };
+    assert!(planted(|x| if x < -200.0 { -1.0 } else { 0.0 }).contains("is to give 0, but gives -1 at -inf"));
+    assert!(planted(|x| if x < 0.0 { 0.0 } else { x.exp() }).contains("is to give inf, but gives 1."));
+    assert!(planted(|x| if x < 0.0 { 0.0 } else { f64::INFINITY }).contains("gives inf at nan"));
 }
 
 #[test]

@@ -19,6 +19,7 @@ mod known_faults;
 mod latitude;
 mod libraries;
 mod mistakes;
+mod nearest;
 mod numbers;
 mod oracles;
 mod planted;

@@ -239,10 +239,18 @@ fn a_library_has_a_name_and_a_page_and_its_alike_variants_share_a_column() {
 #[test]
 fn every_library_on_the_stored_cpus_has_been_asked_about_everything() {
     let support: Value = serde_json::from_str(&page("downloads/v1/support.json")).unwrap();
-    let open = support["rows"].as_array().unwrap().iter().filter(|row| row["status"] == "not measured");
-    let targets = open.map(|row| row["target"].as_str().unwrap()).unique();
-    let waits = |name: &&str| ["cuda", "hip"].iter().any(|gpu| name.starts_with(gpu));
-    assert_eq!(targets.filter(|name| !waits(name)).collect_vec(), [""; 0]);
+    // A variant's name is its library's, and then a version.
+    let question = |row: &Value| {
+        let words = row["target"].as_str().unwrap().split('-');
+        let library = words.take_while(|word| !word.starts_with(|it: char| it.is_ascii_digit())).join("-");
+        format!("{library} {} {} {}", row["function"], row["type"], row["tier"])
+    };
+    let (open, answered): (Vec<_>, Vec<_>) =
+        support["rows"].as_array().unwrap().iter().partition(|row| row["status"] == "not measured");
+    let answered: HashSet<_> = answered.into_iter().map(question).collect();
+    let waits = |question: &str| ["cuda", "hip"].iter().any(|gpu| question.starts_with(gpu));
+    let unasked = open.into_iter().map(question).filter(|it| !answered.contains(it) && !waits(it));
+    assert_eq!(unasked.collect_vec(), [""; 0]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use serde_json::{Value, json};
+use ulpwise_generator::catalog::Function;
 use ulpwise_generator::speed::record::{self, IN_CACHE, Inputs, Mode};
 use ulpwise_generator::speed::score::{Goal, headlines};
 
@@ -43,6 +44,27 @@ fn a_goal_is_held_against_the_fastest_peer_of_its_class() {
         (Goal::FastOverAccurate, 1.26, "log", false),
     ];
     assert_eq!(found.collect_vec(), expected);
+}
+
+#[test]
+fn nearest_and_the_activations_have_peers_of_their_own() {
+    let folder = Folder::new();
+    let exp = [("avx2", "nearest", 1.0), ("svml-cr-2026", "platform", 2.0), ("core-math-1", "platform", 3.0)];
+    let gelu = |torch| {
+        case("gelu", "f32", &[("avx2", "accurate", 1.0), ("avx2", "fast", 0.8), ("torch-2", "platform", torch)])
+    };
+    // PyTorch's cost for each call weighs less on a long tensor, so the lower ratio counts.
+    let mut long = gelu(1.0);
+    long["length"] = json!(65536);
+    folder.write("run.json", run(&[case("exp", "f32", &exp), gelu(3.0), long]));
+    let found = headlines(&record::read(&folder.path("run.json")).unwrap());
+    let expected = [
+        (Goal::Nearest, 2.0, true),
+        (Goal::NearestOverCoreMath, 3.0, false),
+        (Goal::Activations, 1.0, true),
+        (Goal::FastActivations, 1.25, false),
+    ];
+    assert_eq!(found.iter().map(|it| (it.goal, it.worst_ratio, it.is_met)).collect_vec(), expected);
 }
 
 #[test]
@@ -116,11 +138,17 @@ fn the_committed_timings_cover_every_core_function() {
     let runs = record::load(&repository().join("data")).unwrap();
     assert!(!runs.is_empty());
     let has_fast_tier = |it: &&_| our_implementations(it).iter().any(|own| own.tier.name() == "fast");
-    for (run, function) in runs.iter().cartesian_product(our_functions().filter(has_fast_tier)) {
+    let is_timed = |run: &record::Run, function: &Function| {
         let cases = run.cases.iter().filter(|case| case.function == function.name);
         let modes = cases.filter(|case| (case.inputs, case.length) == (Inputs::Ordinary, IN_CACHE)).map(|it| it.mode);
         let modes = modes.collect_vec();
-        assert!(modes.len() >= 8 && modes.contains(&Mode::Latency), "{} on {}", function.name, run.cpu);
+        modes.len() >= 8 && modes.contains(&Mode::Latency)
+    };
+    // Another CPU's timings may be older than a function.
+    for function in our_functions().filter(has_fast_tier) {
+        let is_in = |run: &record::Run| run.cases.iter().any(|case| case.function == function.name);
+        let whole = runs.iter().filter(|run| is_in(run)).map(|run| is_timed(run, function));
+        assert_eq!(whole.dedup().collect_vec(), [true], "{}", function.name);
     }
 }
 

@@ -6,13 +6,14 @@
 //! | `accurate` in `f64` | The [grid](super::grid) | 0.6 ULP |
 //! | `fast` in `f32`, and in `f64` on AVX-512 | A piecewise polynomial, in one word | 2.7 ULP |
 //! | `fast` in `f64` elsewhere | The grid, in one word | 3 ULP |
+//! | `nearest` | The grid in two words, and then the accurate kernel in `f64` | A relative `2^-34`, before rounding |
 //!
 //! For a tiny `x`, the accurate tier's rare path gives `2x / sqrt(pi)`.
 
 use super::grid::GridReduction;
 use super::tables::{ERF, ERF_STEP, TWO_OVER_ROOT_PI};
-use crate::lanes::{Float, Lanes, NativeLanes, PerType, power_of_two};
-use crate::numeric::{mul_tiny, nearest_integer};
+use crate::lanes::{Float, Lanes, NativeLanes, PerType, in_f64, patch, power_of_two};
+use crate::numeric::{Bracket, TINY, mul_tiny, nearest_integer};
 
 /// Within the last piece, and past where the result rounds to 1.
 const SATURATION_LIMIT: PerType<f64> = PerType { f32: 3.98, f64: 6.05 };
@@ -36,8 +37,8 @@ fn reduce_on_grid<L: Lanes>(x: L) -> GridReduction<L> {
 pub fn erf<L: Lanes>(x: L) -> L {
     let (index, d) = reduce(x);
     let [magnitude] = L::patch(
-        [if L::Float::WIDTH == 64 { reduce_on_grid(x).erf() } else { ERF.eval_double_word(index, d).rounded() }],
-        x.abs().lt(power_of_two(-60)),
+        [if L::Float::WIDTH == 64 { reduce_on_grid(x).erf() } else { ERF.eval_double_word(index, d) }.rounded()],
+        x.abs().lt(TINY),
         #[inline(always)]
         || [mul_tiny(x.abs(), TWO_OVER_ROOT_PI.of::<L>())],
     );
@@ -53,4 +54,10 @@ pub fn fast_erf<L: NativeLanes>(x: L) -> L {
     }
     let (index, d) = reduce(x);
     ERF.eval(index, d).mulsign(x)
+}
+
+#[inline(always)]
+pub fn nearest_erf<L: Lanes>(x: L) -> L {
+    let bracket = Bracket::around(reduce_on_grid(x).erf(), power_of_two(-34));
+    patch!(bracket.first.mulsign(x), !(bracket.is_certain() & x.abs().gt(TINY)), in_f64!(|x| erf(x)))
 }

@@ -1,13 +1,15 @@
 //! `erfc`. Up to about 8 it comes from the [grid](super::grid), and for a negative `x` it is `2 - erfc |x|`. The budget
 //! is 0.85 ULP, and 2.1 in the fast tier.
 //!
-//! Past the grid, both tiers have a rare path: `erfc x = e^(-x^2) erfcx x` with an exact square, at 0.92 ULP.
+//! Past the grid, both tiers have a rare path: `erfc x = e^(-x^2) erfcx x` with an exact square, at 0.92 ULP. The
+//! `nearest` tier runs the accurate kernel in `f64`.
 
+use super::direct::erf;
 use super::erfcx::{PIECES_END, precise_erfcx};
 use super::grid::{GRID_END, GridReduction};
 use crate::kernels::TableExp;
-use crate::lanes::Lanes;
-use crate::numeric::DoubleWord;
+use crate::lanes::{Lanes, PerType, in_f64};
+use crate::numeric::{DoubleWord, break_f32_tie};
 
 /// `e^-square * erfcx` as two words and a power of two, which is to be applied last.
 ///
@@ -44,12 +46,23 @@ fn far_erfc<L: Lanes>(x: L) -> L {
 
 #[inline(always)]
 pub fn fast_erfc<L: Lanes>(x: L) -> L {
+    const HIGHEST: PerType<f64> = PerType { f32: 9.0, f64: 26.5 };
     let tail = GridReduction::new(x.max(SATURATION_LIMIT).abs()).fast_erfc();
     let [result] = L::patch(
         [tail.replace_if(x.is_sign_negative(), -tail + 2.0)],
         x.gt(GRID_END),
         #[inline(always)]
-        || [far_erfc(x)],
+        || [far_erfc(x.min(HIGHEST.of::<L>())).replace_if(x.gt(HIGHEST.of::<L>()), 0.0)],
     );
     result
+}
+
+/// Past 11 the result rounds to zero, and clamping keeps the `f64` from underflowing, which is slow. Near zero,
+/// where the results crowd around 1, `1 - erf x` has the further bits that break a tie.
+#[inline(always)]
+pub fn nearest_erfc<L: Lanes>(x: L) -> L {
+    in_f64!(|x| {
+        let result = erfc(x.min(11.0));
+        break_f32_tie!(result, |midpoint| (result - midpoint).replace_if(x.abs().lt(0.25), (-midpoint + 1.0) - erf(x)))
+    })
 }

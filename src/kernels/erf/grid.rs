@@ -9,7 +9,7 @@
 //! its budget.
 
 use super::tables::{GRID, GRID_SERIES};
-use crate::lanes::{Float, Lanes, PairTable, Table};
+use crate::lanes::{Float, Lanes, PairTable, PerType, Table};
 use crate::numeric::{DoubleWord, polynomial};
 
 const POINTS_PER_UNIT: f64 = 64.0;
@@ -34,14 +34,27 @@ const ERFC: PairTable = PairTable {
     f32: of_each_point!([0.0; 2], |[hi, _, slope, _]| [hi as f32, slope as f32]),
     f64: of_each_point!([0.0; 2], |[hi, _, slope, _]| [hi, slope]),
 };
-const ERFC_LO: Table = Table {
-    f32: of_each_point!(0.0, |[hi, ..]| (hi - hi as f32 as f64) as f32),
-    f64: of_each_point!(0.0, |[_, lo, ..]| lo),
+const ERFC_LO: Table =
+    Table { f32: of_each_point!(0.0, |[hi, ..]| second_word(hi)), f64: of_each_point!(0.0, |[_, lo, ..]| lo) };
+const ERF: PairTable = PairTable {
+    f32: of_each_point!([0.0; 2], |[hi, _, slope, _]| [(1.0 - hi) as f32, -slope as f32]),
+    f64: of_each_point!([0.0; 2], |[hi, lo, slope, _]| [one_minus(hi, lo)[0], -slope]),
 };
-const ERF: PairTable =
-    PairTable { f32: &[], f64: of_each_point!([0.0; 2], |[hi, lo, slope, _]| [one_minus(hi, lo)[0], -slope]) };
-const ERF_LO: PairTable =
-    PairTable { f32: &[], f64: of_each_point!([0.0; 2], |[hi, lo, _, slope_lo]| [one_minus(hi, lo)[1], -slope_lo]) };
+const ERF_LO: PairTable = PairTable {
+    f32: of_each_point!([0.0; 2], |[hi, _, slope, _]| [second_word(1.0 - hi), second_word(-slope)]),
+    f64: of_each_point!([0.0; 2], |[hi, lo, _, slope_lo]| [one_minus(hi, lo)[1], -slope_lo]),
+};
+
+/// In `erf` the second term is large only where `w` is small, so `f32` takes the first terms of the series for `f64`.
+const ERF_SERIES: PerType<&[&[f64]]> = {
+    const FULL: &[&[f64]] = GRID_SERIES.f64;
+    PerType { f32: &[FULL[0].split_at(3).0, FULL[1].split_at(2).0, FULL[2].split_at(1).0], f64: FULL }
+};
+
+/// What rounding to `f32` leaves out.
+const fn second_word(value: f64) -> f32 {
+    (value - value as f32 as f64) as f32
+}
 
 /// `1 - (hi + lo)` in two words.
 const fn one_minus(hi: f64, lo: f64) -> [f64; 2] {
@@ -69,8 +82,8 @@ impl<L: Lanes> GridReduction<L> {
 
     /// The bracket, less 1.
     #[inline(always)]
-    fn series(self) -> L {
-        let polynomials = GRID_SERIES.of::<L>();
+    fn series(self, polynomials: PerType<&[&[f64]]>) -> L {
+        let polynomials = polynomials.of::<L>();
         let (w, z, last) = (self.w, self.d * self.d, polynomials.len() - 1);
         let mut sum = polynomial(w, polynomials[last]);
         for power in (1..last).rev() {
@@ -83,17 +96,18 @@ impl<L: Lanes> GridReduction<L> {
     #[inline(always)]
     pub fn erfc(self) -> [L; 2] {
         let [value, slope] = L::lookup_pair(ERFC, self.index);
-        let small = (slope * self.d).mul_add(self.series(), L::lookup(ERFC_LO, self.index));
+        let small = (slope * self.d).mul_add(self.series(GRID_SERIES), L::lookup(ERFC_LO, self.index));
         [value, slope.mul_add(self.d, small)]
     }
 
-    /// In `f64` only, for an `a` that is not tiny. Budget, in ULP: the series 0.1, the last sum 0.5.
+    /// For an `a` that is not tiny. The series leaves `0.1 u` in `f64`, and a relative `2^-34` in `f32`.
     #[inline(always)]
-    pub fn erf(self) -> L {
+    pub fn erf(self) -> DoubleWord<L> {
         let ([value, slope], [value_lo, slope_lo]) =
             (L::lookup_pair(ERF, self.index), L::lookup_pair(ERF_LO, self.index));
         let linear = DoubleWord::fast_two_fma(slope, self.d, value);
-        linear.hi + slope.mul_add(self.series(), slope_lo).mul_add(self.d, value_lo + linear.lo)
+        let small_slope = slope.mul_add(self.series(ERF_SERIES), slope_lo);
+        DoubleWord { lo: small_slope.mul_add(self.d, value_lo + linear.lo), ..linear }
     }
 
     /// Budget, in ULP: the value 1, the second term 0.6, the last step 0.5. Total 2.1.
@@ -112,6 +126,6 @@ impl<L: Lanes> GridReduction<L> {
     #[inline(always)]
     fn eval_in_one_word(self, table: PairTable) -> L {
         let [value, slope] = L::lookup_pair(table, self.index);
-        slope.mul_add(self.d.mul_add(self.series(), self.d), value)
+        slope.mul_add(self.d.mul_add(self.series(GRID_SERIES), self.d), value)
     }
 }

@@ -2,9 +2,12 @@
 //!
 //! The budget is 0.95 ULP, and 3.1 in the fast tier, whose polynomial is one degree lower. A rare path takes the
 //! results that overflow or are subnormal. Other families build on the reduction, and on its forms in two words.
+//!
+//! The `nearest` tier rounds the [exponential in two words](super::exp_precise).
 
 use super::tables::{EXP, EXPM1, FAST_EXP, LN_2, LOG2_E};
-use crate::lanes::{Float, Lanes, PerType};
+use super::{Base, nearest_exp_in_base};
+use crate::lanes::{Float, Lanes, PerType, patch};
 use crate::numeric::{DoubleWord, nearest_integer, polynomial};
 
 /// Up to this `|x|`, both `e^x` and `2^n` are normal numbers.
@@ -126,6 +129,21 @@ pub fn exp<L: Lanes>(x: L) -> L {
 /// Budget: the polynomial 2.2 ULP, rounding 0.9.
 #[inline(always)]
 pub fn fast_exp<L: Lanes>(x: L) -> L {
+    const RANGE: PerType<[f64; 2]> = PerType { f32: [-87.0, 88.0], f64: [-708.0, 709.0] };
     let reduced = Ln2Reduction::new(x, 0);
-    reduced.reconstruct(fast_exp_of_reduced(reduced.rounded_r()))
+    with_limits(reduced.reconstruct(fast_exp_of_reduced(reduced.rounded_r())), x, RANGE)
+}
+
+/// For a fast exponential: `value` while `x` is within the range, zero below it and infinity above.
+#[inline(always)]
+pub(super) fn with_limits<L: Lanes>(value: L, x: L, range: PerType<[f64; 2]>) -> L {
+    let [lowest, highest] = range.of::<L>();
+    patch!(value, x.abs().gt(highest.min(-lowest)), {
+        value.replace_if(x.lt(lowest), 0.0).replace_if(x.gt(highest), f64::INFINITY)
+    })
+}
+
+#[inline(always)]
+pub fn nearest_exp<L: Lanes>(x: L) -> L {
+    nearest_exp_in_base(x, Base::E)
 }

@@ -1,31 +1,33 @@
 //! `exp10`, by the table of [`TableExp`]. With `x = n log10(2) + d`, `10^x = 2^n e^(d ln 10)`.
 //!
-//! The budget is 0.65 ULP in both tiers. Only the accurate one has a rare path, for results that overflow or are
-//! subnormal.
+//! The budget is 0.65 ULP, in the fast tier too. A rare path rounds the [exponential in two words](super::exp_precise),
+//! as the `nearest` tier does. It takes the results that overflow or are subnormal, and the integers, so that
+//! `exp10(-5)` equals the literal `1e-5`.
 
-use super::tables::LN_10;
-use super::{EXP_NORMAL_LIMIT, EXP_SATURATION_LIMIT, TableExp, ldexp_or_zero};
-use crate::lanes::Lanes;
+use super::{Base, EXP_NORMAL_LIMIT, TableExp, nearest_exp_in_base, rounded_precise_exp, with_limits};
+use crate::lanes::{Lanes, PerType, patch};
 
-/// Budget: 0.65 ULP, and 0.5 + 0.65 / 2 if subnormal.
+/// No power of ten is so near a midpoint that the rare path misrounds it. `10^23` is one, and its lower neighbour is
+/// the even one.
 #[inline(always)]
 pub fn exp10<L: Lanes>(x: L) -> L {
     let exp = TableExp::base_10(x);
-    let [result] = L::patch(
-        [exp.reconstruct(exp.significand())],
-        x.abs().gt(EXP_NORMAL_LIMIT.of::<L>() / LN_10.of::<L>()[0]),
-        #[inline(always)]
-        || {
-            let exp = TableExp::base_10(x.clamp_magnitude(EXP_SATURATION_LIMIT.of::<L>() / 4.0));
-            [ldexp_or_zero(exp.significand(), exp.n.floor())]
-        },
-    );
-    result
+    patch!(
+        exp.reconstruct(exp.significand()),
+        x.abs().gt(EXP_NORMAL_LIMIT.of::<L>() * Base::Ten.log_of_e::<L>()[0]) | x.rint().eq(x),
+        rounded_precise_exp(x, Base::Ten)
+    )
 }
 
 /// The accurate kernel's main path, since a polynomial with no table would be hardly any faster.
 #[inline(always)]
 pub fn fast_exp10<L: Lanes>(x: L) -> L {
+    const RANGE: PerType<[f64; 2]> = PerType { f32: [-37.75, 38.25], f64: [-307.4, 307.9] };
     let exp = TableExp::base_10(x);
-    exp.reconstruct(exp.significand())
+    with_limits(exp.reconstruct(exp.significand()), x, RANGE)
+}
+
+#[inline(always)]
+pub fn nearest_exp10<L: Lanes>(x: L) -> L {
+    nearest_exp_in_base(x, Base::Ten)
 }

@@ -1,11 +1,11 @@
 //! `exp2`, by a polynomial and no table. With `n` the integer nearest to `x`, `r = x - n` is exact and `2^x = 2^n 2^r`.
 //!
 //! The budget is 0.9 ULP, and 2.9 in the fast tier, whose polynomial is one degree lower. A rare path takes the results
-//! that overflow or are subnormal.
+//! that overflow or are subnormal. The `nearest` tier rounds the [exponential in two words](super::exp_precise).
 
 use super::tables::{EXP2, FAST_EXP2};
-use super::{EXP_SATURATION_LIMIT, ldexp_or_zero};
-use crate::lanes::{Float, Lanes};
+use super::{Base, EXP_SATURATION_LIMIT, ldexp_or_zero, nearest_exp_in_base, with_limits};
+use crate::lanes::{Float, Lanes, PerType};
 use crate::numeric::{nearest_integer, polynomial};
 
 /// `2^n (1 + r P(r))`.
@@ -35,5 +35,11 @@ pub fn exp2<L: Lanes>(x: L) -> L {
 /// Budget, in ULP: the polynomial 2, rounding 0.9.
 #[inline(always)]
 pub fn fast_exp2<L: Lanes>(x: L) -> L {
-    exp2_in_normal_range(x, FAST_EXP2.of::<L>())
+    const RANGE: PerType<[f64; 2]> = PerType { f32: [-125.0, 127.0], f64: [-1021.0, 1023.0] };
+    with_limits(exp2_in_normal_range(x, FAST_EXP2.of::<L>()), x, RANGE)
+}
+
+#[inline(always)]
+pub fn nearest_exp2<L: Lanes>(x: L) -> L {
+    nearest_exp_in_base(x, Base::Two)
 }

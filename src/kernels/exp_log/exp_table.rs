@@ -41,9 +41,9 @@ impl<L: Lanes> TableExp<L> {
         Self { r: nearest.n.mul_add(-hi, x).mul_add(ln_10, nearest.n.mul_add(-lo * ln_10, nearest.r)), ..nearest }
     }
 
-    /// `2^n`, for the `n` nearest to `x * factor`.
+    /// `2^n`, for the `n` nearest to `x * factor`. `r` is then only the rounding error of `entry`.
     #[inline(always)]
-    fn nearest(x: L, factor: f64) -> Self {
+    pub fn nearest(x: L, factor: f64) -> Self {
         let bits = EXP2_TABLE.index_bits::<L>();
         let shifter = L::Float::SHIFTER / f64::from(1 << bits) + f64::from(L::Float::BIAS);
         let shifted = x.mul_add(factor, shifter);

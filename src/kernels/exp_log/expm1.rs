@@ -1,11 +1,15 @@
-//! `expm1`, from the reduction of `exp`. With `x = n ln 2 + r`, `e^x - 1 = 2^n ((1 - 2^-n) + (e^r - 1))`.
+//! `expm1`, `exp2m1` and `exp10m1`.
+//!
+//! `expm1` has the reduction of `exp`. With `x = n ln 2 + r`, `e^x - 1 = 2^n ((1 - 2^-n) + (e^r - 1))`.
 //!
 //! At `n = 0` the bracket is the polynomial for `e^r - 1` alone, so nothing cancels near zero. The budget is 0.91 ULP
 //! with the bracket's linear part in two words, and 2.5 in the fast tier, which uses one.
+//!
+//! The other two, and the `nearest` tier of all three, round the [exponential in two words](super::exp_precise).
 
-use super::{Ln2Reduction, expm1_tail};
-use crate::lanes::{Lanes, PerType, power_of_two};
-use crate::numeric::DoubleWord;
+use super::{Base, EXP_NORMAL_LIMIT, EXP_SATURATION_LIMIT, Ln2Reduction, PreciseExp, expm1_tail, rounded_precise_exp};
+use crate::lanes::{Lanes, PerType, in_f64, patch, power_of_two};
+use crate::numeric::{Bracket, DoubleWord, TINY, mul_tiny, narrowable};
 
 /// Below this the result rounds to -1.
 const SATURATION_LIMIT: f64 = -40.0;
@@ -34,7 +38,68 @@ pub fn expm1<L: Lanes>(x: L) -> L {
 /// Budget, in ULP, at the same place: rounding `r` 0.7, `e^r - 1` 1.3, the last step 0.5. Total 2.5.
 #[inline(always)]
 pub fn fast_expm1<L: Lanes>(x: L) -> L {
+    const HIGHEST: PerType<f64> = PerType { f32: 88.0, f64: 709.0 };
     let reduced = Ln2Reduction::new(x.max(SATURATION_LIMIT), 0);
     let r = reduced.rounded_r();
-    (r * r).mul_add(expm1_tail(r), r).mul_add(reduced.power, reduced.power - 1.0).copysign(x)
+    let result = (r * r).mul_add(expm1_tail(r), r).mul_add(reduced.power, reduced.power - 1.0).copysign(x);
+    result.replace_if(x.gt(HIGHEST.of::<L>()), f64::INFINITY)
+}
+
+/// `base^x - 1` in two words, unless `x` is tiny or the result is near overflow.
+#[inline(always)]
+fn precise_minus_one<L: Lanes>(x: L, base: Base) -> DoubleWord<L> {
+    PreciseExp::new(x.max(SATURATION_LIMIT * base.log_of_e::<L>()[0]), base).minus_one()
+}
+
+#[inline(always)]
+fn is_ordinary<L: Lanes>(x: L, base: Base) -> L::Mask {
+    x.abs().gt(TINY) & x.lt(EXP_NORMAL_LIMIT.of::<L>() * base.log_of_e::<L>()[0])
+}
+
+/// Budget: 0.502 ULP, and 0.75 if subnormal. The rare path has the tangent for a tiny `x`, and drops the 1 for a large.
+#[inline(always)]
+fn minus_one_in_base<L: Lanes>(x: L, base: Base) -> L {
+    patch!(
+        precise_minus_one(x, base).rounded(),
+        !is_ordinary(x, base),
+        L::select(x.lt(1.0), mul_tiny(x.abs(), base.ln::<L>()).mulsign(x), rounded_precise_exp(x, base))
+    )
+}
+
+#[inline(always)]
+pub fn exp2m1<L: Lanes>(x: L) -> L {
+    minus_one_in_base(x, Base::Two)
+}
+
+#[inline(always)]
+pub fn exp10m1<L: Lanes>(x: L) -> L {
+    minus_one_in_base(x, Base::Ten)
+}
+
+/// What `f32` leaves in doubt goes the same way in `f64`, where no `f32` argument is tiny.
+#[inline(always)]
+fn nearest_minus_one<L: Lanes>(x: L, base: Base) -> L {
+    let value = precise_minus_one(x, base);
+    // Away from zero the error is that of the power, a relative `2^-35`.
+    let bracket = Bracket::new(value, power_of_two(-33), value.hi.abs().min(value.hi.mul_add(0.25, 0.251)));
+    patch!(
+        bracket.first,
+        !(bracket.is_certain() & is_ordinary(x, base)),
+        in_f64!(|x| narrowable(precise_minus_one(x.min(EXP_SATURATION_LIMIT.f32), base)).copysign(x))
+    )
+}
+
+#[inline(always)]
+pub fn nearest_expm1<L: Lanes>(x: L) -> L {
+    nearest_minus_one(x, Base::E)
+}
+
+#[inline(always)]
+pub fn nearest_exp2m1<L: Lanes>(x: L) -> L {
+    nearest_minus_one(x, Base::Two)
+}
+
+#[inline(always)]
+pub fn nearest_exp10m1<L: Lanes>(x: L) -> L {
+    nearest_minus_one(x, Base::Ten)
 }

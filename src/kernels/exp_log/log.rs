@@ -8,14 +8,15 @@
 //! nothing cancels. The budget is 0.85 ULP for `log`, and 0.7 for the other two.
 //!
 //! The fast tier uses the table only where a look-up is cheap, which is on AVX-512. Elsewhere it uses the
-//! [series](super::log_series).
+//! [series](super::log_series). The `nearest` tier rounds the [logarithm in two words](super::log_precise).
 
 use super::log_series::{log_by_series, log2_by_series, log10_by_series};
 use super::tables::{
     LN_HI, LN_LO, LN_TAIL, LOG2_E, LOG2_HI, LOG2_LO, LOG2_TAIL, LOG10_E, LOG10_HI, LOG10_LO, LOG10_TAIL, RECIPROCALS,
 };
-use crate::lanes::{Float, Lanes, NativeLanes, Table};
-use crate::numeric::{DoubleWord, Polynomial, polynomial};
+use super::{Base, MIN_SIGNIFICAND, exp_minus, from_half_log, half_log};
+use crate::lanes::{Float, Lanes, NativeLanes, Table, in_f64, patch, power_of_two};
+use crate::numeric::{Bracket, DoubleWord, MultiWord, Polynomial, narrowable, polynomial};
 
 /// The first bits of the fraction of `x`, which choose `c`.
 #[inline(always)]
@@ -112,4 +113,67 @@ pub fn fast_log10<L: NativeLanes>(x: L) -> L {
     } else {
         log10_by_series(x)
     }
+}
+
+/// A bound on the error of a logarithm in two words, or of half of one. Most of it is the five roundings of the cubic
+/// term, which is under `2^-11` of the result in f32, and under `2^-15` however large that is. In f64, where a lane in
+/// doubt costs far more, the second word shows its size.
+#[inline(always)]
+pub fn error_of_log<L: Lanes>(log: DoubleWord<L>) -> L {
+    let size = log.hi.abs();
+    if L::Float::WIDTH == 32 {
+        (size * power_of_two(-33)).min(size.mul_add(power_of_two(-38), power_of_two(-36)))
+    } else {
+        size.mul_add(power_of_two(-20), log.lo.abs()) * power_of_two(-49)
+    }
+}
+
+#[inline(always)]
+pub(super) fn bracket_of_log<L: Lanes>(log: DoubleWord<L>) -> Bracket<L> {
+    Bracket::new(log, 1.0, error_of_log(log))
+}
+
+/// `value`, or the special value of every logarithm where `x` is not positive and finite.
+#[inline(always)]
+pub(super) fn with_special_logs<L: Lanes>(value: L, x: L) -> L {
+    value.replace_if(!x.lt(f64::INFINITY), x).replace_if(x.eq(0.0), f64::NEG_INFINITY).replace_if(x.lt(0.0), f64::NAN)
+}
+
+/// What `f32` leaves in doubt, two words of `f64` decide. In `f64`, the logarithm is above a midpoint if `x` is above
+/// that power of the base, which three words decide.
+#[inline(always)]
+fn nearest_log_in_base<L: Lanes>(x: L, base: Base) -> L {
+    let bracket = bracket_of_log(from_half_log(half_log(x.frexp_normal_from(MIN_SIGNIFICAND.of::<L>())), base));
+    patch!(
+        bracket.first,
+        !(bracket.is_certain() & x.is_positive_normal()),
+        in_f64!(|x| {
+            let (m, k) = x.frexp_finite_from(MIN_SIGNIFICAND.f64);
+            let log = from_half_log(half_log((m, k)), base);
+            let rounded = if const { L::Float::WIDTH == 32 } {
+                narrowable(log)
+            } else {
+                bracket_of_log(log).decide(
+                    #[inline(always)]
+                    |midpoint| -exp_minus(base.natural_exponent(MultiWord::of(midpoint)), k, DoubleWord::exact(m)).hi,
+                )
+            };
+            with_special_logs(rounded, x)
+        })
+    )
+}
+
+#[inline(always)]
+pub fn nearest_log<L: Lanes>(x: L) -> L {
+    nearest_log_in_base(x, Base::E)
+}
+
+#[inline(always)]
+pub fn nearest_log2<L: Lanes>(x: L) -> L {
+    nearest_log_in_base(x, Base::Two)
+}
+
+#[inline(always)]
+pub fn nearest_log10<L: Lanes>(x: L) -> L {
+    nearest_log_in_base(x, Base::Ten)
 }

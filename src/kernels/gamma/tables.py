@@ -1,6 +1,7 @@
-from mpmath import exp, factorial, findroot, gamma, log, loggamma, mpf, pi, sqrt
+from mpmath import cot, digamma, exp, factorial, findroot, gamma, log, loggamma, mpf, pi, sqrt
 from recipe import (
     Fit,
+    accuracy,
     binade_parts,
     by_quarter_binade,
     constant,
@@ -83,3 +84,28 @@ item(
     "const SHORT_STIRLING: Polynomial",
     f"PerType {{ f32: &{[single(c) for c in narrow]}, f64: &{[float(c) for c in wide]} }}",
 )
+
+
+def digamma_remainder(w: mpf) -> mpf:
+    t = 1 / sqrt(w)
+    return (log(t) - 1 / (2 * t) - digamma(t)) / w
+
+
+def cot_remainder(z: mpf) -> mpf:
+    f = sqrt(z)
+    return (1 / f - pi * cot(pi * f)) / f
+
+
+def in_words(name: str, doc: str, it: Fit, count: int) -> None:
+    value = [float(c) if count == 1 else words(c, count) for c in it.coefficients]
+    item(f"{doc} Fitted to {accuracy([it])}.", f"const {name}: &[{'f64' if count == 1 else f'[f64; {count}]'}]", f"&{value}")
+
+
+root = findroot(digamma, 1.46)
+item("The positive zero of digamma, as a sum.", "const DIGAMMA_ZERO: [f64; 3]", words(root, 3))
+series("NEAR_DIGAMMA_ZERO", "`digamma(zero + d) / d`.", fit(lambda d: digamma(root + d) / d, -1 / 29, 1 / 28, 0, 10), 1)
+doc = "`digamma t = ln t - 1 / (2t) - w P(w)` with `w = 1 / t^2`"
+in_words("DIGAMMA_TAIL", f"{doc}, from 8.", fit(digamma_remainder, 0, 1 / 64, 0, 7), 1)
+in_words("LONG_DIGAMMA_TAIL", "The same in three words, from 16.", fit(digamma_remainder, 0, 1 / 256, 0, 14), 3)
+series("COT", "`pi cot(pi f) = 1 / f - f P(f^2)`, to 1/2.", fit(cot_remainder, 0, 0.25, 0, 18), 5)
+in_words("LONG_COT", "The same in three words.", fit(cot_remainder, 0, 0.25, 0, 34), 3)

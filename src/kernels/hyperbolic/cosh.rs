@@ -1,11 +1,13 @@
 //! `cosh x = (e^x + e^-x) / 2`, in which nothing cancels. One division gives the second term from the first.
 //!
 //! The accurate tier takes the exponential by table, for a budget of 0.9 ULP. Near overflow a rare path keeps `e^|x| /
-//! 2` alone. The fast tier takes the polynomial of `exp`, for a budget of 2.65 ULP.
+//! 2` alone. The fast tier takes the polynomial of `exp`, for a budget of 2.65 ULP. The `nearest` tier is as for
+//! [`sinh`](super::sinh()).
 
-use super::sinh::OVERFLOW_LIMIT;
+use super::sinh::{OVERFLOW_LIMIT, PRECISE_LIMIT, sum_of_exponentials};
 use crate::kernels::{EXP_NORMAL_LIMIT, Ln2Reduction, TableExp, small_expm1};
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, in_f64, patch, power_of_two};
+use crate::numeric::{Bracket, break_f32_tie};
 
 /// `T e^r + e^-r / (4T)`, where `e^|x| = 2T e^r` and `T` comes from the table.
 ///
@@ -36,4 +38,14 @@ pub fn fast_cosh<L: Lanes>(x: L) -> L {
     let reduced = Ln2Reduction::new(x.abs(), -2);
     let quarter = reduced.exp() * reduced.power;
     quarter.mul_add(2.0, x.splat(0.125) / quarter)
+}
+
+#[inline(always)]
+pub fn nearest_cosh<L: Lanes>(x: L) -> L {
+    let bracket = Bracket::around(sum_of_exponentials(x.abs(), 1.0), power_of_two(-36));
+    patch!(
+        bracket.first * 0.5,
+        !(bracket.is_certain() & x.abs().lt(PRECISE_LIMIT)),
+        in_f64!(|x| break_f32_tie!(cosh(x), by(sum_of_exponentials(x.abs(), 1.0).mul_pow2(x.splat(0.5)))))
+    )
 }

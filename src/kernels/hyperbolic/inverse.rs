@@ -6,10 +6,13 @@
 //!
 //! The fast `acosh` and `atanh` omit the correction. Budget, in ULP: `y` 1.8, which reaches the result undamped where
 //! `y` is small, and the logarithm 1.1.
+//!
+//! The `nearest` tier adds the same correction to the logarithm in two words. What that leaves in doubt goes to the
+//! accurate kernels in `f64`, and a tie to the logarithm in two words of that.
 
-use crate::kernels::{fast_log1p_plus, log_of_frexp, log1p_plus};
-use crate::lanes::{Float, Lanes, NativeLanes, power_of_two};
-use crate::numeric::DoubleWord;
+use crate::kernels::{error_of_log, extended_log, fast_log1p_plus, half_log1p, log_of_frexp, log1p_plus};
+use crate::lanes::{Float, Lanes, NativeLanes, in_f64, patch, power_of_two};
+use crate::numeric::{Bracket, DoubleWord, TINY, break_f32_tie};
 
 /// From here on `asinh` and `acosh` are both `ln(2a)`. Below it the square is finite.
 const HUGE: f64 = power_of_two(60);
@@ -44,12 +47,17 @@ pub fn asinh<L: Lanes>(x: L) -> L {
 
 /// `y = t + sqrt(x^2 - 1)` with `t = x - 1`, and `F = y (y - 2t) - 2t`.
 #[inline(always)]
-pub fn acosh<L: Lanes>(x: L) -> L {
+fn acosh_as_log1p<L: Lanes>(x: L) -> (L, L) {
     let (t, root) = (x - 1.0, x.mul_add(x, -1.0).sqrt());
     let y = t + root;
-    let residual = y.mul_add(y - (t + t), -(t + t));
+    (y, y.mul_add(y - (t + t), -(t + t)) / root.mul_add(y.mul_add(-2.0, -2.0), -L::Float::MIN_NORMAL))
+}
+
+#[inline(always)]
+pub fn acosh<L: Lanes>(x: L) -> L {
+    let (y, correction) = acosh_as_log1p(x);
     let [result] = L::patch(
-        [log1p_plus(y, residual / root.mul_add(y.mul_add(-2.0, -2.0), -L::Float::MIN_NORMAL))],
+        [log1p_plus(y, correction)],
         !(x.ge(1.0) & x.lt(HUGE)),
         #[inline(always)]
         || [log_of_twice(x).replace_if(x.lt(1.0), f64::NAN)],
@@ -57,15 +65,20 @@ pub fn acosh<L: Lanes>(x: L) -> L {
     result
 }
 
-/// Half of the logarithm, with `y = 2a / (1 - a)` and `F = 2a - y (1 - a)`.
+/// For twice the result: `y = 2a / (1 - a)` and `F = 2a - y (1 - a)`.
+#[inline(always)]
+fn atanh_as_log1p<L: Lanes>(a: L) -> (L, L) {
+    let divisor = DoubleWord::fast_two_sum(a.splat(1.0), -a);
+    let y = (a + a) / divisor.hi;
+    (y, (-y).mul_add(divisor.lo, (-y).mul_add(divisor.hi, a + a)) / (a + 1.0))
+}
+
 #[inline(always)]
 pub fn atanh<L: Lanes>(x: L) -> L {
     let a = x.abs();
-    let divisor = DoubleWord::fast_two_sum(x.splat(1.0), -a);
-    let y = (a + a) / divisor.hi;
-    let residual = (-y).mul_add(divisor.lo, (-y).mul_add(divisor.hi, a + a));
+    let (y, correction) = atanh_as_log1p(a);
     let [magnitude] = L::patch(
-        [log1p_plus(y, residual / (a + 1.0)) * 0.5],
+        [log1p_plus(y, correction) * 0.5],
         !a.lt(1.0),
         #[inline(always)]
         || [x.splat(f64::NAN).replace_if(a.eq(1.0), f64::INFINITY)],
@@ -89,4 +102,38 @@ pub fn fast_acosh<L: NativeLanes>(x: L) -> L {
 pub fn fast_atanh<L: NativeLanes>(x: L) -> L {
     let a = x.abs();
     (fast_log1p_plus((a + a) / (-a + 1.0), x.splat(-0.0)) * 0.5).mulsign(x)
+}
+
+/// `ln(a + sqrt(a^2 + offset))`. The square of an `f32` is exact.
+#[inline(always)]
+fn log_of_sum_with_root<W: Lanes<Float = f64>>(a: W, offset: f64) -> DoubleWord<W> {
+    extended_log(DoubleWord::two_sum(a * a, a.splat(offset)).sqrt() + DoubleWord::exact(a))
+}
+
+/// Half of `ln(1 + y) + correction`, rounded, and whether that is in doubt. The correction is good to `2^-21` of itself.
+#[inline(always)]
+fn nearest_half_log1p<L: Lanes>((y, correction): (L, L)) -> (L, L::Mask) {
+    let half = half_log1p(y);
+    let error = correction.abs().mul_add(power_of_two(-21), error_of_log(half));
+    let bracket = Bracket::new(DoubleWord { lo: correction.mul_add(0.5, half.lo), ..half }, 1.0, error);
+    (bracket.first, !(bracket.is_certain() & y.gt(TINY) & y.lt(power_of_two(23))))
+}
+
+#[inline(always)]
+pub fn nearest_asinh<L: Lanes>(x: L) -> L {
+    let a = x.abs();
+    let (half, is_in_doubt) = nearest_half_log1p(asinh_as_log1p(a));
+    patch!(half + half, is_in_doubt, in_f64!(|a| break_f32_tie!(asinh(a), by(log_of_sum_with_root(a, 1.0))))).mulsign(x)
+}
+
+#[inline(always)]
+pub fn nearest_acosh<L: Lanes>(x: L) -> L {
+    let (half, is_in_doubt) = nearest_half_log1p(acosh_as_log1p(x));
+    patch!(half + half, is_in_doubt, in_f64!(|x| break_f32_tie!(acosh(x), by(log_of_sum_with_root(x, -1.0)))))
+}
+
+#[inline(always)]
+pub fn nearest_atanh<L: Lanes>(x: L) -> L {
+    let (magnitude, is_in_doubt) = nearest_half_log1p(atanh_as_log1p(x.abs()));
+    patch!(magnitude.mulsign(x), is_in_doubt, in_f64!(|x| atanh(x)))
 }

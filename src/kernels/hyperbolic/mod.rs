@@ -1,8 +1,7 @@
-//! Hyperbolic functions, their inverses, and the logistic function.
+//! Hyperbolic functions and their inverses.
 
 mod cosh;
 mod inverse;
-mod sigmoid;
 mod sinh;
 mod tables;
 mod tanh;
@@ -11,6 +10,5 @@ mod tanh_quotient;
 
 pub use cosh::*;
 pub use inverse::*;
-pub use sigmoid::*;
 pub use sinh::*;
 pub use tanh::*;

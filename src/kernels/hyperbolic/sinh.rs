@@ -7,11 +7,13 @@
 //!
 //! At `n = 0` that is `sinh r` itself, so nothing cancels near zero. The bracket is doubled and the power halved, so
 //! that the power is finite wherever the result is. The budget is 0.89 ULP, and 3 in the fast tier.
+//!
+//! The `nearest` tier takes `e^|x|` in two words, less its reciprocal.
 
 use super::tables::{COSH, FAST_SINH, SINH};
-use crate::kernels::Ln2Reduction;
-use crate::lanes::{Float, Lanes, PerType, power_of_two};
-use crate::numeric::{DoubleWord, polynomial};
+use crate::kernels::{Base, Ln2Reduction, PreciseExp};
+use crate::lanes::{Float, Lanes, PerType, in_f64, patch, power_of_two};
+use crate::numeric::{Bracket, DoubleWord, break_f32_tie, polynomial};
 
 /// Just past where `sinh` and `cosh` overflow.
 pub(super) const OVERFLOW_LIMIT: PerType<f64> = PerType { f32: 89.5, f64: 710.6 };
@@ -57,4 +59,30 @@ pub fn fast_sinh<L: Lanes>(x: L) -> L {
     let sinh_r = (r * z).mul_add(polynomial(z, FAST_SINH.of::<L>()), r);
     let above_weight = sinh_weight.mul_add(sinh_r, (cosh_weight * z) * polynomial(z, COSH.of::<L>()));
     ((cosh_weight + above_weight) * reduced.power).mulsign(x)
+}
+
+/// Up to here, no term of [`sum_of_exponentials`] underflows in `f32`.
+pub(super) const PRECISE_LIMIT: f64 = 60.0;
+
+/// `e^a + sign e^-a` in two words, for `a >= 0`. One Newton step corrects the reciprocal.
+#[inline(always)]
+pub(super) fn sum_of_exponentials<L: Lanes>(a: L, sign: f64) -> DoubleWord<L> {
+    let rising = PreciseExp::new(a, Base::E).value();
+    let inverse = a.splat(1.0) / rising.rounded();
+    let residual = (-inverse).mul_add(rising.lo, (-inverse).mul_add(rising.hi, 1.0));
+    let sum = DoubleWord::fast_two_sum(rising.hi, inverse * sign);
+    DoubleWord { hi: sum.hi, lo: (inverse * sign).mul_add(residual, rising.lo) + sum.lo }
+}
+
+/// The difference cancels near zero, where the exponential's error shrinks with it down to `2^-47`. That leaves a
+/// relative `2^-33`. Below `2^-12` the result rounds to `x`.
+#[inline(always)]
+pub fn nearest_sinh<L: Lanes>(x: L) -> L {
+    let (a, is_small) = (x.abs(), x.abs().lt(power_of_two(-12)));
+    let bracket = Bracket::around(sum_of_exponentials(a, -1.0), power_of_two(-33));
+    patch!(
+        (bracket.first * 0.5).replace_if(is_small, a).mulsign(x),
+        !(bracket.is_certain() & a.lt(PRECISE_LIMIT) | is_small),
+        in_f64!(|x| break_f32_tie!(sinh(x), by(sum_of_exponentials(x.abs(), -1.0).mul_pow2(x.splat(0.5).mulsign(x)))))
+    )
 }

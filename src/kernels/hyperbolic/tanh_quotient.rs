@@ -7,7 +7,7 @@
 //! At `n = 0`, `N` is `e^r - 1` itself, so nothing cancels near zero. The quotient is below 1, so it never rounds
 //! above.
 
-use crate::kernels::{Ln2Reduction, expm1_tail};
+use crate::kernels::{Base, Ln2Reduction, PreciseExp, expm1_tail};
 use crate::lanes::Lanes;
 use crate::numeric::DoubleWord;
 
@@ -29,7 +29,7 @@ pub fn tanh_by_quotient<L: Lanes>(a: L) -> L {
     let linear = DoubleWord::fast_two_sum(-t + 1.0, r);
     let tail = (r * r).mul_add(expm1_tail(r), linear.lo + r.mul_add(r_lo, r_lo));
     let numerator = DoubleWord::fast_two_sum(linear.hi, tail);
-    let sum = DoubleWord::fast_two_sum(numerator.hi.max(t + t), numerator.hi.min(t + t));
+    let sum = DoubleWord::sum_of_positives(numerator.hi, t + t);
     numerator.div_rounded(DoubleWord { hi: sum.hi, lo: sum.lo + numerator.lo })
 }
 
@@ -40,4 +40,12 @@ pub fn fast_tanh_by_quotient<L: Lanes>(a: L) -> L {
     let r = reduced.rounded_r();
     let numerator = (r * r).mul_add(expm1_tail(r), r) + (-t + 1.0);
     numerator / t.mul_add(2.0, numerator)
+}
+
+/// In two words, with the relative error of the numerator `e^2a - 1`.
+#[inline(always)]
+pub fn precise_tanh_by_quotient<L: Lanes>(a: L) -> DoubleWord<L> {
+    let numerator = PreciseExp::new(a + a, Base::E).minus_one().normalised();
+    let sum = DoubleWord::sum_of_positives(numerator.hi, a.splat(2.0));
+    numerator.div_unnormalised(DoubleWord { hi: sum.hi, lo: sum.lo + numerator.lo })
 }

@@ -3,10 +3,12 @@
 //!
 //! A rare path scales the arguments whose squares overflow or underflow, and decides the hard roundings exactly. An
 //! infinite argument wins over a NaN. The fast tier is the formula as written, for a budget of 2.3 ULP.
+//!
+//! The `nearest` tier differs only where the result is subnormal.
 
 use super::squares::SumOfSquares;
-use crate::lanes::{Float, Lanes, NativeLanes, PerType, power_of_two};
-use crate::numeric::{DoubleWord, Polynomial, polynomial, sign_of_sum};
+use crate::lanes::{Float, Lanes, NativeLanes, PerType, patch, power_of_two};
+use crate::numeric::{DoubleWord, Polynomial, polynomial, sign_of_sum, sum_by_expansion};
 
 /// `sqrt(square)` from the estimate of its inverse, by the series of `(1 - e)^(-1/2)`. On Intel's CPUs the instruction
 /// for a root takes four times as long.
@@ -69,6 +71,26 @@ fn scaled_hypot<L: Lanes>(x: L, y: L) -> L {
         },
     );
     (rounded * squares.unit).replace_if(squares.is_infinite(), f64::INFINITY)
+}
+
+/// A subnormal result has been rounded twice, so it may be off by one. In units of the smallest number, every term is
+/// an integer, and `r` is right if `r^2 - r < x^2 + y^2 <= r^2 + r`. There is no tie.
+#[inline(always)]
+pub fn nearest_hypot<L: NativeLanes>(x: L, y: L) -> L {
+    let result = hypot(x, y);
+    patch!(result, result.gt(0.0) & result.le(L::Float::MIN_NORMAL), {
+        let (x, y, r) = (in_smallest_units(x), in_smallest_units(y), in_smallest_units(result));
+        let (x, y, square) =
+            (DoubleWord::two_product(x, x), DoubleWord::two_product(y, y), DoubleWord::two_product(-r, r));
+        let excess = sum_by_expansion([x.hi, x.lo, y.hi, y.lo, square.hi, square.lo]);
+        let step = r.splat(0.0).replace_if(((excess.hi - r) + excess.lo).gt(0.0), L::Float::MIN_SUBNORMAL);
+        result + step.replace_if(((excess.hi + r) + excess.lo).le(0.0), -L::Float::MIN_SUBNORMAL)
+    })
+}
+
+#[inline(always)]
+fn in_smallest_units<L: Lanes>(x: L) -> L {
+    x * (1.0 / L::Float::MIN_NORMAL) * power_of_two(L::Float::FRACTION_BITS as i32)
 }
 
 /// Budget, in ULP: the sum 0.7, the root 1.6.

@@ -2,10 +2,12 @@
 //!
 //! `cbrt` corrects its estimate `y` by a series in the residual `e = 1 - y^3 / x`, for a budget of 0.88 ULP in both
 //! tiers. `rcbrt` takes Newton steps, which need no division, for a budget of 0.51 ULP.
+//!
+//! The `nearest` tier adds a Newton step with an exact residual to `cbrt`.
 
 use super::tables::{CBRT, CBRT_CORRECTION, CBRT_OF_POWER, INVERSE_CBRT, INVERSE_CBRT_OF_POWER};
-use crate::lanes::{Float, Lanes, PerType, power_of_two};
-use crate::numeric::{DoubleWord, nearest_integer, polynomial};
+use crate::lanes::{Float, Lanes, PerType, in_f64, patch, power_of_two};
+use crate::numeric::{Bracket, DoubleWord, nearest_integer, polynomial};
 
 const THIRD: f64 = 1.0 / 3.0;
 
@@ -34,6 +36,16 @@ pub fn cbrt<L: Lanes>(x: L) -> L {
         || [(cbrt_of_moderate(x * power_of_two(90)) * power_of_two(-30)).replace_if(x.eq(0.0) | !x.abs().lt(1.0), x)],
     );
     result
+}
+
+/// The step is good to `2^-20` of itself. No cube root of an `f32` is within an `f64`'s ULP of a midpoint.
+#[inline(always)]
+pub fn nearest_cbrt<L: Lanes>(x: L) -> L {
+    let y = cbrt_of_moderate(x);
+    let square = DoubleWord::two_product(y, y);
+    let residual = (-square.lo).mul_add(y, (-square.hi).mul_add(y, x));
+    let bracket = Bracket::around(DoubleWord { hi: y, lo: residual / (square.hi * 3.0) }, power_of_two(-42));
+    patch!(bracket.first, !(bracket.is_certain() & x.abs().gt(power_of_two(-70))), in_f64!(|x| cbrt(x)))
 }
 
 /// With `|x| = 8^n m`, an estimate of `m^(-1/3)` and Newton's steps, the last with an exact residual.

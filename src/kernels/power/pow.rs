@@ -1,13 +1,19 @@
 //! `pow` and `powi`: `x^y = e^(y ln x)`. The exponent reaches 745, which magnifies the logarithm's error as many times,
-//! so both are in two words and the [logarithm](super::log) has some twelve bits beyond the type's.
+//! so both are in two words and the [logarithm](half_log) has some twelve bits beyond the type's.
 //!
 //! The budget is 0.95 ULP. A rare path takes an `x` that is not positive and normal, and results that overflow or are
 //! subnormal. The fast tier keeps the logarithm and uses the fast exponential, for a budget of 3.35 ULP.
+//!
+//! The `nearest` tier takes the `f64` result, which leaves no doubt unless it is within 4 ULP of the midpoint of two
+//! `f32`. Then an exact test says whether `x^y` is that midpoint. If not, three words give the side, unless the two
+//! agree to 130 bits. Among `2^64` pairs of arguments, the chance that any does is about `2^-40`.
 
-use super::log::{MIN_SIGNIFICAND, half_log};
-use crate::kernels::{EXP_NORMAL_LIMIT, EXP_SATURATION_LIMIT, TableExp, exp_of_double_word, fast_exp_of_double_word};
-use crate::lanes::{Float, Lanes, OneLane, power_of_two};
-use crate::numeric::{DoubleWord, Unrounded};
+use crate::kernels::{
+    EXP_NORMAL_LIMIT, EXP_SATURATION_LIMIT, MIN_SIGNIFICAND, TableExp, exp_minus, exp_of_double_word,
+    fast_exp_of_double_word, half_log, multi_word_log,
+};
+use crate::lanes::{Float, Lanes, OneLane, in_f64, power_of_two};
+use crate::numeric::{DoubleWord, MultiWord, Unrounded, break_f32_tie};
 
 /// `y ln(2^k m)`, normalised.
 #[inline(always)]
@@ -68,6 +74,38 @@ pub fn fast_pow<L: Lanes>(x: L, y: L) -> L {
         x.frexp_normal_from(MIN_SIGNIFICAND.of::<L>()),
         y.clamp_magnitude(power_of_two(100)),
     ))
+}
+
+#[inline(always)]
+pub fn nearest_pow<L: Lanes>(x: L, y: L) -> L {
+    in_f64!(|x, y| break_f32_tie!(pow(x, y), |midpoint| {
+        let (a, (m, k)) = (x.abs(), midpoint.abs().frexp_normal());
+        let excess = exp_minus(multi_word_log(DoubleWord::exact(a)) * MultiWord::exact(y), k, DoubleWord::exact(m));
+        excess.hi.mulsign(midpoint).replace_if(is_exact_power(a, y, midpoint.abs()), 0.0)
+    }))
+}
+
+/// Whether `a^y` is exactly `midpoint`, where `a` is a positive `f32` and `midpoint` lies between two.
+///
+/// Either both are powers of two, or their odd parts are `j^(2^i)` and `j^n` for some odd `j >= 3`, with `y = n / 2^i`.
+/// Those have at most 24 and 25 bits, so `i <= 3` and `n <= 15`.
+#[inline(always)]
+fn is_exact_power<W: Lanes<Float = f64>>(a: W, y: W, midpoint: W) -> W::Mask {
+    let ((m, k), (midpoint_m, midpoint_k)) = (a.frexp_normal(), midpoint.frexp_normal());
+    let are_powers_of_two = m.eq(1.0) & midpoint_m.eq(1.0) & (k * y).eq(midpoint_k);
+
+    let (mut root, mut n, mut is_exact) = (a, y, y.gt(0.0));
+    for _ in 0..3 {
+        let (is_whole, next) = (n.rint().eq(n), root.sqrt());
+        is_exact = is_exact & (is_whole | next.mul_add(next, -root).eq(0.0));
+        (root, n) = (W::select(is_whole, root, next), W::select(is_whole, n, n + n));
+    }
+    let mut power = root;
+    for factors in 2..16 {
+        let product = DoubleWord::two_product(power, root.replace_if(n.lt(f64::from(factors)), 1.0));
+        (power, is_exact) = (product.hi, is_exact & product.lo.eq(0.0));
+    }
+    are_powers_of_two | (is_exact & n.rint().eq(n) & n.le(15.0) & power.eq(midpoint))
 }
 
 /// `pow` in `f64`, which holds every `i32`. Repeated squaring would lose half an ULP per unit of `n`.

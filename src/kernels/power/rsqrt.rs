@@ -1,11 +1,11 @@
 //! `rsqrt`: an estimate `y` from the bits of `x`, then `y (1 - e)^(-1/2)` as a series in the residual `e = 1 - x y^2`.
 //!
 //! The budget is 0.58 ULP. The fast tier rounds the residual, for a budget of 1.08 ULP, and takes the CPU's own
-//! estimate where there is one.
+//! estimate where there is one. The `nearest` tier adds a Newton step with an exact residual to that.
 
 use super::tables::{RSQRT, RSQRT_CORRECTION};
-use crate::lanes::{Float, Lanes, NativeLanes, PerType, power_of_two};
-use crate::numeric::polynomial;
+use crate::lanes::{Float, Lanes, NativeLanes, PerType, in_f64, patch, power_of_two};
+use crate::numeric::{Bracket, DoubleWord, polynomial};
 
 /// `1 / sqrt x` to 10 bits, for a positive normal `x`.
 ///
@@ -55,4 +55,15 @@ pub fn fast_rsqrt<L: NativeLanes>(x: L) -> L {
     };
     let e = (-x * y).mul_add(y, 1.0);
     (y * e).mul_add(polynomial(e, RSQRT_CORRECTION.of::<L>()), y)
+}
+
+/// The step `y e / 2` is good to `2^-20` of itself. No result is within an `f64`'s ULP of a midpoint.
+#[inline(always)]
+pub fn nearest_rsqrt<L: NativeLanes>(x: L) -> L {
+    let y = fast_rsqrt(x);
+    let root = DoubleWord::two_product(x, y);
+    let twice_step = y * (-root.lo).mul_add(y, (-root.hi).mul_add(y, 1.0));
+    let margin = power_of_two(-18);
+    let bracket = Bracket { first: twice_step.mul_add(0.5 - margin, y), second: twice_step.mul_add(0.5 + margin, y) };
+    patch!(bracket.first, !(bracket.is_certain() & x.is_positive_normal()), in_f64!(|x| rsqrt(x)))
 }

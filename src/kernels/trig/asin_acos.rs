@@ -2,10 +2,14 @@
 //!
 //! Up to 1/2, `s` is `|x|`. Above, `s = sqrt((1 - |x|) / 2)` and `acos |x| = 2 asin s`. The budget is 0.87 ULP with `s`
 //! and `pi / 2` in two words, and 3.05 in the fast tier, which uses one.
+//!
+//! `asinpi`, `acospi` and the `nearest` tier have the same reduction, and take `asin s` [in two
+//! words](crate::kernels::angle). The `nearest` tier goes the same way in `f64` where `f32` leaves doubt.
 
 use super::tables::{ASIN, HALF_PI};
-use crate::lanes::Lanes;
-use crate::numeric::{DoubleWord, polynomial};
+use crate::kernels::angle::{ANGLE_ERROR, ASIN_OVER_S, INVERSE_PI, in_half_turns, odd_series};
+use crate::lanes::{Lanes, in_f64, patch};
+use crate::numeric::{Bracket, DoubleWord, TINY, mul_tiny, narrowable, polynomial};
 
 /// `offset + weight * asin s`, where `offset` is a multiple of the leading word of `pi / 2`.
 struct AsinReduction<L> {
@@ -49,7 +53,18 @@ impl<L: Lanes> AsinReduction<L> {
         linear.hi + weight.mul_add(tail, offset.mul_add(lo / hi, linear.lo))
     }
 
-    /// Budget, in ULP, at the same place: the root 0.6, `asin s` 1.2, `pi` 0.75, the last step 0.5. Total 3.05.
+    /// The angle in two words, where `a` is the argument's magnitude. The root's second word needs a true division here.
+    #[inline(always)]
+    fn precise(self, a: L) -> DoubleWord<L> {
+        let (Self { offset, weight, s, square }, [hi, lo, _]) = (self, HALF_PI.of::<L>());
+        let (zero, high, residual) = (a.splat(0.0), a.gt(0.5), (-s.hi).mul_add(s.hi, square));
+        let s = DoubleWord { hi: s.hi, lo: zero.replace_if(high, residual / s.hi.mul_add(2.0, TINY)) };
+        let asin = odd_series(ASIN_OVER_S, s, DoubleWord { hi: square, lo: (-residual).replace_if(high, 0.0) });
+        let linear = DoubleWord::fast_two_fma(weight, asin.hi, offset);
+        DoubleWord { hi: linear.hi, lo: weight.mul_add(asin.lo, offset.mul_add(lo / hi, linear.lo)) }
+    }
+
+    /// Budget, in ULP, just above 1/2: the root 0.6, `asin s` 1.2, `pi` 0.75, the last step 0.5. Total 3.05.
     #[inline(always)]
     fn fast(self) -> L {
         let (s, square) = (self.s.hi, self.square);
@@ -75,4 +90,53 @@ pub fn fast_asin<L: Lanes>(x: L) -> L {
 #[inline(always)]
 pub fn fast_acos<L: Lanes>(x: L) -> L {
     AsinReduction::acos(x).fast()
+}
+
+/// `asin |x|`.
+#[inline(always)]
+fn precise_asin<L: Lanes>(x: L) -> DoubleWord<L> {
+    AsinReduction::asin(x.abs()).precise(x.abs())
+}
+
+#[inline(always)]
+fn precise_acos<L: Lanes>(x: L) -> DoubleWord<L> {
+    AsinReduction::acos(x).precise(x.abs())
+}
+
+/// Budget: 0.502 ULP, and 0.75 if subnormal.
+#[inline(always)]
+pub fn asinpi<L: Lanes>(x: L) -> L {
+    patch!(in_half_turns(precise_asin(x)).rounded(), x.abs().lt(TINY), mul_tiny(x.abs(), INVERSE_PI.of::<L>()))
+        .mulsign(x)
+}
+
+/// Budget: 0.502 ULP.
+#[inline(always)]
+pub fn acospi<L: Lanes>(x: L) -> L {
+    in_half_turns(precise_acos(x)).rounded()
+}
+
+#[inline(always)]
+pub fn nearest_asin<L: Lanes>(x: L) -> L {
+    let bracket = Bracket::around(precise_asin(x), ANGLE_ERROR);
+    patch!(bracket.first, !bracket.is_certain(), in_f64!(|x| narrowable(precise_asin(x)))).mulsign(x)
+}
+
+#[inline(always)]
+pub fn nearest_acos<L: Lanes>(x: L) -> L {
+    let bracket = Bracket::around(precise_acos(x), ANGLE_ERROR);
+    patch!(bracket.first, !bracket.is_certain(), in_f64!(|x| narrowable(precise_acos(x))))
+}
+
+#[inline(always)]
+pub fn nearest_asinpi<L: Lanes>(x: L) -> L {
+    let bracket = Bracket::around(in_half_turns(precise_asin(x)), ANGLE_ERROR);
+    let is_certain = bracket.is_certain() & x.abs().gt(TINY);
+    patch!(bracket.first, !is_certain, in_f64!(|x| narrowable(in_half_turns(precise_asin(x))))).mulsign(x)
+}
+
+#[inline(always)]
+pub fn nearest_acospi<L: Lanes>(x: L) -> L {
+    let bracket = Bracket::around(in_half_turns(precise_acos(x)), ANGLE_ERROR);
+    patch!(bracket.first, !bracket.is_certain(), in_f64!(|x| narrowable(in_half_turns(precise_acos(x)))))
 }

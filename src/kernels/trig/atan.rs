@@ -1,12 +1,19 @@
-//! `atan`: a tabulated angle plus `atan q`, which is a polynomial for `|q| <= 1/2`.
+//! `atan` and `atanpi`.
+//!
+//! `atan` is a tabulated angle plus `atan q`, which is a polynomial for `|q| <= 1/2`.
 //!
 //! The binade of `|x|` chooses one of four directions `(run, rise)`, and `q = (|x| run - rise) / (|x| rise + run)` is
 //! the tangent of the angle that is left. So every argument takes one division. The budget is 0.93 ULP, and 3.3 in the
 //! fast tier, whose polynomial is shorter.
+//!
+//! `atanpi` and the `nearest` tier take the angle of `(1, x)` in two words, as `atan2pi` does. The `nearest` tier goes the
+//! same way in `f64` where `f32` leaves doubt.
 
+use super::atan2::precise_atan;
 use super::tables::{ANGLES_HI, ANGLES_LO, ATAN, DIRECTIONS_X, DIRECTIONS_Y, FAST_ATAN};
-use crate::lanes::{Float, Lanes, power_of_two};
-use crate::numeric::polynomial;
+use crate::kernels::angle::{ANGLE_ERROR, INVERSE_PI, in_half_turns};
+use crate::lanes::{Float, Lanes, in_f64, patch, power_of_two};
+use crate::numeric::{Bracket, TINY, mul_tiny, narrowable, polynomial};
 
 /// The direction for the binade of `|x|`, and the tangent `q` of the angle from there to `(1, |x|)`.
 #[inline(always)]
@@ -35,4 +42,24 @@ pub fn fast_atan<L: Lanes>(x: L) -> L {
     let (index, q) = reduce(x);
     let z = q * q;
     (L::lookup(ANGLES_HI, index) + (q * z).mul_add(polynomial(z, FAST_ATAN.of::<L>()), q)).mulsign(x)
+}
+
+/// Budget: 0.502 ULP, and 0.75 if subnormal.
+#[inline(always)]
+pub fn atanpi<L: Lanes>(x: L) -> L {
+    patch!(in_half_turns(precise_atan(x)).rounded(), x.abs().lt(TINY), mul_tiny(x.abs(), INVERSE_PI.of::<L>()))
+        .mulsign(x)
+}
+
+#[inline(always)]
+pub fn nearest_atan<L: Lanes>(x: L) -> L {
+    let bracket = Bracket::around(precise_atan(x), ANGLE_ERROR);
+    patch!(bracket.first, !bracket.is_certain(), in_f64!(|x| narrowable(precise_atan(x)))).mulsign(x)
+}
+
+#[inline(always)]
+pub fn nearest_atanpi<L: Lanes>(x: L) -> L {
+    let bracket = Bracket::around(in_half_turns(precise_atan(x)), ANGLE_ERROR);
+    let is_certain = bracket.is_certain() & x.abs().gt(TINY);
+    patch!(bracket.first, !is_certain, in_f64!(|x| narrowable(in_half_turns(precise_atan(x))))).mulsign(x)
 }

@@ -2,16 +2,13 @@
 //!
 //! `sinpi` and `cospi` share one polynomial for `sin(pi f)` on `[-1/2, 1/2]`, with a budget of 0.8 ULP, or 0.97 near
 //! underflow. The fast tier has a plainer one, at 2.8 ULP and 0.55 more for `cospi`. `tanpi` converts the reduced
-//! argument to radians in two words, and goes on as `tan` does.
+//! argument to radians in two words, and goes on as `tan` does. The `nearest` tier runs the accurate kernels in `f64`.
 
-use super::sin_cos::apply_quadrant;
+use super::sin_cos::{apply_quadrant, long_sincos_of_reduced};
 use super::tables::{FAST_SINPI, HALF_PI, SINPI};
 use super::tan::tan_of_reduced;
-use crate::lanes::{Float, Lanes, power_of_two};
-use crate::numeric::{DoubleWord, bit_as_sign, mul_tiny, nearest_integer, polynomial};
-
-/// Below this, `sin(pi a)` is `pi a` far beyond the precision of either type.
-const TINY: f64 = power_of_two(-60);
+use crate::lanes::{Float, Lanes, in_f64, power_of_two};
+use crate::numeric::{DoubleWord, TINY, bit_as_sign, mul_tiny, nearest_integer, polynomial};
 
 /// `f` with `|f| <= 1/4` and a word whose lowest two bits are `n`, where `a = n / 2 + f`.
 #[inline(always)]
@@ -105,4 +102,21 @@ pub fn fast_sinpi<L: Lanes>(x: L) -> L {
 pub fn fast_cospi<L: Lanes>(x: L) -> L {
     let (n, half_turns) = nearest_integer(x, 1.0, 0);
     fast_sinpi_of_reduced(-(x - n).abs() + 0.5, half_turns)
+}
+
+/// The sine and cosine of `pi x`, to a relative `2^-102`.
+#[inline(always)]
+pub(super) fn long_sincospi<W: Lanes<Float = f64>>(x: W) -> [DoubleWord<W>; 2] {
+    let (f, quadrant) = reduce_half_turns(x.abs());
+    long_sincos_of_reduced(x, radians(f), quadrant)
+}
+
+#[inline(always)]
+pub fn nearest_sinpi<L: Lanes>(x: L) -> L {
+    in_f64!(|x| sinpi(x))
+}
+
+#[inline(always)]
+pub fn nearest_cospi<L: Lanes>(x: L) -> L {
+    in_f64!(|x| cospi(x))
 }

@@ -34,6 +34,16 @@ pub fn subtract_multiple<L: Lanes>(a: L, n: L, unit: f64) -> L {
     n.mul_add(-third * unit, n.mul_add(-second * unit, n.mul_add(-first * unit, a)))
 }
 
+/// Up to here, [`subtract_rough_multiple`] serves an `f32`.
+pub const ROUGH_LIMIT: f64 = power_of_two(28);
+
+/// The same for an `f32` in `f64` lanes, where two terms leave a relative `2^-49`.
+#[inline(always)]
+pub fn subtract_rough_multiple<W: Lanes<Float = f64>>(x: W, n: W, unit: f64) -> W {
+    let [first, second, _] = HALF_PI.f64;
+    n.mul_add(-second * unit, n.mul_add(-first * unit, x))
+}
+
 /// Cody and Waite's method. Taking away the first term is exact, and the second's rounding error goes into `lo`.
 #[inline(always)]
 pub fn cody_waite<L: Lanes>(a: L) -> [L; 3] {

@@ -3,11 +3,14 @@
 //!
 //! The fast tier reduces to one word, with no path for huge arguments. Its `sin` and `cos` reduce modulo `pi`, so that
 //! one polynomial is enough, at 2.5 ULP. Its `sincos` keeps both polynomials, at 2.8 ULP.
+//!
+//! The `nearest` tier has the fast tier's method in `f64`, with a polynomial of 43 bits. What that leaves in doubt, and
+//! a huge argument, goes to the accurate kernel in `f64`, and a tie to Taylor's series in two words.
 
-use super::reduction::{reduce_half_pi, subtract_multiple};
-use super::tables::{COS, FAST_SIN, SIN, TWO_OVER_PI};
-use crate::lanes::Lanes;
-use crate::numeric::{DoubleWord, bit_as_sign, nearest_integer, polynomial};
+use super::reduction::{ROUGH_LIMIT, reduce_half_pi, subtract_multiple, subtract_rough_multiple};
+use super::tables::{COS, FAST_SIN, LONG_COS, LONG_SIN, ROUGH_SIN, SIN, TWO_OVER_PI};
+use crate::lanes::{Lanes, in_f64, patch};
+use crate::numeric::{DoubleWord, bit_as_sign, break_f32_tie, is_near_f32_midpoint, nearest_integer, polynomial};
 
 /// `hi + hi^3 P(hi^2) + lo (1 - hi^2 / 2)`.
 ///
@@ -110,4 +113,85 @@ pub fn fast_sincos<L: Lanes>(x: L) -> [L; 2] {
     let sin = (r * z).mul_add(polynomial(z, SIN.of::<L>()), r);
     let cos = z.mul_add(z.mul_add(polynomial(z, COS.of::<L>()), -0.5), 1.0);
     apply_quadrant(x, quadrant, sin, cos)
+}
+
+/// The sine and cosine of `x` to a relative `2^-102`, where `|x| = quadrant * pi / 2 + r`.
+#[inline(always)]
+pub fn long_sincos_of_reduced<W: Lanes<Float = f64>>(x: W, r: DoubleWord<W>, quadrant: W::Bits) -> [DoubleWord<W>; 2] {
+    let square = r * r;
+    let (sin, cos) = (LONG_SIN.eval(square) * r, LONG_COS.eval(square));
+    let (hi, lo) = (apply_quadrant(x, quadrant, sin.hi, cos.hi), apply_quadrant(x, quadrant, sin.lo, cos.lo));
+    [DoubleWord { hi: hi[0], lo: lo[0] }, DoubleWord { hi: hi[1], lo: lo[1] }]
+}
+
+#[inline(always)]
+pub(super) fn long_sincos<W: Lanes<Float = f64>>(x: W) -> [DoubleWord<W>; 2] {
+    let (r, quadrant) = reduce_half_pi(x.abs());
+    long_sincos_of_reduced(x, r, quadrant)
+}
+
+/// The good bits of [`rough_sin_of_reduced`].
+const ROUGH_BITS: u32 = 42;
+
+/// `(-1)^half_turns sin r`, for `|r| <= pi / 2`.
+#[inline(always)]
+fn rough_sin_of_reduced<W: Lanes<Float = f64>>(r: W, half_turns: W::Bits) -> W {
+    let z = r * r;
+    W::from_bits(r.to_bits() ^ (half_turns << 63)) * z.mul_add(polynomial(z, ROUGH_SIN), 1.0)
+}
+
+#[inline(always)]
+fn rough_sin<W: Lanes<Float = f64>>(x: W) -> W {
+    let (n, half_turns) = nearest_integer(x, TWO_OVER_PI.f64 / 2.0, 0);
+    rough_sin_of_reduced(subtract_rough_multiple(x, n, 2.0), half_turns)
+}
+
+#[inline(always)]
+fn rough_cos<W: Lanes<Float = f64>>(x: W) -> W {
+    let (n, half_turns) = nearest_integer(x.mul_add(TWO_OVER_PI.f64 / 2.0, 0.5), 1.0, 0);
+    rough_sin_of_reduced(subtract_rough_multiple(x, n - 0.5, 2.0), half_turns)
+}
+
+#[inline(always)]
+fn is_in_doubt<W: Lanes<Float = f64>>(x: W, rough: W) -> W::Mask {
+    is_near_f32_midpoint(rough, ROUGH_BITS) | x.abs().gt(ROUGH_LIMIT)
+}
+
+/// The sine for `part` 0, and the cosine for 1.
+#[inline(always)]
+fn slow_sincos<W: Lanes<Float = f64>>(x: W, part: usize) -> W {
+    break_f32_tie!(sincos(x)[part], by(long_sincos(x)[part]))
+}
+
+#[inline(always)]
+pub fn nearest_sin<L: Lanes>(x: L) -> L {
+    in_f64!(|x| {
+        let sin = rough_sin(x);
+        patch!(sin, is_in_doubt(x, sin), slow_sincos(x, 0))
+    })
+}
+
+#[inline(always)]
+pub fn nearest_cos<L: Lanes>(x: L) -> L {
+    in_f64!(|x| {
+        let cos = rough_cos(x);
+        patch!(cos, is_in_doubt(x, cos), slow_sincos(x, 1))
+    })
+}
+
+#[inline(always)]
+pub fn nearest_sincos<L: Lanes>(x: L) -> [L; 2] {
+    L::in_f64(
+        [x],
+        #[inline(always)]
+        |[x]| {
+            let (sin, cos) = (rough_sin(x), rough_cos(x));
+            Lanes::patch(
+                [sin, cos],
+                is_in_doubt(x, sin) | is_near_f32_midpoint(cos, ROUGH_BITS),
+                #[inline(always)]
+                || [slow_sincos(x, 0), slow_sincos(x, 1)],
+            )
+        },
+    )
 }

@@ -17,6 +17,7 @@ pub fn unary(oracle: Oracle, x: f64) -> Option<Unary> {
     // From 2^24 on, every f32 is an even integer.
     let (is_among_poles, is_among_turns) = (x.is_finite() && x <= -16.0, (4.0..16_777_216.0).contains(&x.abs()));
     Some(match oracle {
+        Oracle::Digamma if is_among_poles && x > -16_777_216.0 => |x| [reflected_digamma(x), 0.0],
         Oracle::Lgamma if is_among_poles => |x| [libm::lgamma(x), 0.0],
         Oracle::Tgamma if is_among_poles => |x| match libm::tgamma(x) {
             value if value.abs() < TINY => [TINY.copysign(if x.floor() % 2.0 == 0.0 { 1.0 } else { -1.0 }), 0.0],
@@ -39,6 +40,18 @@ fn sinpi(x: f64) -> f64 {
 
 fn cospi(x: f64) -> f64 {
     sinpi(x.abs() + 0.5)
+}
+
+/// `digamma(1 - x) - pi cot(pi x)`, with the asymptotic series for the first term. Near a zero the two cancel.
+fn reflected_digamma(x: f64) -> f64 {
+    let (y, sin) = (1.0 - x, sinpi(x));
+    let series = [132.0, -240.0, 252.0, -120.0, 12.0].iter().fold(0.0, |sum, divisor| (sum + 1.0 / divisor) / (y * y));
+    let smooth = libm::log(y) - 0.5 / y - series;
+    match smooth - std::f64::consts::PI * cospi(x) / sin {
+        _ if sin == 0.0 => f64::NAN,
+        value if value.abs() < smooth / 128.0 => UNKNOWN,
+        value => value,
+    }
 }
 
 /// A 16-bit number, with the functions of it that the formulas need.
@@ -66,6 +79,7 @@ impl Binary {
 fn binary_formula(oracle: Oracle) -> Option<fn(&Prepared, &Prepared) -> Values> {
     Some(match oracle {
         Oracle::Atan2 => atan2,
+        Oracle::Atan2pi => |y, x| [atan2(y, x)[0] / std::f64::consts::PI, 0.0],
         Oracle::Cexp => cexp,
         Oracle::Hypot => hypot,
         Oracle::Pow => pow,

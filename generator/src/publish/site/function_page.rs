@@ -30,6 +30,7 @@ struct FunctionPage<'a> {
     known_faults: Vec<String>,
     answer: Table,
     tiers_with_a_range: Vec<Tier>,
+    grounds: Option<&'a str>,
     image: Option<&'a Image>,
     /// The other libraries that have it.
     libraries: Table,
@@ -73,6 +74,7 @@ pub fn write(contents: &Contents, function: &Function, pages: &Pages) -> Result<
         known_faults: contents.catalog.own_implementations(function).filter_map(known_fault).collect(),
         answer: answer(cells, function),
         tiers_with_a_range: library.tiers_of(function).filter(|tier| tier.has_range()).collect(),
+        grounds: function.rests_on.as_deref().filter(|_| !contents.catalog.is_project()),
         image: sections.iter().find_map(TypeSection::lead_image),
         libraries: libraries(cells, function),
         lacking: lacking(cells, function),

@@ -47,8 +47,7 @@ impl Lead {
         let lead = |tier| {
             let own = headlines.iter().filter(|it| Some(it.goal) == Goal::of_tier(tier));
             let by_type = own.map(|it| {
-                let ratio = |case: &Case| Some((case.function, score::rival(case, tier)?.ns / case.ours(tier)?.ns));
-                let losses = common_cases(contents, run, it.ty).filter_map(ratio).filter(|&(_, ratio)| ratio < 1.0);
+                let losses = it.ratios.iter().copied().filter(|&(_, ratio)| ratio < 1.0);
                 let losses = losses.sorted_by(|a, b| a.1.total_cmp(&b.1)).collect();
                 SpeedUp { ty: it.ty, mean: it.mean, functions: it.functions, losses }
             });
@@ -82,9 +81,9 @@ impl SpeedSummary {
     }
 }
 
-/// The quoted cases of the common functions, which are those with more than one tier.
+/// The quoted cases of the common functions, which are those in every tier.
 fn common_cases<'a>(contents: &'a Contents, run: &'a Run, ty: Type) -> impl Iterator<Item = &'a Case> {
-    let common = contents.functions().iter().filter(|function| contents.library().tiers_of(function).count() > 1);
+    let common = contents.functions().iter().filter(|function| contents.library().tiers_of(function).eq(Tier::ours()));
     common.filter_map(move |function| run.quoted(function.name, ty))
 }
 

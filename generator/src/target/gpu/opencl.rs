@@ -19,6 +19,7 @@ use opencl3::types::CL_BLOCKING;
 use super::source::{BUFFERS, ENTRY};
 use super::{BUFFER_BYTES, Compiled, Device, Opened, THREADS_PER_GROUP, choose};
 use crate::catalog::{Concessions, Implementation, Target};
+use crate::emit::Item;
 use crate::number::Type;
 use crate::target::shared_object::{SharedObject, first_that_loads};
 
@@ -77,7 +78,8 @@ impl Device for Opencl {
     type Kernel = Kernel;
 
     fn lacks(&self, wanted: &Implementation) -> Option<String> {
-        let uses = |ty| wanted.ty == ty || wanted.argument_shape().contains(&ty);
+        let has_f64_steps = Item::new(wanted).is_some_and(|item| item.needs_f64());
+        let uses = |ty| wanted.ty == ty || wanted.argument_shape().contains(&ty) || (ty == Type::F64 && has_f64_steps);
         let needed = [(Type::F16, "cl_khr_fp16"), (Type::F64, "cl_khr_fp64")].into_iter().filter(|&(ty, _)| uses(ty));
         match needed.into_iter().find(|(_, name)| !self.extensions.contains(name)) {
             _ if wanted.ty == Type::Bf16 => Some("OpenCL has no such type".to_owned()),
