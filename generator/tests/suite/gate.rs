@@ -5,6 +5,7 @@ use serde_json::json;
 use ulpwise_generator::audit::{Coverage, check};
 use ulpwise_generator::catalog::{Backend, Tier};
 use ulpwise_generator::number::Type;
+use ulpwise_generator::records::Store;
 use ulpwise_generator::target::Subject;
 
 use crate::support::{CATALOG, Folder, function, subject};
@@ -114,11 +115,18 @@ fn a_bound_on_a_target_that_is_not_here_waits_for_a_machine_that_has_it() {
 fn a_rare_back_ends_old_record_gives_way_to_a_common_ones_until_it_is_named() {
     let folder = of_other_source("portable", Some("01"));
     folder.edit_json("data/results/portable/log.json", |file| file["records"][0]["source_hash"] = json!("00"));
-    folder.run(&format!("check {OURS}")).expect(0, "0 failure(s)");
+    // The command runs `portable` only if it is named, or is this CPU's best.
+    let failures_with_portable = || {
+        let subject = |backend| Subject::of_kernel(function("log"), Type::F32, Tier::named("fast"), backend).unwrap();
+        let entries = Store::new(&folder.path("data"), [function("log")]).load().unwrap();
+        let subjects = [Backend::Scalar, Backend::Portable].map(subject).to_vec();
+        check(&CATALOG, &entries, subjects, Coverage::SomeTarget).unwrap().failures.concat()
+    };
+    assert_eq!(failures_with_portable(), "");
     folder.run(&format!("{CITE} --target portable")).expect(2, "left out the stale record");
     folder.run(&format!("check {OURS} --target portable")).expect(1, "the function's outputs have changed");
     std::fs::remove_dir_all(folder.path("data/results/scalar")).unwrap();
-    folder.run(&format!("check {OURS}")).expect(1, "the function's outputs have changed");
+    assert!(failures_with_portable().contains("the function's outputs have changed"));
 }
 
 #[test]

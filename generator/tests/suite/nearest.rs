@@ -26,7 +26,7 @@ fn rounded<const N: usize>(ty: Type, calls: impl IntoIterator<Item = [f64; N]>) 
     calls.into_iter().map(|call| ty.row(call.map(|argument| ty.round(argument)))).collect()
 }
 
-/// The vector path cannot round these, so each needs the rounding test to send it down the slow one.
+/// Each function has one here that the vector path misrounds, unless the rounding test sends it down the slow one.
 #[test]
 fn the_published_worst_cases_in_f64() {
     let cases = [
