@@ -55,7 +55,7 @@ pub fn ours<T: Float>(name: &str, mode: Mode) -> Option<Call> {
     }
     Some(by_name!(
         exp exp2 exp10 expm1 log log2 log10 log1p sin cos tan sinpi cospi asin acos atan
-        sinh cosh tanh asinh acosh atanh sigmoid cbrt rsqrt erf erfc;
+        sinh cosh tanh asinh acosh atanh sigmoid gelu gelu_tanh silu softplus log_sigmoid cbrt rsqrt erf erfc;
         atan2 pow hypot
     ))
 }

@@ -34,7 +34,7 @@ fn a_promise_a_bound_and_a_largest_error_found_are_worded_apart() {
         )
     );
     let found = cite("--type f32");
-    assert!(found.contains(&format!("the largest error found for {} is {} ULP, among", subject("f32"), figure(2))));
+    assert!(found.contains(&format!("the largest error found for {} is {} ULP, among", subject("f32"), figure(3))));
     assert!(found.contains("sampled") && !found.contains("at most"));
     assert_eq!(
         cite("--type f32 --promise"),

@@ -89,7 +89,7 @@ fn a_changed_spec_is_measured_again_at_the_stored_effort() {
 fn check_and_measure_notice_each_record_that_the_site_leaves_out() {
     let folder = measured();
     let sound = folder.read(SCALAR);
-    folder.edit_json(SCALAR, |file| file["records"][1]["scalar_fingerprint"] = json!("00"));
+    folder.edit_json(SCALAR, |file| file["records"][2]["scalar_fingerprint"] = json!("00"));
     folder.run("site --out out").expect(0, "left out the stale record of exp f32 fast on scalar");
     folder.run(&format!("check {EXP}")).expect(1, "the scalar calls' outputs have changed");
     folder.run(&format!("measure {EXP} --tier fast --target scalar")).expect(0, "");
@@ -104,7 +104,8 @@ fn check_fails_on_a_broken_promise_and_on_a_stale_or_missing_record() {
     folder.run("check").expect(1, "missing record: log f32 accurate");
     let edits = [
         ("/records/0/all/max_ulp", json!(1.0), "it is to be under 1 ULP"),
-        ("/records/1/all/max_ulp", json!("inf"), "it is to be at most 3.5 ULP"),
+        ("/records/1/all/max_ulp", json!(0.6), "it is to be correctly rounded"),
+        ("/records/2/all/max_ulp", json!("inf"), "it is to be at most 3.5 ULP"),
         ("/records/0/all/wrong_specials", json!(1), "1 wrong special"),
         ("/records/0/properties/0/counter_example", json!(["0x3f800000"]), "result range fails at 0x3f800000 (1)"),
         ("/records/0/fingerprint", json!("0123456789abcdef"), "stale record: exp f32 accurate on scalar"),
@@ -128,10 +129,11 @@ fn a_stale_record_of_an_absent_target_only_warns_and_is_not_published() {
     assert!(folder.read("out/functions/exp.html").contains("elsewhere"));
 
     folder
-        .edit_json(elsewhere, |file| (0..2).for_each(|tier| file["records"][tier]["scalar_fingerprint"] = json!("00")));
+        .edit_json(elsewhere, |file| (0..3).for_each(|tier| file["records"][tier]["scalar_fingerprint"] = json!("00")));
     folder.run(&format!("check {EXP}")).expect(0, "warning: stale record: exp f32 accurate on elsewhere");
     folder.run("site --out out").expect(0, "left out the stale record");
-    assert!(!folder.read("out/functions/exp.html").contains("on elsewhere"));
+    let page = folder.read("out/functions/exp.html");
+    assert!(!page.contains("on elsewhere") && page.contains("<span id=\"f32-accurate-elsewhere\"></span>"));
 }
 
 #[test]

@@ -77,7 +77,7 @@ fn a_killed_run_keeps_its_finished_records_and_goes_on() {
 #[test]
 fn runs_that_share_a_folder_lose_nothing() {
     let folder = Folder::new();
-    let parts = ["f16 --tier accurate", "f16 --tier fast", "bf16 --tier accurate", "bf16 --tier fast", "f16"];
+    let parts = ["f16 --tier accurate", "f16 --tier fast", "bf16 --tier accurate", "bf16 --tier fast,nearest", "f16"];
     let start = |part| {
         folder
             .command(&format!("measure --function exp,tanh --target scalar --type {part}"))

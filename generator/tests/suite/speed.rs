@@ -49,7 +49,12 @@ fn a_goal_is_held_against_the_fastest_peer_of_its_class() {
 #[test]
 fn nearest_and_the_activations_have_peers_of_their_own() {
     let folder = Folder::new();
-    let exp = [("avx2", "nearest", 1.0), ("svml-cr-2026", "platform", 2.0), ("core-math-1", "platform", 3.0)];
+    let exp = [
+        ("avx2", "accurate", 0.5),
+        ("avx2", "nearest", 1.0),
+        ("svml-cr-2026", "platform", 2.0),
+        ("core-math-1", "platform", 3.0),
+    ];
     let gelu = |torch| {
         case("gelu", "f32", &[("avx2", "accurate", 1.0), ("avx2", "fast", 0.8), ("torch-2", "platform", torch)])
     };
@@ -59,6 +64,7 @@ fn nearest_and_the_activations_have_peers_of_their_own() {
     folder.write("run.json", run(&[case("exp", "f32", &exp), gelu(3.0), long]));
     let found = headlines(&record::read(&folder.path("run.json")).unwrap());
     let expected = [
+        (Goal::FastOverAccurate, 1.25, true),
         (Goal::Nearest, 2.0, true),
         (Goal::NearestOverCoreMath, 3.0, false),
         (Goal::Activations, 1.0, true),

@@ -1,6 +1,6 @@
 //! All that a site shows, arranged so that any cell can be looked up.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -26,6 +26,8 @@ pub struct Contents<'a> {
     pub targets: Vec<Known<'a>>,
     pub libraries: Vec<Listed>,
     pub runs: Vec<Run>,
+    /// The stored records that are not published.
+    stale: Vec<Entry>,
     evidence: HashMap<Key, Vec<Evidence<'a>>>,
     gaps: HashMap<Key, String>,
 }
@@ -64,7 +66,10 @@ impl<'a> Contents<'a> {
             |Unsupported { function, target, ty, tier, reason }| ((function, ty, tier, places[&target.name]), reason);
         let runs = if catalog.is_project() { Vec::new() } else { timings::load(store.folder())? };
         let (data, gaps) = (store.folder().to_owned(), unsupported.into_iter().map(gap).collect());
-        let unlisted = Self { catalog, edition, data, targets, libraries: Vec::new(), runs, evidence, gaps };
+        let published: HashSet<_> = entries.iter().map(|entry| (entry.key(), &entry.record.range)).collect();
+        let mut stale = store.load()?;
+        stale.retain(|entry| catalog.covers(entry.key()) && !published.contains(&(entry.key(), &entry.record.range)));
+        let unlisted = Self { catalog, edition, data, targets, libraries: Vec::new(), runs, stale, evidence, gaps };
         Ok(Self { libraries: libraries::list(&unlisted), ..unlisted })
     }
 
@@ -133,6 +138,12 @@ impl<'a> Contents<'a> {
 
     pub fn evidence(&self, function: &Function, ty: Type, of: Column) -> &[Evidence<'a>] {
         self.evidence.get(&(function.name, ty, of.tier, of.target.place)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Those that its stale records had, since citations link to them. A record of an older definition may have none.
+    pub fn stale_anchors(&self, function: &Function) -> Vec<String> {
+        let records = self.stale.iter().filter(|entry| entry.function == function.name);
+        records.flat_map(|entry| Evidence::of(function, entry).unwrap_or_default()).map(|it| it.anchor()).collect()
     }
 
     /// `None` where there is nothing to ask of that target, as for a tier that the function lacks.

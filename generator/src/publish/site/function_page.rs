@@ -39,6 +39,7 @@ struct FunctionPage<'a> {
     timings: Vec<timings::Link>,
     /// What its heading's anchor has been, if that is not its name.
     former_anchor: Option<String>,
+    stale_anchors: Vec<String>,
     rust: Option<Example>,
     /// Present if the textbook's formula for it has been measured.
     textbook_costs: Option<Vec<TextbookCost<'a>>>,
@@ -80,6 +81,7 @@ pub fn write(contents: &Contents, function: &Function, pages: &Pages) -> Result<
         lacking: lacking(cells, function),
         timings: timings::links(contents, function),
         former_anchor: former_anchor(name),
+        stale_anchors: contents.stale_anchors(function),
         rust: Example::of(library, function)?,
         textbook_costs: has_textbook_formula.then(|| timings::textbook_costs(contents, function)),
         sections: &sections,
