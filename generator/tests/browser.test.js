@@ -158,7 +158,7 @@ for (const [width, options] of [['a desktop', {}], ['a phone', PHONE]]) {
         await page.reload();
         assert.deepEqual(await headings(page), chosen);
         await page.locator('.picker').getByRole('link', { name: 'f64' }).click();
-        await page.waitForURL(/compare\/f64\.html\?libraries=accurate,glibc.*&family=hyperbolic$/);
+        await page.waitForURL(/compare\/f64\.html\?libraries=accurate,nearest,glibc.*&family=hyperbolic$/);
         assert.deepEqual(await headings(page), chosen);
         const names = await page.locator('main tbody th:visible').allTextContents();
         assert.ok(names[0] === 'Hyperbolic' && names.includes('tanh') && !names.includes('exp'), `${names}`);

@@ -54,7 +54,10 @@ pub fn usual_promise(tier: Tier) -> Option<String> {
     let row = tier.row()?;
     let inputs = if row.has_range { "on a stated range of inputs" } else { "on every input" };
     let bits = if row.is_strict { ", and the same bits on every CPU" } else { "" };
-    Some(format!("an error of {} {inputs}{bits}", row.usual_promise.bound(32)))
+    Some(match row.usual_promise.bound(32) {
+        ulpwise::Bound::CorrectlyRounded => format!("correct rounding {inputs}{bits}"),
+        bound => format!("an error of {bound} {inputs}{bits}"),
+    })
 }
 
 /// What to say of a figure in a type that the library does not have, if it is one.

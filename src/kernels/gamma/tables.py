@@ -98,7 +98,11 @@ def cot_remainder(z: mpf) -> mpf:
 
 def in_words(name: str, doc: str, it: Fit, count: int) -> None:
     value = [float(c) if count == 1 else words(c, count) for c in it.coefficients]
-    item(f"{doc} Fitted to {accuracy([it])}.", f"const {name}: &[{'f64' if count == 1 else f'[f64; {count}]'}]", f"&{value}")
+    item(
+        f"{doc} Fitted to {accuracy([it])}.",
+        f"const {name}: &[{'f64' if count == 1 else f'[f64; {count}]'}]",
+        f"&{value}",
+    )
 
 
 root = findroot(digamma, 1.46)

@@ -71,6 +71,7 @@ pub fn build(catalog: &Catalog, store: &Store, entries: &[Entry], edition: &Edit
     book.build().context("mdBook could not build the site")?;
     let built = book.build_dir_for("html");
     pages.complete(&built)?;
+    pages::unindent_assets(&built)?;
     match &edition.release {
         Some(release) => install::release(&built, out, release),
         None => install::install(&built, out).map(|()| out.to_owned()),

@@ -53,6 +53,15 @@ impl Pages {
     }
 }
 
+/// Every page loads the scripts and styles, and their indentation is some 20 kB of it.
+pub fn unindent_assets(built: &Path) -> Result<()> {
+    [files::find(built, 2, "js")?, files::find(built, 2, "css")?].concat().iter().try_for_each(|asset| {
+        let unindented: String =
+            fs::read_to_string(asset)?.lines().flat_map(|line| [line.trim_start(), "\n"]).collect();
+        fs::write(asset, unindented).with_context(|| format!("cannot write {}", asset.display()))
+    })
+}
+
 fn replace_verbatim(text: &str, replacement: impl Fn(&str) -> Result<String>) -> Result<String> {
     let mut pieces = text.split(VERBATIM[0]);
     let start = pieces.next().unwrap_or_default().to_owned();
