@@ -8,6 +8,9 @@ use std::{env, fs};
 
 use toml::de::{DeTable, DeValue};
 
+#[cfg(feature = "registry")]
+#[path = "build/descriptions.rs"]
+mod descriptions;
 #[allow(dead_code, reason = "the library uses the rest")]
 #[path = "src/promise.rs"]
 mod promise;
@@ -58,6 +61,8 @@ fn write_function(path: &Path, out: &Path) -> Result<()> {
     let source = fs::read_to_string(path)?;
     let spec = DeValue::Table(DeTable::parse(&source)?.into_inner());
     let stem = out.join(path.file_stem().expect("a spec is a file"));
+    #[cfg(feature = "registry")]
+    fs::write(stem.with_extension("description.rs"), descriptions::of(&spec)?)?;
     write_docs(&spec, &stem)?;
     write_ranges(&spec, &stem)
 }
@@ -99,18 +104,14 @@ fn write_docs(spec: &DeValue, stem: &Path) -> Result<()> {
         |kind: &str, body: String| fs::write(stem.with_extension(format!("{kind}.md")), format!("{head}{body}"));
 
     let specials = special_values(spec)?;
-    let everywhere = escape(if spec.get("inputs").is_some() { text(spec, "domain")? } else { "every input" });
+    let everywhere = escape(domain(spec)?.unwrap_or("every input"));
     for promise in [Exact, Rounded, Faithful, Bessel, UnderOne, UnderTwo, Normwise] {
         write(&format!("{promise:?}.Real"), promise_table(promise, &[&*everywhere; 3]) + &specials)?;
     }
     write("Rounded.UpToF32", promise_table(Rounded, &[&*everywhere; 2]) + &specials)?;
-    if let Some(fast) = spec.get("fast").map(|fast| fast.get_ref()) {
-        let short = if fast.get("short").is_some() { "short" } else { "f32" };
-        let table = promise_table(
-            Fast,
-            &[&fast_range(spec, fast, short)?, &fast_range(spec, fast, "f32")?, &fast_range(spec, fast, "f64")?],
-        );
-        let outside = if fast.get("limits").and_then(|it| it.get_ref().as_bool()) == Some(true) {
+    if let Some(ranges) = fast_ranges(spec)? {
+        let table = promise_table(Fast, &ranges.each_ref().map(String::as_str));
+        let outside = if has_limits(spec) {
             "\nBeyond either end of that range, it returns the function's limit at that infinity. NaN gives NaN.\n"
         } else {
             "\nOutside that range, and for NaN or infinity, it returns some value and never panics.\n"
@@ -134,6 +135,22 @@ fn promise_table(promise: Promise, ranges: &[&str]) -> String {
     let rows = [("`f16`, `bf16`", 16), ("`f32`", 32), ("`f64`", 64)].into_iter().zip(ranges);
     let rows = rows.map(|((types, width), range)| format!("| {types} | {} | {range} |\n", promise.bound(width)));
     format!("# Promise\n\n| Type | Error | Range |\n|---|---|---|\n{}", String::from_iter(rows))
+}
+
+/// What the tiers without a range cover, unless that is every input.
+fn domain<'a>(spec: &'a DeValue) -> Result<Option<&'a str>> {
+    spec.get("inputs").map(|_| text(spec, "domain")).transpose()
+}
+
+fn has_limits(spec: &DeValue) -> bool {
+    spec.get("fast").and_then(|fast| fast.get_ref().get("limits")?.get_ref().as_bool()) == Some(true)
+}
+
+/// In 16, 32 and 64 bits.
+fn fast_ranges(spec: &DeValue) -> Result<Option<[String; 3]>> {
+    let Some(fast) = spec.get("fast").map(|fast| fast.get_ref()) else { return Ok(None) };
+    let short = if fast.get("short").is_some() { "short" } else { "f32" };
+    Ok(Some([fast_range(spec, fast, short)?, fast_range(spec, fast, "f32")?, fast_range(spec, fast, "f64")?]))
 }
 
 fn fast_range(spec: &DeValue, fast: &DeValue, key: &str) -> Result<String> {

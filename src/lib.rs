@@ -35,15 +35,18 @@
 //! particular exception flags, except as the C library does in `platform`. Each promise is also a constant: see
 //! [`Promised`].
 //!
-//! # Scalars and slices
+//! # Scalars, slices and vectors
 //!
 //! Each tier has its functions as scalar calls, in `slice` and in `in_place`. Except in `platform`, the slices use
 //! the widest SIMD that the CPU has, chosen at run time: AVX-512, AVX2 with FMA, or the target's baseline. No build
 //! flag is needed. Functions that loop or branch on their data, such as `fmod` and `lgamma`, take one element at a
 //! time. A CPU without a fused multiply-add gives the same bits, much more slowly.
 //!
-//! [`f16`](struct@f16), [`bf16`] and [`Complex`] come from the `half` and `num-complex` crates, as containers only:
-//! this crate's promises do not cover their own arithmetic and conversions.
+//! In `broadcast`, any argument may be a single value in the place of a slice. `simd` has the functions on the vectors
+//! of [`fearless_simd`], for your own loops.
+//!
+//! [`f16`](struct@f16), [`bf16`] and [`Complex`] come from the `half` and `num-complex` crates.
+//! This crate's promises do not cover their own arithmetic and conversions.
 //!
 //! # Features
 //!
@@ -78,7 +81,9 @@ pub use api::Promised;
 #[cfg(all(feature = "std", unix))]
 pub use catalog::platform;
 pub use catalog::{accurate, fast, integer, nearest};
-pub use dispatch::{Real, UpToF32};
+pub use dispatch::{Broadcast, Real, UpToF32};
+#[doc(no_inline)]
+pub use fearless_simd;
 pub use half::{bf16, f16};
 pub use num_complex::Complex;
 pub use promise::Bound;

@@ -1,8 +1,12 @@
 //! The public functions, as a program calls them.
 
+use std::any::type_name;
 use std::array;
+use std::fmt::Debug;
 
-use ulpwise::{Complex, Real, accurate, bf16, f16, fast, nearest, platform};
+use ulpwise::fearless_simd::prelude::*;
+use ulpwise::fearless_simd::{Level, dispatch, f32x4, f32x16, f64x4};
+use ulpwise::{Complex, Real, accurate, bf16, f16, fast, integer, nearest, platform};
 
 /// Longer than a staging block, and no multiple of a vector.
 const LEN: usize = 301;
@@ -70,6 +74,93 @@ fn scalar_slice_and_in_place_forms_agree() {
     in_every_tier!(f16::from_f32, bf16::from_f32, f32::from, f64::from);
     assert_forms_agree!(nearest, f16::from_f32);
     assert_forms_agree!(nearest, f32::from);
+}
+
+#[test]
+fn any_argument_may_be_a_single_value() {
+    let ([xs, ys], [mut found, mut cosines]) = (inputs(f32::from), [[0.0; LEN]; 2]);
+    accurate::broadcast::pow(&xs, 2.2, &mut found);
+    assert_eq!(found, xs.map(|x| accurate::pow(x, 2.2)));
+    nearest::broadcast::pow(10.0, &ys.to_vec(), &mut found);
+    assert_eq!(found, ys.map(|y| nearest::pow(10.0, y)));
+    accurate::broadcast::fma(&xs[..], 3.0, &ys, &mut found);
+    assert_eq!(found, array::from_fn(|i| accurate::fma(xs[i], 3.0, ys[i])));
+    accurate::broadcast::jn(2, &xs, &mut cosines);
+    assert_eq!(cosines, xs.map(|x| accurate::jn(2, x)));
+
+    let (mut values, mut quotients) = (xs, [0; LEN]);
+    accurate::broadcast::in_place::remquo(&mut values, 0.25, &mut quotients);
+    assert_eq!(array::from_fn(|i| (values[i], quotients[i])), xs.map(|x| accurate::remquo(x, 0.25)));
+    let (mut zs, i) = (xs.map(|x| Complex::new(x, 1.0)), Complex::new(0.0, 1.0));
+    accurate::broadcast::in_place::cmul(&mut zs, i);
+    assert_eq!(zs, xs.map(|x| Complex::new(-1.0, x)));
+
+    let mut words = [0; 2];
+    integer::broadcast::funnelshift_l(0x8000_0000, &[1, 2], 1, &mut words);
+    assert_eq!(words, [3, 5]);
+    fast::broadcast::pow(&[], 2.0_f64, &mut []);
+}
+
+#[test]
+#[should_panic(expected = "slices differ in length: 3 and 2")]
+fn a_slice_beside_a_single_value_has_the_length_of_the_results() {
+    accurate::broadcast::pow(&[1.0_f32; 3], 2.0, &mut [0.0; 2]);
+}
+
+/// Between them they have two arguments, two results, a choice of method, and a fallback on one lane.
+#[inline(always)]
+fn assert_lanes_are_scalars<S: Simd, V: SimdFloat<S, Element: Real>>(simd: S) {
+    let at = |lane: usize| accurate::from_f64(lane as f64 * 1.37 - 0.75);
+    let (x, y) = (V::from_fn(simd, at), V::from_fn(simd, |lane| at(16 - lane)));
+    let (sines, cosines) = fast::simd::sincos(x);
+    let found = [accurate::simd::hypot(x, y), sines, cosines, fast::simd::rsqrt(y), accurate::simd::tgamma(x)];
+    for lane in 0..V::LEN {
+        let (x, y) = (x[lane], y[lane]);
+        let expected =
+            [accurate::hypot(x, y), fast::sincos(x).0, fast::sincos(x).1, fast::rsqrt(y), accurate::tgamma(x)];
+        assert_eq!(found.map(|vector| vector[lane]), expected, "lane {lane} of {}", type_name::<V>());
+    }
+}
+
+#[test]
+fn vectors_may_be_narrower_or_wider_than_a_register() {
+    #[inline(always)]
+    fn in_each_width<S: Simd>(simd: S) {
+        assert_lanes_are_scalars::<S, f32x4<S>>(simd);
+        assert_lanes_are_scalars::<S, f64x4<S>>(simd);
+        assert_lanes_are_scalars::<S, f32x16<S>>(simd);
+    }
+
+    let best = Level::new();
+    let levels = cfg_select! {
+        target_arch = "x86_64" => [best.as_sse4_2().map(Simd::level), best.as_avx2().map(Simd::level), Some(best)],
+        _ => [Some(best)],
+    };
+    for level in levels.into_iter().flatten() {
+        dispatch!(level, simd => in_each_width(simd));
+    }
+}
+
+#[test]
+fn generic_code_has_correctly_rounded_arithmetic() {
+    fn check<T: Real + Debug + num_traits::Float>(near: fn(f32) -> T) {
+        let [xs, ys] = inputs(near);
+        for (x, y) in xs.into_iter().zip(ys) {
+            let expected = [accurate::add, accurate::sub, accurate::mul, accurate::fdivide, accurate::fmod];
+            assert_eq!(operators(x, y), expected.map(|function| function(x, y)));
+        }
+    }
+
+    fn operators<T: Real>(x: T, y: T) -> [T; 5] {
+        let mut product = if x < y { x } else { y };
+        product *= if x >= y { x } else { y };
+        [x + y, -y + x, product, x / y, x % y]
+    }
+
+    check(f16::from_f32);
+    check(bf16::from_f32);
+    check(f32::from);
+    check(f64::from);
 }
 
 #[test]

@@ -1,22 +1,13 @@
 //! A program pays only for the functions that it calls.
 
+mod caller;
+
 use std::fs;
-use std::path::Path;
-use std::process::Command;
 
 /// The executable of a program that prints `expression`, for an `x` that the compiler cannot know.
 fn build(expression: &str) -> Vec<u8> {
-    let (library, folder) = (env!("CARGO_MANIFEST_DIR"), Path::new(env!("CARGO_TARGET_TMPDIR")).join("footprint"));
-    let manifest = "[package]\nname = 'caller'\nedition = '2024'\n[workspace]\n[dependencies]\nulpwise.path = ";
     let main = format!("fn main() {{ let x = std::env::args().len() as f64; println!(\"{{:?}}\", {expression}); }}");
-    fs::create_dir_all(folder.join("src")).unwrap();
-    fs::write(folder.join("Cargo.toml"), format!("{manifest}{library:?}\n")).unwrap();
-    fs::copy(Path::new(library).join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
-    fs::write(folder.join("src/main.rs"), main).unwrap();
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--release", "--offline", "--quiet", "--target-dir", "target"]).current_dir(&folder);
-    assert!(cargo.status().unwrap().success());
-    fs::read(folder.join("target/release/caller")).unwrap()
+    fs::read(caller::build(&main, "release")).unwrap()
 }
 
 /// Whether the executable holds any of a family's coefficients, which are its numbers with all their digits.

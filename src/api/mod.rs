@@ -1,17 +1,21 @@
 //! The macros that turn the catalog's rows into the tiers' modules and the registry.
 
+mod broadcast;
 mod forms;
 mod operations;
 mod promises;
 mod signatures;
+mod simd;
 
 #[cfg(feature = "registry")]
 pub(crate) use crate::registry::{c_caller, real_row, signature};
+pub(crate) use broadcast::broadcast_form;
 pub(crate) use forms::{form, public};
 pub(crate) use operations::operation;
 pub use promises::Promised;
 pub(crate) use promises::promises;
 pub(crate) use signatures::with_signature;
+pub(crate) use simd::simd_form;
 
 macro_rules! catalog {
     (
@@ -28,6 +32,7 @@ macro_rules! catalog {
         /// sign and payload of a NaN.
         pub mod accurate {
             crate::api::tier!($(($name $signature $promise Real $aliases ($route $kernel)))*);
+            crate::api::simd_module!($(($name $signature Real))*);
             crate::api::promises!("accurate" $(($name $promise Real $route))*);
         }
 
@@ -40,6 +45,9 @@ macro_rules! catalog {
                 $($(($name $signature Rounded $nearest_types $aliases (nearest($nearest))))?)*
                 $($(($name $signature $promise Real $aliases (accurate_is($shared))))?)*
             );
+            crate::api::simd_module!(
+                $($(($name $signature $nearest_types))?)* $($(($name $signature Real $shared))?)*
+            );
             crate::api::promises!(
                 "nearest" $($(($name Rounded $nearest_types $nearest))?)* $($(($name $promise Real $shared))?)*
             );
@@ -51,6 +59,7 @@ macro_rules! catalog {
         /// for NaN. The others return some value, and never panic. Results may differ between CPUs.
         pub mod fast {
             crate::api::tier!($($(($name $signature Fast Real $aliases (plain_lanes($fast))))?)*);
+            crate::api::simd_module!($($(($name $signature Real $fast))?)*);
             crate::api::promises!("fast" $($(($name Fast Real $fast))?)*);
         }
 
@@ -71,6 +80,13 @@ macro_rules! catalog {
             /// The same functions from slices into slices. They panic if the lengths differ.
             pub mod slice {
                 $(crate::api::form!(integer_slice $intrinsic [$($bound)?] ($($x: $X),*) $result);)*
+            }
+
+            /// The slice functions of several arguments, any of which may be [a single value](crate::Broadcast).
+            pub mod broadcast {
+                $(crate::api::broadcast_form!(
+                    ($($x: $X),*) (results: $result) slice Integer $intrinsic [$(super::$bound)?]
+                );)*
             }
         }
 
@@ -104,7 +120,14 @@ macro_rules! tier {
         #[allow(non_camel_case_types, reason = "each type is named after its function")]
         #[allow(dead_code, unused_parens, reason = "every signature gets every method, and one result is no tuple")]
         pub(crate) mod operations {
-            $(crate::api::with_signature!($signature operation $name $source);)*
+            $(pub use each::$name::$name;)*
+
+            /// Each has a module, which lets rustc compile them in parallel.
+            mod each {$(
+                pub mod $name {
+                    crate::api::with_signature!($signature operation $name $source);
+                }
+            )*}
         }
 
         $(crate::api::with_signature!($signature public scalar $signature $name $types $promise $aliases);)*
@@ -118,7 +141,31 @@ macro_rules! tier {
         pub mod in_place {
             $(crate::api::with_signature!($signature public in_place $signature $name $types);)*
         }
+
+        /// The slice functions of several arguments, any of which may be [a single value](crate::Broadcast).
+        pub mod broadcast {
+            $(crate::api::with_signature!($signature broadcast_form slice $signature $name [crate::$types]);)*
+
+            /// The same, with the first result written over the first argument.
+            pub mod in_place {
+                $(crate::api::with_signature!($signature broadcast_form in_place $signature $name [crate::$types]);)*
+            }
+        }
     };
 }
 
-pub(crate) use {catalog, tier};
+/// A tier's functions on vectors. `$key` is whatever in the row put the function in this tier.
+macro_rules! simd_module {
+    ($(($name:ident $signature:ident $types:ident $($key:ident)?))*) => {
+        /// The same functions on a vector of [`fearless_simd`], of any width. Wherever the tier's promise holds,
+        /// each lane has the bits of the scalar call.
+        ///
+        /// They are inlined, and take their instruction set from the caller. So call them as you would a vector's own
+        /// methods: within [`dispatch!`](fearless_simd::dispatch), and through `#[inline(always)]` functions only.
+        pub mod simd {
+            $(crate::api::with_signature!($signature simd_form $signature $name $types);)*
+        }
+    };
+}
+
+pub(crate) use {catalog, simd_module, tier};

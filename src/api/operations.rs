@@ -1,4 +1,5 @@
-//! One type per function and tier, whose `call`, `map` and `in_place` take the back end to run on.
+//! One type per function and tier, whose `call`, `map` and `in_place` take the back end to run on, and whose
+//! `on_vectors` runs on that of its arguments.
 
 /// The catalog's routes:
 ///
@@ -73,6 +74,13 @@ macro_rules! operation {
                 pub fn in_place<T: crate::Real>(backend: Backend, $x: &mut [T]) {
                     map_with_fallback(backend, Columns::in_place($x, [], []), Usual::map, Rest::call);
                 }
+
+                #[inline(always)]
+                pub fn on_vectors<S: fearless_simd::Simd, V: fearless_simd::SimdFloat<S, Element: crate::Real>>(
+                    $x: V,
+                ) -> V {
+                    crate::dispatch::patch_declined($x, Usual::on_vectors($x), Rest::call)
+                }
             }
         };
     };
@@ -130,7 +138,7 @@ macro_rules! operation {
 
             #[inline]
             pub fn call<T: crate::Real>(backend: crate::lanes::Backend, $x: T $(, $more: T)*)
-                -> (T $(, crate::api::operation!(@type $second))?)
+                -> (T $(, crate::api::operation!(@type T $second))?)
             {
                 let [$y $(, $second)?] = T::call::<Self, _, _>(backend, [$x $(, $more)*]);
                 ($y $(, $second)?)
@@ -151,6 +159,14 @@ macro_rules! operation {
             ) {
                 T::map::<Self, _, _>(backend, crate::dispatch::Columns::in_place($x, [$($more),*], [$($second)?]));
             }
+
+            #[inline(always)]
+            pub fn on_vectors<S: fearless_simd::Simd, V: fearless_simd::SimdFloat<S, Element: crate::Real>>(
+                $x: V $(, $more: V)*
+            ) -> (V $(, crate::api::operation!(@type V $second))?) {
+                let [$y $(, $second)?] = crate::dispatch::call_on_vectors::<Self, S, V, _, _>([$x $(, $more)*]);
+                ($y $(, $second)?)
+            }
         }
 
         impl crate::dispatch::Kernel<{ $name::IN }, { $name::OUT }> for $name {
@@ -164,7 +180,7 @@ macro_rules! operation {
             }
         }
     };
-    (@type $result:ident) => { T };
+    (@type $type:ident $result:ident) => { $type };
 
     // One element at a time.
     (@rows ($($x:ident: $X:tt),*) ($($y:ident: $Y:tt),*) $name:ident $backend:ident $call:block) => {
@@ -183,6 +199,7 @@ macro_rules! operation {
             }
 
             crate::api::operation!(@rows_in_place ($($x: $X),*) ($($y: $Y),*));
+            crate::api::operation!(@rows_on_vectors ($($x: $X),*) ($($y: $Y),*));
         }
     };
     (@rows_in_place ($x:ident: T $(, $more:ident: $More:tt)*) ($y:ident: T $(, $second:ident: $Second:tt)?)) => {
@@ -197,6 +214,19 @@ macro_rules! operation {
         }
     };
     (@rows_in_place $($other:tt)*) => {};
+    (@rows_on_vectors ($x:ident: T $(, $more:ident: T)*) ($($y:ident: T),*)) => {
+        #[inline(always)]
+        pub fn on_vectors<S: fearless_simd::Simd, V: fearless_simd::SimdFloat<S, Element: crate::Real>>(
+            $x: V $(, $more: V)*
+        ) -> ($(crate::api::operation!(@type V $y)),*) {
+            $(let mut $y = $x;)*
+            for lane in 0..V::LEN {
+                ($($y[lane]),*) = Self::call(crate::lanes::Backend::of($x.token()), $x[lane] $(, $more[lane])*);
+            }
+            ($($y),*)
+        }
+    };
+    (@rows_on_vectors $($other:tt)*) => {};
 }
 
 pub(crate) use operation;

@@ -111,9 +111,9 @@ pub unsafe fn ComplexBinary<T: Real>(address: Address, a: T, b: T, c: T, d: T) -
     (T::narrow(result.re), T::narrow(result.im))
 }
 
-/// A length and a pointer, as in CUDA and HIP.
+/// A length and a pointer, as in CUDA and HIP. A `size_t` serves for their `int` too.
 pub unsafe fn Vector<T: Real>(address: Address, x: T, y: T, z: T, w: T) -> T {
-    T::narrow(call!(address(4 => c_int, &[x, y, z, w].map(T::widen) => &[F<T>; 4]) -> F<T>))
+    T::narrow(call!(address(4 => usize, &[x, y, z, w].map(T::widen) => &[F<T>; 4]) -> F<T>))
 }
 
 pub unsafe fn Tag<T: Real>(address: Address, tag: u64) -> T {

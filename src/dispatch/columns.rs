@@ -108,6 +108,12 @@ pub fn rows<const N: usize>(lengths: [usize; N]) -> Range<usize> {
     0..lengths[0]
 }
 
+/// The indices below `len`, at most [`BLOCK_LEN`] at a time.
+#[inline]
+pub fn blocks(len: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..len).step_by(BLOCK_LEN).map(move |start| start..len.min(start + BLOCK_LEN))
+}
+
 #[inline]
 #[track_caller]
 fn assert_same_len(len: usize, other: usize) {

@@ -3,7 +3,7 @@
 
 use num_complex::Complex;
 
-use super::columns::{BLOCK_LEN, Columns, rows};
+use super::columns::{BLOCK_LEN, Columns, blocks, rows};
 use super::real::Real;
 use crate::lanes::Backend;
 
@@ -30,14 +30,13 @@ pub fn map_complex<T: Real, const IN: usize>(
     mut columns: Columns<Complex<T>, IN, 1>,
     map: impl Fn(Backend, [[&[T]; 2]; IN], [&mut [T]; 2]),
 ) {
-    let blank: Planar<T> = [[T::default(); BLOCK_LEN]; 2];
-    let (backend, mut arguments, [mut re, mut im]) = (Backend::best(), [blank; IN], blank);
-    for start in (0..columns.len()).step_by(BLOCK_LEN) {
-        let block = start..columns.len().min(start + BLOCK_LEN);
+    let mut arguments = [[[T::default(); BLOCK_LEN]; 2]; IN];
+    let (backend, [re, im]) = (Backend::best(), &mut [[T::default(); BLOCK_LEN]; 2]);
+    for block in blocks(columns.len()) {
         let mut numbers = (0..IN).map(|column| &columns.argument(column)[block.clone()]);
         let planar = arguments.each_mut().map(|parts| deinterleave(backend, numbers.next().unwrap_or_default(), parts));
         map(backend, planar, [&mut re[..block.len()], &mut im[..block.len()]]);
-        interleave(backend, &re, &im, &mut columns.result(0)[block]);
+        interleave(backend, re, im, &mut columns.result(0)[block]);
     }
 }
 

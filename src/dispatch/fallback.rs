@@ -1,8 +1,11 @@
 //! A vectorised kernel for the usual arguments, with a one-lane kernel for those that it declines by returning NaN.
 
-use super::columns::{BLOCK_LEN, Columns};
+use fearless_simd::prelude::*;
+
+use super::columns::{BLOCK_LEN, Columns, blocks};
 use super::real::Real;
 use crate::lanes::Backend;
+use crate::numeric::Format;
 
 /// `usual` on blocks, and `fallback` on the elements where that gives NaN.
 pub fn map_with_fallback<T: Real>(
@@ -12,8 +15,7 @@ pub fn map_with_fallback<T: Real>(
     fallback: impl Fn(Backend, T) -> T,
 ) {
     let mut staged = [T::default(); BLOCK_LEN];
-    for start in (0..columns.len()).step_by(BLOCK_LEN) {
-        let block = start..columns.len().min(start + BLOCK_LEN);
+    for block in blocks(columns.len()) {
         let (arguments, results) = (&columns.argument(0)[block.clone()], &mut staged[..block.len()]);
         usual(backend, arguments, results);
         let is_declined = |result: &T| T::as_double(*result).is_nan();
@@ -25,4 +27,22 @@ pub fn map_with_fallback<T: Real>(
         }
         columns.result(0)[block].copy_from_slice(results);
     }
+}
+
+/// `usual`, with `fallback` of `x` in the lanes where that is NaN.
+#[inline(always)]
+pub fn patch_declined<S: Simd, V: SimdFloat<S, Element: Real>>(
+    x: V,
+    mut usual: V,
+    fallback: impl Fn(Backend, V::Element) -> V::Element,
+) -> V {
+    if usual.simd_eq(usual).any_false() {
+        core::hint::cold_path();
+        for lane in 0..V::LEN {
+            if Format::as_double(usual[lane]).is_nan() {
+                usual[lane] = fallback(Backend::of(x.token()), x[lane]);
+            }
+        }
+    }
+    usual
 }

@@ -1,6 +1,8 @@
 //! The four number types, and how each one reaches a kernel.
 
+use core::iter::{Product, Sum};
 use core::marker::PhantomData;
+use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Rem, RemAssign, Sub, SubAssign};
 
 use half::{bf16, f16};
 
@@ -14,8 +16,42 @@ use crate::numeric::Format;
 
 /// A floating-point type that the functions accept: [`f16`](struct@f16), [`bf16`], `f32` or `f64`.
 ///
-/// Use it as a bound, to write code that is generic over the four. It is sealed, so no other type can implement it.
-pub trait Real: Element {}
+/// Use it as a bound, to write code that is generic over the four. Such code has the arithmetic operators, comparisons,
+/// `sum` and `product`, and takes its constants from [`accurate::from_f64`](crate::accurate::from_f64).
+///
+/// ```
+/// use ulpwise::{Real, accurate, f16};
+///
+/// fn mean_of_squares<T: Real>(values: &[T]) -> T {
+///     values.iter().map(|&x| x * x).sum::<T>() / accurate::from_f64(values.len() as f64)
+/// }
+///
+/// assert_eq!(mean_of_squares(&[1.0_f32, 3.0]), 5.0);
+/// assert_eq!(mean_of_squares(&[f16::ONE; 3]), f16::ONE);
+/// ```
+///
+/// All four types implement the traits of `num-traits` too, so a bound may be `Real + num_traits::Float`. `Real` does
+/// not imply those, since their methods, such as `x.exp()`, are not this crate's and keep none of its promises.
+///
+/// It is sealed, so no other type can implement it.
+pub trait Real:
+    Element
+    + PartialOrd
+    + Neg<Output = Self>
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Rem<Output = Self>
+    + AddAssign
+    + SubAssign
+    + MulAssign
+    + DivAssign
+    + RemAssign
+    + Sum
+    + Product
+{
+}
 
 impl Real for f16 {}
 impl Real for bf16 {}

@@ -52,7 +52,7 @@ fn map_vectors<
     let rest = columns.len() % L::LEN;
     let whole = columns.len() - rest;
     if whole > 0 {
-        map_whole_vectors::<K, E, L, IN, OUT>(isa, storage, &mut columns);
+        K::map_whole_vectors::<E, L>(isa, storage, &mut columns);
     }
     if rest > 0 {
         let padding = [storage.padding(); MAX_LANES];
@@ -64,7 +64,7 @@ fn map_vectors<
             arguments.each_ref().map(|column| &column[..L::LEN]),
             results.each_mut().map(|column| &mut column[..L::LEN]),
         );
-        map_whole_vectors::<K, E, L, IN, OUT>(isa, storage, &mut padded);
+        K::map_whole_vectors::<E, L>(isa, storage, &mut padded);
         for (column, padded) in results.iter().enumerate() {
             columns.result(column)[whole..].copy_from_slice(&padded[..rest]);
         }
@@ -80,39 +80,45 @@ fn align_stack() {
     black_box(&mut Line(0));
 }
 
-#[inline(never)]
-fn map_whole_vectors<
-    K: Kernel<IN, OUT>,
-    E: Storage,
-    L: VectorLanes<Float = E::Working>,
-    const IN: usize,
-    const OUT: usize,
->(
-    isa: L::Isa,
-    storage: E,
-    columns: &mut Columns<E::Stored, IN, OUT>,
-) {
-    fearless_simd::Simd::vectorize(
-        isa,
-        #[inline(always)]
-        move || {
-            align_stack();
-            // By value, so that the compiler knows that storing a result does not move the pointers.
-            let mut columns = columns.reborrow();
-            let is_long = columns.len() * size_of::<E::Stored>() > CACHED_BYTES;
-            for vector in 0..columns.len() / L::LEN {
-                let lanes = vector * L::LEN..(vector + 1) * L::LEN;
-                if is_long {
-                    columns.prefetch_next_page(isa, lanes.start, L::LEN);
-                }
-                let mut arguments = [storage.load::<L>(isa, &columns.argument(0)[lanes.clone()]); IN];
-                for (column, argument) in arguments.iter_mut().enumerate().skip(1) {
-                    *argument = storage.load(isa, &columns.argument(column)[lanes.clone()]);
-                }
-                for (column, &result) in storage.apply::<K, L, IN, OUT>(isa, arguments).iter().enumerate() {
-                    storage.store(isa, result, K::TIES, &mut columns.result(column)[lanes.clone()]);
-                }
-            }
-        },
+/// A trait, since rustc compiles a method with the module of its type. As a plain function, every kernel's loop would be
+/// in one codegen unit, and so on one core.
+trait WholeVectors<const IN: usize, const OUT: usize> {
+    fn map_whole_vectors<E: Storage, L: VectorLanes<Float = E::Working>>(
+        isa: L::Isa,
+        storage: E,
+        columns: &mut Columns<E::Stored, IN, OUT>,
     );
+}
+
+impl<K: Kernel<IN, OUT>, const IN: usize, const OUT: usize> WholeVectors<IN, OUT> for K {
+    #[inline(never)]
+    fn map_whole_vectors<E: Storage, L: VectorLanes<Float = E::Working>>(
+        isa: L::Isa,
+        storage: E,
+        columns: &mut Columns<E::Stored, IN, OUT>,
+    ) {
+        fearless_simd::Simd::vectorize(
+            isa,
+            #[inline(always)]
+            move || {
+                align_stack();
+                // By value, so that the compiler knows that storing a result does not move the pointers.
+                let mut columns = columns.reborrow();
+                let is_long = columns.len() * size_of::<E::Stored>() > CACHED_BYTES;
+                for vector in 0..columns.len() / L::LEN {
+                    let lanes = vector * L::LEN..(vector + 1) * L::LEN;
+                    if is_long {
+                        columns.prefetch_next_page(isa, lanes.start, L::LEN);
+                    }
+                    let mut arguments = [storage.load::<L>(isa, &columns.argument(0)[lanes.clone()]); IN];
+                    for (column, argument) in arguments.iter_mut().enumerate().skip(1) {
+                        *argument = storage.load(isa, &columns.argument(column)[lanes.clone()]);
+                    }
+                    for (column, &result) in storage.apply::<K, L, IN, OUT>(isa, arguments).iter().enumerate() {
+                        storage.store(isa, result, K::TIES, &mut columns.result(column)[lanes.clone()]);
+                    }
+                }
+            },
+        );
+    }
 }

@@ -43,8 +43,8 @@ impl Backend {
 
     /// The one that some work is running on.
     #[inline]
-    pub fn of(isa: impl Isa) -> Self {
-        Self(isa.level())
+    pub fn of(simd: impl Simd) -> Self {
+        Self(simd.level())
     }
 
     /// Compiles a plain loop for AVX2 too, and lets the compiler vectorise it. Mark the closure `#[inline(always)]`.
@@ -93,6 +93,25 @@ impl Backend {
             _ => None,
         }
     }
+}
+
+/// Runs `work` inside a function that is compiled for `S`, on the registers that suit a vector `V`.
+///
+/// `S` may be opaque, so its width tells what it is. The conditions are constants, so only one case is compiled.
+#[inline(always)]
+pub fn run_inline<S: Simd, V: SimdBase<S>, W: IsaTask>(simd: S, work: W) -> W::Output {
+    cfg_select! {
+        target_arch = "x86_64" => {
+            if const { size_of::<S::f32s>() == 64 && size_of::<V>() == 64 } {
+                return work.run(simd.level().as_avx512().expect("only AVX-512 is this wide"));
+            }
+            if const { size_of::<S::f32s>() >= 32 } {
+                return work.run(simd.level().as_avx2().expect("only AVX2 and AVX-512 are this wide"));
+            }
+        }
+        _ => { let _ = simd; }
+    }
+    work.run(BASELINE(Level::baseline()).expect("the target's own instruction set"))
 }
 
 #[inline(always)]

@@ -1,6 +1,11 @@
 //! The operations that kernels are written in, and the back ends that run them.
 //!
 //! Every operation has one exactly specified result, so a kernel gives the same bits on every back end.
+//!
+//! A kernel is inlined whole into a function that is compiled for its instruction set. Without optimisation, each
+//! inlined temporary keeps its own place on the stack, and they add up to megabytes. So with debug assertions, which
+//! are all that tells of a debug build, the operations here and in `numeric` are calls, as are the longest steps of
+//! the kernels.
 
 mod backend;
 mod float;
@@ -19,7 +24,7 @@ mod x86;
 
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
-pub use backend::{Backend, IsaTask};
+pub use backend::{Backend, IsaTask, run_inline};
 pub use float::{Float, PairTable, PerType, Table, power_of_two};
 pub use isa::Isa;
 pub use native::NativeLanes;
@@ -65,13 +70,13 @@ pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> 
 
     /// The entries of two `tables` at once. `paired` holds their entries side by side, for a back end that must load
     /// each lane on its own.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn lookup_two_tables(tables: [Table; 2], _paired: PairTable, index: Self::Bits) -> [Self; 2] {
         [Self::lookup(tables[0], index), Self::lookup(tables[1], index)]
     }
 
     /// The same for four tables of `f32`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn lookup_four_tables(tables: [Table; 4], _rows: &[[f32; 4]], index: Self::Bits) -> [Self; 4] {
         portable::lookup_each(tables, index)
     }
@@ -86,23 +91,23 @@ pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> 
         kernel: impl Fn([Self::Wide; IN]) -> [Self::Wide; OUT],
     ) -> [Self; OUT];
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn gt(self, other: impl Operand<Self>) -> Self::Mask {
         other.to_lanes(self).lt(self)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn ge(self, other: impl Operand<Self>) -> Self::Mask {
         other.to_lanes(self).le(self)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_nan(self) -> Self::Mask {
         !self.eq(self)
     }
 
     /// Where the fraction bits of `mask` are `pattern`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn has_fraction_bits(self, mask: u64, pattern: u64) -> Self::Mask {
         let one = self.splat(1.0).to_bits();
         let masked = (self.to_bits() & self.splat_bits(mask)) | one;
@@ -110,66 +115,66 @@ pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> 
     }
 
     /// Finite, and at least the smallest normal number.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_positive_normal(self) -> Self::Mask {
         portable::is_positive_normal(self)
     }
 
     /// `value` in the lanes of `mask`, and `self` in the others.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn replace_if(self, mask: Self::Mask, value: impl Operand<Self>) -> Self {
         Self::select(mask, value.to_lanes(self), self)
     }
 
     /// The smaller of the two. If either is NaN it gives `self`, as C++'s `std::min` does and `f64::min` does not.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn min(self, limit: impl Operand<Self>) -> Self {
         self.replace_if(self.gt(limit), limit)
     }
 
     /// The larger of the two. If either is NaN it gives `self`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn max(self, limit: impl Operand<Self>) -> Self {
         self.replace_if(self.lt(limit), limit)
     }
 
     /// Clamped to `[-limit, limit]`. A NaN stays.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn clamp_magnitude(self, limit: f64) -> Self {
         self.min(limit).max(-limit)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn abs(self) -> Self {
         Self::from_bits(self.to_bits() & self.splat_bits(Self::Float::SIGN - 1))
     }
 
     /// Negated in the lanes where `other` has its sign bit set.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn mulsign(self, other: Self) -> Self {
         Self::from_bits(self.to_bits() ^ (other.to_bits() & self.splat_bits(Self::Float::SIGN)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn copysign(self, other: Self) -> Self {
         let sign = self.splat_bits(Self::Float::SIGN);
         Self::from_bits(self.to_bits() ^ ((self.to_bits() ^ other.to_bits()) & sign))
     }
 
     /// `self * 2^n`, rounded once, for `|self|` in `[2^-50, 2^50]` and any integer `n`. Zero stays zero.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn ldexp(self, n: Self) -> Self {
         portable::ldexp(self, n)
     }
 
     /// `self * power`, where `power` is `2^floor(n)`. A back end uses whichever of the two costs less.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn ldexp_normal(self, _n: Self, power: Self) -> Self {
         self * power
     }
 
     /// `2^self`, for an integer in the range of normal exponents.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn exp2_of_integer(self) -> Self {
         let biased = self + (Self::Float::SHIFTER + f64::from(Self::Float::BIAS));
         Self::from_bits(biased.to_bits() << Self::Float::FRACTION_BITS)
@@ -177,7 +182,7 @@ pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> 
 
     /// `(m, k)` with `self = m * 2^k` and `m` in `[lowest, 2 * lowest)`, for a positive normal `self`.
     /// `lowest` is in `(0.5, 1]`, where C's `frexp` has 0.5.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn frexp_normal_from(self, lowest: f64) -> (Self, Self) {
         let lowest = self.splat(lowest).to_bits();
         let shifted = self.to_bits() + (self.splat(1.0).to_bits() - lowest);
@@ -188,20 +193,20 @@ pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> 
     }
 
     /// As [`Lanes::frexp_normal_from`], with `m` in `[1, 2)`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn frexp_normal(self) -> (Self, Self) {
         self.frexp_normal_from(1.0)
     }
 
     /// As [`Lanes::frexp_normal`], for every argument. Zero and infinity give 1 and an infinite `k`. Below zero, and
     /// for NaN, `m` is NaN.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn frexp_any(self) -> (Self, Self) {
         if Self::HAS_NATIVE_FREXP { self.frexp_normal() } else { portable::frexp_any(self) }
     }
 
     /// As [`Lanes::frexp_normal_from`], for subnormal numbers too.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn frexp_finite_from(self, lowest: f64) -> (Self, Self) {
         let subnormal = self.lt(Self::Float::MIN_NORMAL);
         let (m, k) = self.replace_if(subnormal, self * power_of_two(64)).frexp_normal_from(lowest);
@@ -215,7 +220,7 @@ macro_rules! patch {
         $crate::lanes::Lanes::patch(
             [$usual],
             $mask,
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             || [$rare],
         )[0]
     };
@@ -226,7 +231,7 @@ macro_rules! in_f64 {
     (|$($argument:ident),+| $result:expr) => {
         $crate::lanes::Lanes::in_f64(
             [$($argument),+],
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             |[$($argument),+]| [$result],
         )[0]
     };
@@ -263,14 +268,14 @@ pub trait Operand<L>: Copy {
 }
 
 impl<L: Lanes> Operand<L> for L {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn to_lanes(self, _: L) -> L {
         self
     }
 }
 
 impl<L: Lanes> Operand<L> for f64 {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn to_lanes(self, lanes: L) -> L {
         lanes.splat(self)
     }
@@ -287,7 +292,7 @@ macro_rules! forward_operators {
 
         impl<T: Float, S: Isa> core::ops::Neg for $lanes<T, S> {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn neg(self) -> Self {
                 Self(-self.0, self.1)
             }
@@ -298,7 +303,7 @@ macro_rules! forward_operators {
 
         impl<T: Float, S: Isa> core::ops::$trait<f64> for $type<T, S> {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn $method(self, constant: f64) -> Self {
                 core::ops::$trait::$method(self, self.splat(constant))
             }
@@ -307,7 +312,7 @@ macro_rules! forward_operators {
     (@binary $type:ident: $($trait:ident $method:ident),*) => {$(
         impl<T: Float, S: Isa> core::ops::$trait for $type<T, S> {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn $method(self, other: Self) -> Self {
                 Self(core::ops::$trait::$method(self.0, other.0), self.1)
             }
@@ -316,7 +321,7 @@ macro_rules! forward_operators {
     (@shift $type:ident, $count:ty: $($trait:ident $method:ident),*) => {$(
         impl<T: Float, S: Isa> core::ops::$trait<u32> for $type<T, S> {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn $method(self, count: u32) -> Self {
                 Self(core::ops::$trait::$method(self.0, count as $count), self.1)
             }

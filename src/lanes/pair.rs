@@ -3,7 +3,7 @@
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
 use super::vector::patch_if_any;
-use super::{Bits, Lanes, NativeLanes, Operand, PairTable, Table, VectorLanes};
+use super::{Bits, Isa, Lanes, NativeLanes, Operand, PairTable, Table, VectorLanes};
 
 /// Of lanes, of their bits, or of their masks.
 #[derive(Clone, Copy)]
@@ -13,7 +13,7 @@ macro_rules! operators {
     (pairs: $($trait:ident $method:ident),*) => {$(
         impl<T: $trait<Output = T>> $trait for Pair<T> {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn $method(self, other: Self) -> Self {
                 Self(self.0.$method(other.0), self.1.$method(other.1))
             }
@@ -22,7 +22,7 @@ macro_rules! operators {
     (unary: $($trait:ident $method:ident),*) => {$(
         impl<T: $trait<Output = T>> $trait for Pair<T> {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn $method(self) -> Self {
                 Self(self.0.$method(), self.1.$method())
             }
@@ -31,7 +31,7 @@ macro_rules! operators {
     ($constant:ty: $($trait:ident $method:ident),*) => {$(
         impl<T: $trait<$constant, Output = T>> $trait<$constant> for Pair<T> {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn $method(self, constant: $constant) -> Self {
                 Self(self.0.$method(constant), self.1.$method(constant))
             }
@@ -49,7 +49,7 @@ impl<B: Bits> Bits for Pair<B> {}
 /// Methods that act on each half, with operands that may be constants.
 macro_rules! on_each_half {
     ($($method:ident($($operand:ident),*) -> $result:ty;)*) => {$(
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn $method(self $(, $operand: impl Operand<Self>)*) -> $result {
             $(let $operand = $operand.to_lanes(self);)*
             Pair(self.0.$method($($operand.0),*), self.1.$method($($operand.1),*))
@@ -80,57 +80,57 @@ impl<L: VectorLanes> Lanes for Pair<L> {
         max(limit) -> Self;
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn splat(self, value: f64) -> Self {
         Self(self.0.splat(value), self.0.splat(value))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn splat_bits(self, bits: u64) -> Self::Bits {
         Pair(self.0.splat_bits(bits), self.0.splat_bits(bits))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn from_bits(bits: Self::Bits) -> Self {
         Self(L::from_bits(bits.0), L::from_bits(bits.1))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn select(mask: Self::Mask, if_true: Self, if_false: Self) -> Self {
         Self(L::select(mask.0, if_true.0, if_false.0), L::select(mask.1, if_true.1, if_false.1))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn lookup(table: Table, index: Self::Bits) -> Self {
         Self(L::lookup(table, index.0), L::lookup(table, index.1))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn lookup_pair(table: PairTable, index: Self::Bits) -> [Self; 2] {
         let (first, second) = (L::lookup_pair(table, index.0), L::lookup_pair(table, index.1));
         [Self(first[0], second[0]), Self(first[1], second[1])]
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn lookup_two_tables(tables: [Table; 2], paired: PairTable, index: Self::Bits) -> [Self; 2] {
         let (first, second) =
             (L::lookup_two_tables(tables, paired, index.0), L::lookup_two_tables(tables, paired, index.1));
         [Self(first[0], second[0]), Self(first[1], second[1])]
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn lookup_four_tables(tables: [Table; 4], rows: &[[f32; 4]], index: Self::Bits) -> [Self; 4] {
         let (a, b) = (L::lookup_four_tables(tables, rows, index.0), L::lookup_four_tables(tables, rows, index.1));
         [Self(a[0], b[0]), Self(a[1], b[1]), Self(a[2], b[2]), Self(a[3], b[3])]
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn patch<const N: usize>(usual: [Self; N], mask: Self::Mask, rare: impl FnOnce() -> [Self; N]) -> [Self; N] {
         patch_if_any(usual, mask, rare)
     }
 
     /// One half after the other, since each is two vectors of `f64` already.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn in_f64<const IN: usize, const OUT: usize>(
         arguments: [Self; IN],
         kernel: impl Fn([Self::Wide; IN]) -> [Self::Wide; OUT],
@@ -143,7 +143,7 @@ impl<L: VectorLanes> Lanes for Pair<L> {
         for half in 0..2 {
             found[half] = L::in_f64(
                 halves[half],
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 #[expect(clippy::redundant_closure, reason = "a call through a reference would not be inlined")]
                 |wide| kernel(wide),
             );
@@ -155,17 +155,17 @@ impl<L: VectorLanes> Lanes for Pair<L> {
         results
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn ldexp(self, n: Self) -> Self {
         Self(self.0.ldexp(n.0), self.1.ldexp(n.1))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn ldexp_normal(self, n: Self, power: Self) -> Self {
         Self(self.0.ldexp_normal(n.0, power.0), self.1.ldexp_normal(n.1, power.1))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn frexp_normal(self) -> (Self, Self) {
         let (first, second) = (self.0.frexp_normal(), self.1.frexp_normal());
         (Self(first.0, second.0), Self(first.1, second.1))
@@ -173,16 +173,16 @@ impl<L: VectorLanes> Lanes for Pair<L> {
 }
 
 impl<L: VectorLanes> NativeLanes for Pair<L> {
-    const HAS_FAST_LOOKUP: bool = L::HAS_FAST_LOOKUP;
+    const HAS_FAST_LOOKUP: bool = L::Isa::HAS_FAST_LOOKUP;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn alternate_with(self, other: Self) -> Self {
         Self(self.0, other.1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn rsqrt_estimate(self) -> Option<Self> {
-        Some(Self(self.0.rsqrt_estimate()?, self.1.rsqrt_estimate()?))
+        self.native_rsqrt_estimate()
     }
 }
 
@@ -191,19 +191,24 @@ impl<L: VectorLanes> VectorLanes for Pair<L> {
 
     const LEN: usize = 2 * L::LEN;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn load(isa: L::Isa, values: &[L::Float]) -> Self {
         Self(L::load(isa, &values[..L::LEN]), L::load(isa, &values[L::LEN..]))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn store(self, values: &mut [L::Float]) {
         self.0.store(&mut values[..L::LEN]);
         self.1.store(&mut values[L::LEN..]);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn any(mask: Self::Mask) -> bool {
         L::any(mask.0 | mask.1)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn native_rsqrt_estimate(self) -> Option<Self> {
+        Some(Self(self.0.native_rsqrt_estimate()?, self.1.native_rsqrt_estimate()?))
     }
 }

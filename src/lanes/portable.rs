@@ -2,7 +2,7 @@
 
 use super::{Float, Lanes, Table};
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn ldexp<L: Lanes>(x: L, n: L) -> L {
     // The first product is exact unless the result saturates anyway.
     let limit = f64::from(L::Float::BIAS - 1);
@@ -11,12 +11,12 @@ pub fn ldexp<L: Lanes>(x: L, n: L) -> L {
     x * first.exp2_of_integer() * last.exp2_of_integer()
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn frexp_any<L: Lanes>(x: L) -> (L, L) {
     let [m, k] = L::patch(
         x.frexp_normal().into(),
         !x.is_positive_normal(),
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         || {
             let ((m, k), zero, infinite) = (x.frexp_finite_from(1.0), x.eq(0.0), x.eq(f64::INFINITY));
             [
@@ -28,12 +28,12 @@ pub fn frexp_any<L: Lanes>(x: L) -> (L, L) {
     (m, k)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn is_positive_normal<L: Lanes>(x: L) -> L::Mask {
     x.ge(L::Float::MIN_NORMAL) & x.lt(f64::INFINITY)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn lookup_each<L: Lanes>([a, b, c, d]: [Table; 4], index: L::Bits) -> [L; 4] {
     [L::lookup(a, index), L::lookup(b, index), L::lookup(c, index), L::lookup(d, index)]
 }

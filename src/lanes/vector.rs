@@ -16,6 +16,8 @@ pub trait VectorLanes: NativeLanes {
     fn load(isa: Self::Isa, values: &[Self::Float]) -> Self;
     fn store(self, values: &mut [Self::Float]);
     fn any(mask: Self::Mask) -> bool;
+    /// What a [`Pair`] offers as [`NativeLanes::rsqrt_estimate`].
+    fn native_rsqrt_estimate(self) -> Option<Self>;
 }
 
 #[derive(Clone, Copy)]
@@ -27,7 +29,7 @@ pub struct VectorBits<T: Float, S: Isa>(<T::NativeVector<S> as SimdFloat<S>>::Bi
 forward_operators!(Vector, VectorBits, u32);
 
 impl<T: Float, S: Isa> Vector<T, S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn native_or(native: Option<T::NativeVector<S>>, portable: Self) -> Self {
         match native {
             Some(register) => Self(register, portable.1),
@@ -41,30 +43,29 @@ impl<T: Float, S: Isa> VectorLanes for Vector<T, S> {
 
     const LEN: usize = <T::NativeVector<S> as SimdBase<S>>::LEN;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn load(isa: S, values: &[T]) -> Self {
         Self(SimdBase::from_slice(isa, values), isa)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn store(self, values: &mut [T]) {
         self.0.store_slice(values);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn any(mask: Self::Mask) -> bool {
         mask.any_true()
     }
-}
 
-impl<T: Float, S: Isa> NativeLanes for Vector<T, S> {
-    const HAS_FAST_LOOKUP: bool = S::HAS_FAST_LOOKUP;
-
-    #[inline(always)]
-    fn rsqrt_estimate(self) -> Option<Self> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn native_rsqrt_estimate(self) -> Option<Self> {
         Some(Self(self.0.rsqrt_estimate()?, self.1))
     }
 }
+
+/// A single vector has the bits of a scalar in every tier, so it leaves these to a [`Pair`].
+impl<T: Float, S: Isa> NativeLanes for Vector<T, S> {}
 
 impl<T: Float, S: Isa> Lanes for Vector<T, S> {
     type Float = T;
@@ -74,72 +75,72 @@ impl<T: Float, S: Isa> Lanes for Vector<T, S> {
 
     const HAS_NATIVE_FREXP: bool = S::HAS_NATIVE_FREXP;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn splat(self, value: f64) -> Self {
         Self(SimdBase::splat(self.1, T::from_f64(value)), self.1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn splat_bits(self, bits: u64) -> Self::Bits {
         Self(SimdBase::splat(self.1, T::from_bits_u64(bits)), self.1).to_bits()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn to_bits(self) -> Self::Bits {
         VectorBits(self.0.to_bits(), self.1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn from_bits(bits: Self::Bits) -> Self {
         Self(SimdFloat::from_bits(bits.0), bits.1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn mul_add(self, factor: impl Operand<Self>, term: impl Operand<Self>) -> Self {
         Self(S::fma(self.0, factor.to_lanes(self).0, term.to_lanes(self).0), self.1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn rint(self) -> Self {
         Self(self.0.round_ties_even(), self.1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn floor(self) -> Self {
         Self(self.0.floor(), self.1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn sqrt(self) -> Self {
         Self(self.0.sqrt(), self.1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn lt(self, other: impl Operand<Self>) -> Self::Mask {
         opaque(self.0.simd_lt(other.to_lanes(self).0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn le(self, other: impl Operand<Self>) -> Self::Mask {
         opaque(self.0.simd_le(other.to_lanes(self).0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn eq(self, other: impl Operand<Self>) -> Self::Mask {
         self.0.simd_eq(other.to_lanes(self).0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_sign_negative(self) -> Self::Mask {
         self.0.is_sign_negative()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn select(mask: Self::Mask, if_true: Self, if_false: Self) -> Self {
         Self(mask.select(if_true.0, if_false.0), if_true.1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn lookup(table: Table, index: Self::Bits) -> Self {
         let entries = T::entries(table);
         let mut lanes = Self::from_bits(index);
@@ -152,7 +153,7 @@ impl<T: Float, S: Isa> Lanes for Vector<T, S> {
         lanes
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn lookup_pair(table: PairTable, index: Self::Bits) -> [Self; 2] {
         let (rows, indices) = (T::pairs(table), Self::from_bits(index).0);
         if let Some([first, second]) = indices.lookup_pair(rows) {
@@ -165,7 +166,7 @@ impl<T: Float, S: Isa> Lanes for Vector<T, S> {
         [Self(first, index.1), Self(second, index.1)]
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn lookup_two_tables(tables: [Table; 2], paired: PairTable, index: Self::Bits) -> [Self; 2] {
         match Self::from_bits(index).0.lookup_pair(T::pairs(paired)) {
             Some([first, second]) if !S::HAS_FAST_LOOKUP => [Self(first, index.1), Self(second, index.1)],
@@ -173,7 +174,7 @@ impl<T: Float, S: Isa> Lanes for Vector<T, S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn lookup_four_tables(tables: [Table; 4], rows: &[[f32; 4]], index: Self::Bits) -> [Self; 4] {
         match Self::from_bits(index).0.lookup_four(rows) {
             Some([a, b, c, d]) => [Self(a, index.1), Self(b, index.1), Self(c, index.1), Self(d, index.1)],
@@ -181,12 +182,12 @@ impl<T: Float, S: Isa> Lanes for Vector<T, S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn patch<const N: usize>(usual: [Self; N], mask: Self::Mask, rare: impl FnOnce() -> [Self; N]) -> [Self; N] {
         patch_if_any(usual, mask, rare)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn in_f64<const IN: usize, const OUT: usize>(
         arguments: [Self; IN],
         kernel: impl Fn([Self::Wide; IN]) -> [Self::Wide; OUT],
@@ -205,32 +206,32 @@ impl<T: Float, S: Isa> Lanes for Vector<T, S> {
         results
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn min(self, limit: impl Operand<Self>) -> Self {
         Self::native_or(self.0.native_min(limit.to_lanes(self).0), self.replace_if(self.gt(limit), limit))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn max(self, limit: impl Operand<Self>) -> Self {
         Self::native_or(self.0.native_max(limit.to_lanes(self).0), self.replace_if(self.lt(limit), limit))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_positive_normal(self) -> Self::Mask {
         self.0.is_positive_normal().unwrap_or(portable::is_positive_normal(self))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn ldexp(self, n: Self) -> Self {
         Self::native_or(self.0.ldexp(n.0), portable::ldexp(self, n))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn ldexp_normal(self, n: Self, power: Self) -> Self {
         Self::native_or(self.0.ldexp(n.0), self * power)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn frexp_normal(self) -> (Self, Self) {
         match self.0.frexp() {
             Some((m, k)) => (Self(m, self.1), Self(k, self.1)),
@@ -239,7 +240,7 @@ impl<T: Float, S: Isa> Lanes for Vector<T, S> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn patch_if_any<L: VectorLanes, const N: usize>(
     mut usual: [L; N],
     mask: L::Mask,

@@ -13,7 +13,7 @@ pub struct DoubleWordPolynomial<const LEADING: usize, const REST: usize> {
 
 impl<const LEADING: usize, const REST: usize> DoubleWordPolynomial<LEADING, REST> {
     /// Horner's rule, whose last steps keep their rounding errors.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn eval<L: Lanes<Float = f64>>(&self, x: DoubleWord<L>) -> DoubleWord<L> {
         let d = DoubleWord::fast_two_sum(x.hi.splat(-self.centre), x.hi);
         let d = DoubleWord { hi: d.hi, lo: d.lo + x.lo };
@@ -28,7 +28,7 @@ impl<const LEADING: usize, const REST: usize> DoubleWordPolynomial<LEADING, REST
 }
 
 /// Which quarter of a binade holds `x`, counting from the one that starts at `first`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn quarter_binade<L: OneLane>(x: L, first: f64) -> usize {
     ((x.value().to_bits() - first.to_bits()) >> 50) as usize
 }

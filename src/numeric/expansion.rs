@@ -4,7 +4,7 @@ use super::DoubleWord;
 use crate::lanes::Lanes;
 
 /// The same sum, as words that do not overlap, from the smallest up. Some may be zero.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn expansion<L: Lanes, const N: usize>(mut terms: [L; N]) -> [L; N] {
     for next in 1..N {
         for word in 0..next {
@@ -15,7 +15,7 @@ fn expansion<L: Lanes, const N: usize>(mut terms: [L; N]) -> [L; N] {
 }
 
 /// A number with the sign of the terms' exact sum, or zero.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn sign_of_sum<L: Lanes, const N: usize>(terms: [L; N]) -> L {
     let mut largest = terms[0].splat(0.0);
     for word in expansion(terms) {
@@ -25,7 +25,7 @@ pub fn sign_of_sum<L: Lanes, const N: usize>(terms: [L; N]) -> L {
 }
 
 /// The sum in two words, however much of it cancels.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn sum_by_expansion<L: Lanes, const N: usize>(terms: [L; N]) -> DoubleWord<L> {
     let mut sum = DoubleWord::exact(terms[0].splat(0.0));
     for word in expansion(terms) {

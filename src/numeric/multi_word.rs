@@ -14,12 +14,12 @@ use crate::lanes::Lanes;
 pub struct MultiWord<L, const N: usize>([L; N]);
 
 impl<L: Lanes<Float = f64>, const N: usize> MultiWord<L, N> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn exact(value: L) -> Self {
         Self::of(DoubleWord::exact(value))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn of(value: DoubleWord<L>) -> Self {
         let mut words = [value.hi.splat(0.0); N];
         (words[0], words[1]) = (value.hi, value.lo);
@@ -27,7 +27,7 @@ impl<L: Lanes<Float = f64>, const N: usize> MultiWord<L, N> {
     }
 
     /// The first `N` words of a constant. `like` only names the back end.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn constant(like: L, value: &[f64]) -> Self {
         let mut words = [like; N];
         for i in 0..N {
@@ -36,13 +36,13 @@ impl<L: Lanes<Float = f64>, const N: usize> MultiWord<L, N> {
         Self(words)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn leading(self) -> L {
         self.0[0]
     }
 
     /// Adds a term of about the size of the word `first`. Each rounding error moves on to the next word.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn absorb(&mut self, first: usize, mut term: L) {
         for i in first..N - 1 {
             DoubleWord { hi: self.0[i], lo: term } = DoubleWord::two_sum(self.0[i], term);
@@ -51,7 +51,7 @@ impl<L: Lanes<Float = f64>, const N: usize> MultiWord<L, N> {
     }
 
     /// The same value, after as many passes from the last word up as any cancellation can need.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn normalised(mut self) -> Self {
         for _ in 1..N {
             for i in (1..N).rev() {
@@ -62,13 +62,13 @@ impl<L: Lanes<Float = f64>, const N: usize> MultiWord<L, N> {
     }
 
     /// However much of it cancels.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn to_double_word(self) -> DoubleWord<L> {
         sum_by_expansion(self.0)
     }
 
     /// Every word times a power of two, or times -1.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn mul_pow2(mut self, power: L) -> Self {
         for i in 0..N {
             self.0[i] = self.0[i] * power;
@@ -77,7 +77,7 @@ impl<L: Lanes<Float = f64>, const N: usize> MultiWord<L, N> {
     }
 
     /// The reciprocal `y` of the first word, times the series of `1 / (1 - e)` in `e = 1 - self y`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn recip(self) -> Self {
         let one = self.leading().splat(1.0);
         let estimate = Self::exact(one / self.leading());
@@ -90,7 +90,7 @@ impl<L: Lanes<Float = f64>, const N: usize> MultiWord<L, N> {
     }
 
     /// Horner's rule, with the coefficients from the constant term up.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn polynomial(self, coefficients: &[[f64; N]]) -> Self {
         let last = coefficients.len() - 1;
         let mut sum = Self::constant(self.leading(), &coefficients[last]);
@@ -104,7 +104,7 @@ impl<L: Lanes<Float = f64>, const N: usize> MultiWord<L, N> {
 impl<L: Lanes<Float = f64>, const N: usize> Neg for MultiWord<L, N> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn neg(self) -> Self {
         self.mul_pow2(self.leading().splat(-1.0))
     }
@@ -113,7 +113,7 @@ impl<L: Lanes<Float = f64>, const N: usize> Neg for MultiWord<L, N> {
 impl<L: Lanes<Float = f64>, const N: usize> Add<L> for MultiWord<L, N> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn add(mut self, term: L) -> Self {
         self.absorb(0, term);
         self
@@ -123,7 +123,7 @@ impl<L: Lanes<Float = f64>, const N: usize> Add<L> for MultiWord<L, N> {
 impl<L: Lanes<Float = f64>, const N: usize> Add for MultiWord<L, N> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn add(mut self, other: Self) -> Self {
         for i in 0..N {
             self.absorb(i, other.0[i]);
@@ -135,7 +135,7 @@ impl<L: Lanes<Float = f64>, const N: usize> Add for MultiWord<L, N> {
 impl<L: Lanes<Float = f64>, const N: usize> Sub for MultiWord<L, N> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn sub(self, other: Self) -> Self {
         self + -other
     }
@@ -145,7 +145,7 @@ impl<L: Lanes<Float = f64>, const N: usize> Mul for MultiWord<L, N> {
     type Output = Self;
 
     /// The products of words that are too small for the last word are left out.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn mul(self, other: Self) -> Self {
         let mut product = Self::of(DoubleWord::two_product(self.0[0], other.0[0]));
         for level in 1..N - 1 {

@@ -25,7 +25,7 @@ pub const fn paired<const PAIRS: usize>(columns: &[[f64; 16]]) -> [[[f64; 2]; 16
 
 impl PiecewisePolynomial {
     /// The value at `d` from the centre, with the linear part kept to twice the precision. It is not normalised.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn eval_double_word<L: Lanes>(self, index: L::Bits, d: L) -> DoubleWord<L> {
         let ([value, slope], [value_lo, slope_lo]) = (self.pair::<L>(0, index), self.pair::<L>(1, index));
         let linear = DoubleWord::fast_two_fma(slope, d, value);
@@ -33,19 +33,19 @@ impl PiecewisePolynomial {
     }
 
     /// The same in one word, without the second words of `c0` and `c1`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn eval<L: Lanes>(self, index: L::Bits, d: L) -> L {
         let [value, slope] = self.pair::<L>(0, index);
         self.tail(index, d).mul_add(d, slope).mul_add(d, value)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn slope<L: Lanes>(self, index: L::Bits) -> L {
         self.pair(0, index)[1]
     }
 
     /// `c2 + c3 d + ...`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn tail<L: Lanes>(self, index: L::Bits, d: L) -> L {
         let last = self.last_column::<L>();
         let [lower, upper] = self.pair::<L>(last / 2, index);
@@ -57,13 +57,13 @@ impl PiecewisePolynomial {
         sum
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn last_column<L: Lanes>(self) -> usize {
         if L::Float::WIDTH == 32 { self.f32.len() - 1 } else { self.f64.len() - 1 }
     }
 
     /// Columns `2 pair` and `2 pair + 1`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn pair<L: Lanes>(self, pair: usize, index: L::Bits) -> [L; 2] {
         let (first, second) = (2 * pair, self.last_column::<L>().min(2 * pair + 1));
         if L::Float::WIDTH == 32 {

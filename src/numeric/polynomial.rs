@@ -7,7 +7,7 @@ pub type Polynomial = PerType<&'static [f64]>;
 
 /// The last two steps are Horner's, since they set the rounding error. The terms above them run as two interleaved
 /// chains in `x^2`, which halves their latency.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn polynomial<L: Lanes>(x: L, coefficients: &[f64]) -> L {
     if coefficients.len() < 7 {
         return horner(x, coefficients, 1);
@@ -18,7 +18,7 @@ pub fn polynomial<L: Lanes>(x: L, coefficients: &[f64]) -> L {
 }
 
 /// Horner's rule on every `step`th coefficient.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn horner<L: Lanes>(x: L, coefficients: &[f64], step: usize) -> L {
     let degree = (coefficients.len() - 1) / step;
     let mut sum = x.splat(coefficients[degree * step]);

@@ -16,26 +16,26 @@ pub struct Bracket<L> {
 
 impl<L: Lanes> Bracket<L> {
     /// `value` less and plus `factor * size`. That must cover the error of `value`, and half an ULP of `value.lo`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(value: DoubleWord<L>, factor: f64, size: L) -> Self {
         Self { first: value.hi + size.mul_add(-factor, value.lo), second: value.hi + size.mul_add(factor, value.lo) }
     }
 
     /// For a relative error.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn around(value: DoubleWord<L>, error: f64) -> Self {
         Self::new(value, error, value.hi)
     }
 
     /// The rounding test: whether `first` is the correctly rounded result. A NaN fails it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is_certain(self) -> L::Mask {
         self.first.eq(self.second)
     }
 
     /// The correctly rounded result, where `first <= second`. `excess` takes their midpoint, and gives a number with
-    /// the sign of the exact value less that, or zero for a tie. Mark it `#[inline(always)]`.
-    #[inline(always)]
+    /// the sign of the exact value less that, or zero for a tie. Mark it `#[cfg_attr(not(debug_assertions), inline(always))]`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn decide(self, excess: impl FnOnce(DoubleWord<L>) -> L) -> L {
         patch!(self.first, self.first.lt(self.second), {
             let midpoint = DoubleWord { hi: self.first, lo: (self.second - self.first) * 0.5 };
@@ -49,7 +49,7 @@ impl<L: Lanes> Bracket<L> {
 const F32_ULP: u64 = 1 << (f64::FRACTION_BITS - f32::FRACTION_BITS);
 
 /// The rounding test for an `f64` that is to become a normal `f32`, and has a relative error under `2^-good_bits`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn is_near_f32_midpoint<W: Lanes<Float = f64>>(value: W, good_bits: u32) -> W::Mask {
     let reach = 1 << (f64::MANTISSA_DIGITS - good_bits);
     W::from_bits(value.to_bits() + value.splat_bits(F32_ULP / 2 + reach)).has_fraction_bits(F32_ULP - 2 * reach, 0)
@@ -57,7 +57,7 @@ pub fn is_near_f32_midpoint<W: Lanes<Float = f64>>(value: W, good_bits: u32) -> 
 
 /// `value`, unless it is within 4 ULP of the midpoint of two `f32`. Then it is a number on the exact value's side of
 /// that midpoint, by an `excess` as for [`Bracket::decide`].
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn move_off_f32_midpoint<W: Lanes<Float = f64>>(value: W, excess: impl FnOnce(W) -> W) -> W {
     // Adding the smallest normal number gives a subnormal the same spare bits as a normal one.
     let lift = value.splat(0.0).replace_if(value.abs().lt(f32::MIN_NORMAL), f32::MIN_NORMAL);
@@ -81,7 +81,7 @@ macro_rules! break_f32_tie {
     ($value:expr, |$midpoint:ident| $excess:expr $(,)?) => {
         $crate::numeric::move_off_f32_midpoint(
             $value,
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             |$midpoint| $excess,
         )
     };
@@ -90,7 +90,7 @@ macro_rules! break_f32_tie {
 pub(crate) use break_f32_tie;
 
 /// An `f64` that rounds to the same `f32` as `value` does.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn narrowable<W: Lanes<Float = f64>>(value: DoubleWord<W>) -> W {
     break_f32_tie!(value.rounded(), by(value))
 }

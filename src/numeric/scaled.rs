@@ -17,7 +17,7 @@ pub struct Scaled<L> {
 
 impl<L: Lanes> Scaled<L> {
     /// A finite number.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn of(x: L) -> Self {
         let ((m, k), zero) = (x.abs().frexp_finite_from(1.0), x.eq(0.0));
         Self {
@@ -27,7 +27,7 @@ impl<L: Lanes> Scaled<L> {
     }
 
     /// `significand.hi` is zero, or normal and under half the largest float.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(significand: DoubleWord<L>, exponent: L) -> Self {
         let (_, k) = significand.hi.abs().frexp_normal_from(1.0);
         Self {
@@ -36,49 +36,49 @@ impl<L: Lanes> Scaled<L> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn constant(self, value: f64) -> Self {
         Self::of(self.exponent.splat(value))
     }
 
     /// Times `2^binades`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn ldexp(self, binades: f64) -> Self {
         Self { exponent: self.exponent + binades, ..self }
     }
 
     /// In units of `2^exponent`, which is not far below its own. Its exponent in that unit is clamped at -100.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn in_units_of(self, exponent: L) -> DoubleWord<L> {
         self.significand.mul_pow2((self.exponent - exponent).max(-100.0).exp2_of_integer())
     }
 
     /// As two plain words, which may underflow.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn unscaled(self) -> DoubleWord<L> {
         self.significand.mul_pow2(self.exponent.splat(1.0).ldexp(self.exponent))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is_zero(self) -> L::Mask {
         self.significand.hi.eq(0.0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn sqrt(self) -> Self {
         let half = (self.exponent * 0.5).floor();
         Self { significand: self.in_units_of(half + half).sqrt(), exponent: half }
     }
 
     /// Budget: 0.5 ULP, and 0.75 for a subnormal result.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn rounded(self) -> L {
         self.significand.rounded().copysign(self.significand.hi).ldexp(self.exponent)
     }
 }
 
 impl<L: OneLane> Scaled<L> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn unrounded(self) -> Unrounded {
         let Self { significand, exponent } = self;
         if self.is_zero() {
@@ -92,7 +92,7 @@ impl<L: OneLane> Scaled<L> {
 impl<L: Lanes> Neg for Scaled<L> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn neg(self) -> Self {
         Self { significand: -self.significand, ..self }
     }
@@ -101,7 +101,7 @@ impl<L: Lanes> Neg for Scaled<L> {
 impl<L: Lanes> Add for Scaled<L> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn add(self, other: Self) -> Self {
         let exponent = self.exponent.max(other.exponent);
         Self::new(self.in_units_of(exponent).add_with_signed_zero(other.in_units_of(exponent)), exponent)
@@ -111,7 +111,7 @@ impl<L: Lanes> Add for Scaled<L> {
 impl<L: Lanes> Sub for Scaled<L> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn sub(self, other: Self) -> Self {
         self + -other
     }
@@ -121,7 +121,7 @@ impl<L: Lanes> Mul for Scaled<L> {
     type Output = Self;
 
     #[expect(clippy::suspicious_arithmetic_impl, reason = "of the exponents")]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn mul(self, other: Self) -> Self {
         Self {
             significand: self.significand.mul_unnormalised(other.significand),
@@ -135,7 +135,7 @@ impl<L: Lanes> Div for Scaled<L> {
 
     /// The divisor is not zero.
     #[expect(clippy::suspicious_arithmetic_impl, reason = "of the exponents")]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn div(self, divisor: Self) -> Self {
         let exponent = (self.exponent - divisor.exponent).replace_if(self.is_zero(), EXPONENT_OF_ZERO);
         Self { significand: self.significand.div_unnormalised(divisor.significand), exponent }

@@ -12,18 +12,18 @@ pub struct Unrounded {
 }
 
 impl Unrounded {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn exact(value: f64) -> Self {
         Self { hi: value, lo: 0.0, exponent: 0 }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new<L: OneLane>(value: DoubleWord<L>, exponent: i32) -> Self {
         let value = value.normalised();
         Self { hi: value.hi.value(), lo: value.lo.value(), exponent }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn negated_if(self, negate: bool) -> Self {
         if negate { Self { hi: -self.hi, lo: -self.lo, ..self } } else { self }
     }

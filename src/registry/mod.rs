@@ -1,4 +1,4 @@
-//! The catalog as data, for the generator and the tests to loop over. It is not a stable interface.
+//! The catalog as data, for the generator, the bindings and the tests to loop over. It is not a stable interface.
 //!
 //! Values cross it as columns of bytes, aligned for their type: one column per argument and result, two if complex.
 
@@ -36,6 +36,20 @@ pub struct Function {
     pub implementations: &'static [Implementation],
     /// The `double` function that the `platform` tier calls. The `float` one ends in `f`.
     pub c_name: Option<&'static str>,
+    pub description: Description,
+}
+
+/// The words of a function's spec, as plain text.
+pub struct Description {
+    pub summary: &'static str,
+    pub details: &'static str,
+    pub arguments: &'static [&'static str],
+    /// What a tier without a range covers, unless that is every input.
+    pub domain: Option<&'static str>,
+    /// What a tier with a range covers in 16, 32 and 64 bits.
+    pub ranges: Option<[&'static str; 3]>,
+    /// Whether such a tier gives the function's limits beyond its range.
+    pub has_limits: bool,
 }
 
 /// One function in one tier.

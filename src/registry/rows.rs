@@ -38,6 +38,7 @@ macro_rules! real_row {
                 recorder: crate::registry::real_row!(@recorder $types $tier $name $marks),
             }),*],
             c_name: crate::registry::real_row!(@c_name $($symbol)?),
+            description: crate::registry::describe!(@words $name),
         }
     };
 }
@@ -81,6 +82,7 @@ macro_rules! integer_row {
                 recorder: None,
             }],
             c_name: None,
+            description: crate::registry::describe!(@words $name),
         }
     };
 }
@@ -112,6 +114,10 @@ macro_rules! describe {
             results: &[$(crate::registry::describe!(@column $Y)),*],
         }
     };
+    (@words $name:ident) => {{
+        use crate::registry::Description;
+        include!(concat!(env!("OUT_DIR"), "/", stringify!($name), ".description.rs"))
+    }};
     (@style Complex) => { crate::registry::Style::Complex };
     (@style ComplexToReal) => { crate::registry::Style::Complex };
     (@style ComplexBinary) => { crate::registry::Style::Complex };

@@ -21,7 +21,7 @@ pub struct PreciseExp<L> {
 
 impl<L: Lanes> PreciseExp<L> {
     /// `base^x`. Taking away the leading word of a multiple of `log 2` is exact.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(x: L, base: Base) -> Self {
         let [hi, lo] = match base {
             Base::E => return Self::of_double_word(DoubleWord { hi: x, lo: x.splat(-0.0) }),
@@ -35,14 +35,14 @@ impl<L: Lanes> PreciseExp<L> {
     }
 
     /// `e^(x.hi + x.lo)`, where `x.lo` is an ULP of `x.hi` at most. Adding a constant -0 costs nothing.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn of_double_word(x: DoubleWord<L>) -> Self {
         let (table, [hi, lo]) = (TableExp::nearest(x.hi, LOG2_E.of::<L>()[0]), LN_2.of::<L>());
         Self::of_reduced(table, table.n.mul_add(-hi, x.hi), table.n.mul_add(-lo, table.r + x.lo))
     }
 
     /// `r_lo` enters as the factor `1 + r_lo`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn of_reduced(table: TableExp<L>, r: L, r_lo: L) -> Self {
         let half = r * 0.5;
         let quadratic = DoubleWord::fast_two_fma(half, r, r);
@@ -51,31 +51,31 @@ impl<L: Lanes> PreciseExp<L> {
     }
 
     /// `offset + scale * expm1`, where `offset.hi` is zero or well above the product.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn scaled(self, scale: L, offset: DoubleWord<L>) -> DoubleWord<L> {
         let leading = DoubleWord::fast_two_fma(scale, self.expm1.hi, offset.hi);
         DoubleWord { hi: leading.hi, lo: scale.mul_add(self.expm1.lo, leading.lo + offset.lo) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn times(self, scale: L) -> DoubleWord<L> {
         self.scaled(scale, DoubleWord { hi: scale, lo: scale.splat(-0.0) })
     }
 
     /// The exponential over `2^floor(n)`. Here and below, `lo` is as large as the cubic term.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn significand(self) -> DoubleWord<L> {
         self.times(self.table.entry)
     }
 
     /// The exponential, if it is well within the normal numbers.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn value(self) -> DoubleWord<L> {
         self.times(self.table.reconstruct(self.table.entry))
     }
 
     /// The same less 1, to a relative `2^-33` in f32 and `2^-63` in f64. At `n = 0` it is `expm1` itself.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn minus_one(self) -> DoubleWord<L> {
         let scale = self.table.reconstruct(self.table.entry);
         self.scaled(scale, DoubleWord::two_sum(scale, scale.splat(-1.0)))
@@ -93,7 +93,7 @@ struct AnyExp<L> {
 }
 
 impl<L: Lanes> AnyExp<L> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn new(x: L, base: Base) -> Self {
         let x = x.clamp_magnitude(EXP_SATURATION_LIMIT.of::<L>() * 0.6 * base.log_of_e::<L>()[0]);
         let exp = PreciseExp::new(x, base);
@@ -107,25 +107,25 @@ impl<L: Lanes> AnyExp<L> {
         Self { x, n, bias, biased }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reconstruct(&self, biased: L) -> L {
         (biased - self.bias).ldexp(self.n)
     }
 }
 
 /// `base^x` for any `x`, rounded once from a value that is lowered by its error bound. Budget: 0.501 ULP.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn rounded_precise_exp<L: Lanes>(x: L, base: Base) -> L {
     let exp = AnyExp::new(x, base);
     exp.reconstruct(exp.biased.first)
 }
 
 /// `base^x` in `f64` lanes, correctly rounded. Three words decide what two leave in doubt.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn slow_exp<W: Lanes<Float = f64>>(x: W, base: Base) -> W {
     let exp = AnyExp::new(x, base);
     exp.reconstruct(exp.biased.decide(
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         |biased| {
             let midpoint = DoubleWord { hi: biased.hi - exp.bias, lo: biased.lo };
             exp_minus(base.natural_exponent(MultiWord::exact(exp.x)), exp.n, midpoint).hi
@@ -134,7 +134,7 @@ fn slow_exp<W: Lanes<Float = f64>>(x: W, base: Base) -> W {
 }
 
 /// `base^x`, correctly rounded. An `f32` in doubt goes through two words of `f64`, which leave none.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn nearest_exp_in_base<L: Lanes>(x: L, base: Base) -> L {
     let exp = PreciseExp::new(x, base);
     let bracket = Bracket::around(exp.significand(), ERROR.of::<L>());

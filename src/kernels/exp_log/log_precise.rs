@@ -14,7 +14,7 @@ const INDEX_BITS: PerType<u32> = PerType { f32: 3, f64: 4 };
 pub const MIN_SIGNIFICAND: PerType<f64> = PerType { f32: 0.75 - 1.0 / 32.0, f64: 0.75 - 1.0 / 64.0 };
 
 /// The index of the table point that is nearest to `m`, and that point.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn table_point<L: Lanes>(m: L) -> (L::Bits, L) {
     let dropped = L::Float::FRACTION_BITS - INDEX_BITS.of::<L>();
     let index = (m.to_bits() + m.splat_bits(1 << (dropped - 1))) >> dropped;
@@ -23,7 +23,7 @@ fn table_point<L: Lanes>(m: L) -> (L::Bits, L) {
 
 /// `ln(2^k (c + f)) / 2 = k ln(2) / 2 + ln(c) / 2 + atanh(s)`, where `m` is `c + f` rounded. The relative error is
 /// `2^-10 u` in f32 and `2^-12 u` in f64, nearly all from the cubic term.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn half_log_near_point<L: Lanes>((m, k): (L, L), (index, c): (L::Bits, L), f: L) -> DoubleWord<L> {
     let reciprocal = m.splat(1.0) / (m + c);
     let s = f * reciprocal;
@@ -37,7 +37,7 @@ fn half_log_near_point<L: Lanes>((m, k): (L, L), (index, c): (L::Bits, L), f: L)
 }
 
 /// `ln(2^k m) / 2`, for an `m` from [`MIN_SIGNIFICAND`] to twice that.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn half_log<L: Lanes>((m, k): (L, L)) -> DoubleWord<L> {
     let (index, c) = table_point(m);
     half_log_near_point((m, k), (index, c), m - c)
@@ -45,7 +45,7 @@ pub fn half_log<L: Lanes>((m, k): (L, L)) -> DoubleWord<L> {
 
 /// `ln(1 + y) / 2`, for a `y` above -1 that is not tiny. With `w = 2^-k`, `f = y w + (w - c)` is exact up to
 /// `2^(precision - 1)`. Between the point 1 and its neighbour it is exact only for 1, so `m` is nudged that way.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn half_log1p<L: Lanes>(y: L) -> DoubleWord<L> {
     let sum = y + 1.0;
     let (m, k) = sum.frexp_normal_from(MIN_SIGNIFICAND.of::<L>());
@@ -55,7 +55,7 @@ pub fn half_log1p<L: Lanes>(y: L) -> DoubleWord<L> {
 }
 
 /// The logarithm in some base, from half of the natural one.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn from_half_log<L: Lanes>(half: DoubleWord<L>, base: Base) -> DoubleWord<L> {
     let [hi, lo] = base.log_of_e::<L>();
     match base {
@@ -65,13 +65,13 @@ pub(super) fn from_half_log<L: Lanes>(half: DoubleWord<L>, base: Base) -> Double
 }
 
 /// `ln x` for a positive normal `x`, normalised, as accurate as [`half_log`].
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn extra_precise_log<L: Lanes>(x: L) -> DoubleWord<L> {
     from_half_log(half_log(x.frexp_normal_from(MIN_SIGNIFICAND.of::<L>())), Base::E).normalised()
 }
 
 /// `ln x` for a positive finite `x`, to within `2^-70`, and to a relative `2^-65`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn extended_log<L: Lanes<Float = f64>>(x: DoubleWord<L>) -> DoubleWord<L> {
     let log = from_half_log(half_log(x.hi.frexp_finite_from(MIN_SIGNIFICAND.of::<L>())), Base::E);
     DoubleWord::fast_two_sum(log.hi, log.lo + x.lo / x.hi)

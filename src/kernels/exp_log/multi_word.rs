@@ -16,7 +16,7 @@ use crate::numeric::{DoubleWord, MultiWord};
 const DEGREE: u32 = 19;
 
 /// `(p, n)` with `e^x = 2^n (1 + p)`: the series at a fraction of `r = x - n ln 2`, and then `e^2s - 1 = p (p + 2)`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn multi_word_exp<L: Lanes<Float = f64>, const N: usize>(x: MultiWord<L, N>) -> (MultiWord<L, N>, L) {
     let (n, halvings) = ((x.leading() * LOG2_E.f64[0]).rint(), 3 * N as i32 - 5);
     let r = (x - MultiWord::exact(n) * MultiWord::constant(n, &LONG_LN_2)).normalised();
@@ -35,7 +35,7 @@ pub fn multi_word_exp<L: Lanes<Float = f64>, const N: usize>(x: MultiWord<L, N>)
 
 /// `e^x / 2^k - target`, for a `target` near 1 that nearly equals the first term. A difference that is smaller than its
 /// own error is given as zero.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn exp_minus<L: Lanes<Float = f64>>(x: MultiWord<L, 3>, k: L, target: DoubleWord<L>) -> DoubleWord<L> {
     let (p, n) = multi_word_exp(x);
     let power = (n - k).exp2_of_integer();
@@ -45,7 +45,7 @@ pub fn exp_minus<L: Lanes<Float = f64>>(x: MultiWord<L, 3>, k: L, target: Double
 }
 
 /// `ln x` for a positive normal `x`: an estimate `y`, less `ln(1 + q)` with `q = e^y / x - 1`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn multi_word_log<L: Lanes<Float = f64>>(x: DoubleWord<L>) -> MultiWord<L, 3> {
     let estimate = MultiWord::of(extra_precise_log(x.hi) + DoubleWord::exact(x.lo / x.hi));
     let (_, k) = x.hi.frexp_normal();

@@ -16,7 +16,7 @@ use crate::numeric::{DoubleWord, Scaled};
 const TINY: f64 = -70.0;
 
 /// The sine and cosine of `quadrant * pi / 2 + r`, where `|r| <= pi / 4`, to a relative `2^-68`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn sincos<L: OneLane>(r: DoubleWord<L>, quadrant: L::Bits) -> [DoubleWord<L>; 2] {
     let (square, positive) = (r.mul_unnormalised(r), r.hi.splat(1.0));
     let (sin, cos) = (SIN.eval(square) * r, COS.eval(square));
@@ -26,7 +26,7 @@ pub fn sincos<L: OneLane>(r: DoubleWord<L>, quadrant: L::Bits) -> [DoubleWord<L>
 }
 
 /// The sine and cosine of a finite `a >= 0`, to a relative `u / 32`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn scaled_sincos<L: OneLane>(a: L) -> [Scaled<L>; 2] {
     let (angle, zero) = (Scaled::of(a), a.splat(0.0));
     if angle.exponent.lt(TINY) {
@@ -38,7 +38,7 @@ pub fn scaled_sincos<L: OneLane>(a: L) -> [Scaled<L>; 2] {
 }
 
 /// For any `a >= 0`, to a relative `0.27 u`. A huge `a` is clamped where a result times any float still overflows.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn sinh_cosh<L: OneLane>(a: L) -> [Scaled<L>; 2] {
     let one = Scaled::of(a.splat(1.0));
     if a.lt(1.0) {
@@ -52,7 +52,7 @@ pub fn sinh_cosh<L: OneLane>(a: L) -> [Scaled<L>; 2] {
 }
 
 /// `ln(1 + y)` for `y >= -1/2`, to a relative `0.1 u`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn log1p<L: OneLane>(y: Scaled<L>) -> Scaled<L> {
     if y.exponent.lt(TINY) {
         return y;
@@ -63,7 +63,7 @@ pub fn log1p<L: OneLane>(y: Scaled<L>) -> Scaled<L> {
 }
 
 /// The angle of `(x, y)` for `y >= 0`, to a relative `2^-66`: the `f64` result, plus the tangent of its error.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn atan2<L: OneLane>(y: Scaled<L>, x: Scaled<L>) -> Scaled<L> {
     let (zero, is_forward) = (x.exponent.splat(0.0), !x.significand.hi.is_sign_negative());
     if y.is_zero() {

@@ -17,14 +17,14 @@ use crate::kernels::{extended_log, multi_word_log};
 use crate::lanes::{Float, Lanes, in_f64, patch};
 use crate::numeric::{DoubleWord, MultiWord, TINY, polynomial};
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn reciprocal<W: Lanes>(x: DoubleWord<W>) -> DoubleWord<W> {
     DoubleWord::exact(x.hi.splat(1.0)).div_unnormalised(x)
 }
 
 /// `1 / a + ... + 1 / (a + 7)`. With `w = a (a + 7)`, the terms pair off into `(2a + 7) / (w + c)` for `c` = 0, 6, 10 and
 /// 12, and those into `2 (w + 6) / (w (w + 12))` and `2 (w + 8) / ((w + 6) (w + 10))`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn eight_reciprocals<W: Lanes>(a: W) -> DoubleWord<W> {
     let w = DoubleWord::two_sum(a, a.splat(7.0)) * a;
     let mut plus = [w; 4];
@@ -37,7 +37,7 @@ fn eight_reciprocals<W: Lanes>(a: W) -> DoubleWord<W> {
 }
 
 /// For a finite `a` that is not tiny.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn of_positive<W: Lanes<Float = f64>>(a: W) -> DoubleWord<W> {
     let (zero, is_low) = (a.splat(0.0), a.lt(8.0));
     let t = DoubleWord::fast_two_sum(zero.replace_if(is_low, 8.0), a);
@@ -49,7 +49,7 @@ fn of_positive<W: Lanes<Float = f64>>(a: W) -> DoubleWord<W> {
 }
 
 /// The result to within `2^-60`, with the special values. A tiny `x` gives `-1 / x`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn in_two_words<W: Lanes<Float = f64>>(x: W) -> W {
     let (a, positive) = (x.abs(), of_positive(x.abs()));
     let result = patch!(positive.hi, x.lt(0.0), {
@@ -61,7 +61,7 @@ fn in_two_words<W: Lanes<Float = f64>>(x: W) -> W {
     patch!(result, a.lt(TINY) | x.eq(f64::INFINITY), (x.splat(-1.0) / x).replace_if(x.gt(1.0), x))
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn near_positive_zero<W: Lanes<Float = f64>>(x: W) -> W {
     let [first, second, third] = DIGAMMA_ZERO;
     let d = DoubleWord::exact(x - first) - DoubleWord::constant(x, [second, third]);
@@ -69,7 +69,7 @@ fn near_positive_zero<W: Lanes<Float = f64>>(x: W) -> W {
 }
 
 /// `digamma(-a)`, from the series at `a + 16`. The 15 reciprocals between are summed as one fraction.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn near_negative_zero<W: Lanes<Float = f64>>(a: W) -> W {
     let (mut numerator, mut denominator) = (MultiWord::<W, 3>::exact(a.splat(0.0)), MultiWord::exact(a.splat(1.0)));
     for step in 1..16 {
@@ -83,7 +83,7 @@ fn near_negative_zero<W: Lanes<Float = f64>>(a: W) -> W {
     (multi_word_log(t) - series - numerator * denominator.recip() + cot).to_double_word().hi
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn digamma<L: Lanes>(x: L) -> L {
     in_f64!(|x| {
         let result = in_two_words(x);

@@ -89,7 +89,7 @@ pub fn nearest_pow<L: Lanes>(x: L, y: L) -> L {
 ///
 /// Either both are powers of two, or their odd parts are `j^(2^i)` and `j^n` for some odd `j >= 3`, with `y = n / 2^i`.
 /// Those have at most 24 and 25 bits, so `i <= 3` and `n <= 15`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn is_exact_power<W: Lanes<Float = f64>>(a: W, y: W, midpoint: W) -> W::Mask {
     let ((m, k), (midpoint_m, midpoint_k)) = (a.frexp_normal(), midpoint.frexp_normal());
     let are_powers_of_two = m.eq(1.0) & midpoint_m.eq(1.0) & (k * y).eq(midpoint_k);
