@@ -1,0 +1,42 @@
+#!/bin/sh
+# The Makefile's `install` step: copies what is in the given folder, and writes the pkg-config files.
+set -eu
+
+build=$1
+prefix=$(realpath --canonicalize-missing --no-symlinks -- "$PREFIX")
+lib=${LIBDIR:-$prefix/lib}
+include=${INCLUDEDIR:-$prefix/include}
+staging=${DESTDIR:-}
+
+escaped() { printf %s "$1" | sed 's/[ #"'\''\\]/\\&/g'; }
+
+# Its name, its static archive, its description, and the rest of its pkg-config file.
+package() {
+    install -D -m 644 -t "$staging$include" "$build/$1.h"
+    install -D -m 644 -t "$staging$lib" "$build/$2"
+    install -m 755 "$build/lib$1.so" "$staging$lib/lib$1.so.$VERSION"
+    ln -sf "lib$1.so.$VERSION" "$staging$lib/lib$1.so.$ABI"
+    ln -sf "lib$1.so.$ABI" "$staging$lib/lib$1.so"
+    name=$(echo "$1" | tr _ -)
+    mkdir -p "$staging$lib/pkgconfig"
+    cat > "$staging$lib/pkgconfig/$name.pc" <<END
+prefix=$(escaped "$prefix")
+libdir=$(escaped "$lib")
+includedir=$(escaped "$include")
+
+Name: $name
+Description: $3
+Version: $VERSION
+$4
+END
+}
+
+package ulpwise libulpwise.a "Vectorised math functions with stated error limits" "Cflags: -I\${includedir}
+Libs: -L\${libdir} -lulpwise
+Libs.private: $SYSTEM_LIBRARIES"
+
+if [ -e "$build/libulpwise_mvec.so" ]; then
+    package ulpwise_mvec libulpwise_mvec_scalars.a "ulpwise in the place of libmvec" "Requires: ulpwise
+Cflags: -I\${includedir}
+Libs: -L\${libdir} -lulpwise_mvec -lulpwise_mvec_scalars"
+fi

@@ -1,0 +1,3 @@
+__version__: str
+
+def define_tier(tier: str, namespace: dict[str, object]) -> None: ...

@@ -1,0 +1,109 @@
+//! From NumPy's strided arrays to the C library's contiguous ones.
+
+use std::mem::MaybeUninit;
+use std::ptr;
+
+use crate::operand::{Operand, OutOfRange};
+
+const MOST_OPERANDS: usize = 5;
+/// How many elements are copied at a time, where an array is not contiguous.
+const BLOCK_LEN: usize = 512;
+
+/// One function in one set of types.
+pub struct Loop {
+    /// The arguments, then the results.
+    pub operands: &'static [Operand],
+    pub arguments: usize,
+    /// Takes a contiguous array of this length for each operand. A result's may be an argument's.
+    pub run: unsafe fn(&[*mut u8; MOST_OPERANDS], usize),
+}
+
+/// One of the arrays that NumPy hands to a loop. It is aligned for its type.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Strided {
+    pub start: *mut u8,
+    /// In bytes.
+    pub stride: isize,
+}
+
+#[repr(align(64))]
+struct Block(#[expect(dead_code, reason = "it is reached through pointers")] [u8; 16 * BLOCK_LEN]);
+
+impl Strided {
+    fn at(self, row: usize) -> *mut u8 {
+        self.start.wrapping_offset(row as isize * self.stride)
+    }
+
+    fn overlaps(self, other: Self, len: usize) -> bool {
+        self.start < other.at(len) && other.start < self.at(len)
+    }
+}
+
+impl Loop {
+    /// Contiguous arrays are used where they are. The others go through a block on the stack.
+    ///
+    /// # Safety
+    /// `array(place)` is the operand at that place, with `len` elements, as NumPy passes them.
+    pub unsafe fn map(&self, array: impl Fn(usize) -> Strided, len: usize) -> Result<(), OutOfRange> {
+        let (arguments, results) = (0..self.arguments, self.arguments..self.operands.len());
+        let (mut blocks, mut is_copied) =
+            ([const { MaybeUninit::<Block>::uninit() }; MOST_OPERANDS], [false; MOST_OPERANDS]);
+        for (place, operand) in self.operands.iter().enumerate() {
+            // NumPy lets a result trail the argument that it overwrites, which the C functions do not.
+            let is_trailed = |result| array(result) != array(place) && array(result).overlaps(array(place), len);
+            is_copied[place] = operand.is_converted()
+                || array(place).stride != operand.size() as isize
+                || (arguments.contains(&place) && results.clone().any(is_trailed));
+        }
+        // In `reduce` and `accumulate`, each result is the next first argument.
+        let is_recurrence =
+            self.arguments == 2 && array(0).at(1) == array(2).start && array(0).stride == array(2).stride;
+        let step = match is_copied.contains(&true) {
+            _ if is_recurrence => 1,
+            true => BLOCK_LEN,
+            false => len.max(1),
+        };
+
+        let mut pointers = [ptr::null_mut(); MOST_OPERANDS];
+        for first in (0..len).step_by(step) {
+            let count = step.min(len - first);
+            for (place, operand) in self.operands.iter().enumerate() {
+                let (array, block) = (array(place), blocks[place].as_mut_ptr().cast());
+                pointers[place] = if is_copied[place] { block } else { array.at(first) };
+                let is_still_there = array.stride == 0 && first > 0 && !is_recurrence;
+                if is_copied[place] && arguments.contains(&place) && !is_still_there {
+                    // SAFETY: the array has these elements, and they fit a block.
+                    unsafe { operand.gather(array.at(first), array.stride, block, count)? };
+                }
+            }
+            // SAFETY: each pointer has `count` contiguous elements, and no two overlap in part.
+            unsafe { (self.run)(&pointers, count) };
+            for place in results.clone().filter(|&place| is_copied[place]) {
+                let (operand, array) = (self.operands[place], array(place));
+                // SAFETY: as for the arguments.
+                unsafe { operand.copy(pointers[place], operand.size() as isize, array.at(first), array.stride, count) };
+            }
+        }
+        Ok(())
+    }
+
+    /// Reduces each of `count` vectors, whose `len` components are `stride` bytes apart.
+    ///
+    /// # Safety
+    /// The arrays have those elements.
+    pub unsafe fn reduce(&self, [vectors, results]: [Strided; 2], count: usize, stride: isize, len: usize) {
+        let (operand, mut pointers) = (self.operands[0], [ptr::null_mut(); MOST_OPERANDS]);
+        let mut copy = (stride != operand.size() as isize).then(|| vec![0_u64; len]);
+        for row in 0..count {
+            (pointers[0], pointers[1]) = (vectors.at(row), results.at(row));
+            // SAFETY: passed on to the caller. No component is larger than a word of the copy.
+            unsafe {
+                if let Some(copy) = &mut copy {
+                    pointers[0] = copy.as_mut_ptr().cast();
+                    operand.copy(vectors.at(row), stride, pointers[0], operand.size() as isize, len);
+                }
+                (self.run)(&pointers, len);
+            }
+        }
+    }
+}

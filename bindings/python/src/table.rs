@@ -1,0 +1,26 @@
+//! Every ufunc, as the build script wrote it from the catalog.
+
+use std::ffi::CStr;
+
+use crate::loops::Loop;
+use crate::operand::Operand;
+
+pub struct Ufunc {
+    pub tier: &'static str,
+    pub name: &'static CStr,
+    pub doc: &'static CStr,
+    /// Whether it makes one number of a whole axis.
+    pub is_reduction: bool,
+    pub loops: &'static [Loop],
+}
+
+#[allow(clippy::undocumented_unsafe_blocks, reason = "`Loop::run` says what each needs")]
+pub static UFUNCS: &[Ufunc] = include!(concat!(env!("OUT_DIR"), "/ufuncs.rs"));
+
+/// A function of text, on integers.
+unsafe fn from_tags<T>(tags: *const u64, results: *mut T, len: usize, function: fn(&str) -> T) {
+    for row in 0..len {
+        // SAFETY: both arrays have `len` elements.
+        unsafe { results.add(row).write(function(&tags.add(row).read().to_string())) };
+    }
+}

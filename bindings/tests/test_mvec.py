@@ -1,0 +1,124 @@
+"""The drop-in vector library, under loops that GCC has vectorised."""
+
+import functools
+import re
+from pathlib import Path
+
+import pytest
+from support import ENVIRONMENT, PREFIX, exports, pkg_config, run
+
+LIBRARY = PREFIX / "lib/libulpwise_mvec.so"
+# The flags that make GCC call each instruction set's functions, and a CPU feature that they need.
+ISAS = {
+    "b": (["-msse2"], "sse2"),
+    "c": (["-mavx", "-mprefer-vector-width=256"], "avx"),
+    "d": (["-mavx2", "-mprefer-vector-width=256"], "avx2"),
+    "e": (["-mavx512f", "-mprefer-vector-width=512"], "avx512f"),
+}
+OF_THIS_CPU = [isa for isa, (_, feature) in ISAS.items() if feature in Path("/proc/cpuinfo").read_text().split()]
+
+# It prints the number of results that differ from those of the scalar functions.
+PROGRAM = """
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <ulpwise.h>
+
+#define CHECK(T, vectorised, scalar) {                                                          \\
+        static T xs[LEN], ys[LEN], found[LEN], seconds[LEN];                                    \\
+        for (int i = 0; i < LEN; i++) xs[i] = (i %% 97 - 20) / (i %% 3 ? 80.0 : 7.0), ys[i] = i %% 13 / 3.0 - 1; \\
+        __asm__ volatile("" : : "r"(xs), "r"(ys), "r"(found), "r"(seconds) : "memory");         \\
+        _Pragma("omp simd") for (int i = 0; i < LEN; i++) { T x = xs[i], y = ys[i]; vectorised; } \\
+        for (int i = 0; i < LEN; i++) {                                                         \\
+            T x = xs[i], y = ys[i], expected, second = 0;                                       \\
+            scalar;                                                                             \\
+            differ += !(expected != expected && found[i] != found[i]) && memcmp(&expected, &found[i], sizeof x); \\
+            differ += second != seconds[i];                                                     \\
+        }                                                                                       \\
+    }
+
+// GCC would turn `sincos` itself into a complex exponential.
+__attribute__((simd("notinbranch"))) void pair_f32(float, float *, float *) __asm__("sincosf");
+__attribute__((simd("notinbranch"))) void pair_f64(double, double *, double *) __asm__("sincos");
+
+int main(void) {
+    int differ = 0;
+    %s
+    printf("%%d", differ);
+    return 0;
+}
+"""
+
+
+@functools.cache
+def checks():
+    """For each C name that the library has vector forms of."""
+    found = {}
+    for lanes, arguments, name in re.findall(r"_ZGVbN(\d)(v+)_(\w+)", " ".join(exports(LIBRARY, "--dynamic"))):
+        c_type, ty, function = ("float", "f32", name[:-1]) if lanes == "4" else ("double", "f64", name)
+        ours, passed = f"ulpwise_accurate_{function}_{ty}", "x, y" if arguments == "vv" else "x"
+        found[name] = f"CHECK({c_type}, found[i] = {name}({passed}), expected = {ours}({passed}))"
+        if arguments == "vvv":
+            found[name] = f"CHECK({c_type}, pair_{ty}(x, &found[i], &seconds[i]), {ours}(x, &expected, &second))"
+    return found
+
+
+def build(folder, names, length, flags, libraries, compiler="gcc"):
+    """The program, and the vector functions that it calls."""
+    (folder / "main.c").write_text(PROGRAM % "\n".join(checks()[name] for name in names))
+    flags = ["-O2", "-fopenmp-simd", f"-DLEN={length}", *flags, *pkg_config("--cflags", "ulpwise-mvec")]
+    run(compiler, "-c", "main.c", *flags, cwd=folder)
+    run(compiler, "main.o", *libraries, "-lm", "-o", "main", cwd=folder)
+    return folder / "main", set(re.findall(r"_ZGV\w+", run("nm", "main.o", cwd=folder)))
+
+
+def test_it_has_every_name_of_libmvec_and_no_other_kind():
+    theirs = {name.split("@")[0] for name in exports(run("gcc", "-print-file-name=libmvec.so.1").strip(), "--dynamic")}
+    ours = exports(LIBRARY, "--dynamic")
+    assert len(theirs) > 40 and {name for name in theirs if name.startswith("_ZGV")} <= ours
+    assert all(name.startswith("_ZGV") for name in ours)
+
+
+@pytest.mark.parametrize("isa", OF_THIS_CPU)
+def test_every_loop_has_our_bits_to_its_last_element(tmp_path, isa):
+    flags = [*ISAS[isa][0], "-fno-math-errno", "-include", "ulpwise_mvec.h"]
+    program, called = build(tmp_path, checks(), 1003, flags, pkg_config("--libs", "ulpwise-mvec"))
+    assert {name for name in exports(LIBRARY, "--dynamic") if name[4] == isa} - called <= {"_ZGVcN8vvv_sincosf"}
+    assert run(program) == "0"
+    if isa in "bc":
+        assert run("qemu-x86_64", "-cpu", "SandyBridge", program) == "0", "a CPU without FMA"
+
+
+def test_the_one_function_that_gcc_never_calls_takes_its_arguments_as_libmvec_does(tmp_path):
+    (tmp_path / "main.c").write_text("""
+    #include <immintrin.h>
+    #include <stdio.h>
+    typedef __m128i P;
+    void _ZGVcN8vvv_sincosf(__m256, P, P, P, P, P, P, P, P);
+    static float results[16];
+    static P two(int at) { return _mm_set_epi64x((long)&results[at + 1], (long)&results[at]); }
+    int main(void) {
+        __m256 x = _mm256_set_ps(8, 7, 6, 5, 4, 3, 2, 1);
+        _ZGVcN8vvv_sincosf(x, two(0), two(2), two(4), two(6), two(8), two(10), two(12), two(14));
+        for (int at = 0; at < 16; at++) printf("%.3f ", results[at]);
+    }
+    """)
+    run("gcc", "-mavx", "main.c", LIBRARY, "-o", "ours", cwd=tmp_path)
+    run("gcc", "-mavx", "main.c", "-lmvec", "-o", "theirs", cwd=tmp_path)
+    assert run(tmp_path / "ours") == run(tmp_path / "theirs")
+
+
+def test_a_link_flag_is_all_that_a_fast_math_loop_needs(tmp_path):
+    ours = pkg_config("--libs", "ulpwise")
+    program, called = build(tmp_path, ["expf"], 1024, ["-ffast-math"], [*ours, "-lulpwise_mvec"])
+    assert called == {"_ZGVbN4v_expf"} and run(program) == "0"
+
+    program, _ = build(tmp_path, ["expf"], 1024, ["-ffast-math"], ours)
+    assert run(program) != "0", "glibc's libmvec has other bits"
+    assert run(program, env={**ENVIRONMENT, "LD_PRELOAD": str(LIBRARY)}) == "0"
+
+
+def test_the_header_serves_cpp(tmp_path):
+    flags = ["-fno-math-errno", "-include", "ulpwise_mvec.h"]
+    program, called = build(tmp_path, ["pow", "sinpif"], 1003, flags, pkg_config("--libs", "ulpwise-mvec"), "g++")
+    assert called == {"_ZGVbN2vv_pow", "_ZGVbN4v_sinpif"} and run(program) == "0"
