@@ -91,5 +91,6 @@ pub use promise::Bound;
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../book/src/library.md")]
+#[doc = include_str!("../book/src/simd.md")]
 #[doc = include_str!("../book/src/citing.md")]
 struct ExamplesInTheDocs;

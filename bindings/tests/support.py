@@ -154,3 +154,8 @@ def cases():
     assert len(wanted) > 900
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return list(pool.map(lambda it: case_of(*it), wanted))
+
+
+def example(path, language):
+    [code] = re.findall(rf"```{language}\n(.*?)```", (REPOSITORY / path).read_text(), re.DOTALL)
+    return code

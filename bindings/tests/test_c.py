@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import PREFIX, REPOSITORY, ROWS, cases, exports, pkg_config, prototypes, run
+from support import PREFIX, REPOSITORY, ROWS, cases, example, exports, pkg_config, prototypes, run
 
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
 COMPILERS = {"c": ["cc", "-std=c99"], "cpp": ["c++", "-std=c++11"]}
@@ -141,3 +141,7 @@ def test_a_staged_install_names_its_final_place(tmp_path):
     (tmp_path / "ulpwise.pc").symlink_to(f"{tmp_path}{prefix}/lib/pkgconfig/ulpwise.pc")
     flags = pkg_config("--cflags", "--libs", f"{tmp_path}/ulpwise.pc")
     assert flags == [f"-I{prefix}/include", f"-L{prefix}/lib", "-lulpwise"]
+
+
+def test_the_example_in_the_manual(tmp_path):
+    run(compile_program(tmp_path, "c", example("book/src/c.md", "c"), *pkg_config("--cflags", "--libs", "ulpwise")))

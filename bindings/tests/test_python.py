@@ -9,7 +9,7 @@ import tracemalloc
 import numpy as np
 import pytest
 import ulpwise
-from support import PARTS, REPOSITORY, cases, exports, run
+from support import PARTS, REPOSITORY, cases, example, exports, run
 from ulpwise import accurate, fast, nearest
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -154,3 +154,8 @@ def test_the_manual_has_the_errors_of_the_records():
     for name in benchmark["RANGES"]:
         _, _, *single, _, ours, theirs = rows[f"`{name}`"]
         assert [single, [ours, theirs]] == [benchmark["errors"](name, ty) for ty in ["f32", "f64"]]
+
+
+@pytest.mark.parametrize("path", ["README.md", "book/src/python.md", "bindings/python/README.md"])
+def test_the_examples_in_the_docs_run(tmp_path, path):
+    run(sys.executable, "-W", "error", "-c", example(path, "python"), cwd=tmp_path)

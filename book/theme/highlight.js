@@ -6,7 +6,7 @@ window.hljs = (() => {
     const number = /\b\d[\w.]*/;
     const braced = { comment: /\/\/.*|\/\*[^]*?\*\//, string, number, keyword: /\b(?:use|let|mut|fn|const|if|return|for|in)\b/ };
     const lined = { comment: /(?<!\S)#.*/, string };
-    const languages = { rust: braced, c: braced, sh: lined, toml: lined, yaml: lined };
+    const languages = { rust: braced, c: braced, python: lined, sh: lined, toml: lined, yaml: lined };
 
     function highlightBlock(block) {
         const tokens = languages[/language-(\w+)/.exec(block.className)?.[1]];

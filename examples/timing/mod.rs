@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 /// 512 MB of `f32`, which no CPU's cache holds.
 pub const LEN: usize = 1 << 27;
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 21;
 
 /// Spread evenly over `[-8, 8]`, in no order.
 pub fn values(len: usize) -> Vec<f32> {
