@@ -13,7 +13,7 @@ fn build(expression: &str) -> Vec<u8> {
 /// Whether the executable holds any of a family's coefficients, which are its numbers with all their digits.
 fn carries(executable: &[u8], family: &str) -> bool {
     let tables = fs::read_to_string(format!("{}/src/kernels/{family}/tables.rs", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    let words = tables.split([' ', '[', ']', ',', '\n']).filter(|word| word.len() > 20);
+    let words = tables.split([' ', '[', ']', ',', '\n']).filter(|word| word.len() > 17);
     let numbers: Vec<_> = words.filter_map(|word| word.parse().ok()).map(f64::to_ne_bytes).collect();
     assert!(numbers.len() > 10);
     executable.as_chunks().0.iter().filter(|word| numbers.contains(word)).count() > 3

@@ -73,8 +73,9 @@ fn example(scalar: &Subject, bound: Bound, other_tiers: &[&str]) -> Result<Strin
         (_, results) => format!("assert_eq!({call}, ({}));", results.join(", ")),
     }];
 
-    let modules = || [module].into_iter().chain(other_tiers.iter().copied());
-    if matches!(signature.style, Style::Plain | Style::Complex) {
+    let has_slices = matches!(signature.style, Style::Plain | Style::Complex);
+    let modules = || [module].into_iter().chain(other_tiers.iter().copied().filter(|_| has_slices));
+    if has_slices {
         let outputs: &[_] = if results.len() == 1 { &["results"] } else { &["firsts", "seconds"] };
         let zeros = function.result_shape(ty);
         let zeros = literals(signature.style, zeros, zeros.row([0; 2]));
