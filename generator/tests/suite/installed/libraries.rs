@@ -100,7 +100,7 @@ fn opencl_runs_its_built_ins_and_ours() {
         folder.json(&format!("measure {targets} --function exp,frexp,erfinv --type bf16,f32 --range 0.25..0.5"));
     let on_opencl = found.as_array().unwrap().iter().filter(|record| record["target"] != "scalar");
     let limit = |record: &Value| if record["target"].as_str().unwrap().contains("half") { 8192.0 } else { 4.0 };
-    assert_eq!(on_opencl.filter(|record| record["max_ulp"].as_f64().unwrap() <= limit(record)).count(), 6, "{found}");
+    assert_eq!(on_opencl.filter(|record| record["max_ulp"].as_f64().unwrap() <= limit(record)).count(), 7, "{found}");
     let gaps = store(&folder.path("data")).unsupported().unwrap();
     assert!(gaps.iter().any(|gap| gap.function == "erfinv" && gap.reason == "it has no such built-in"));
     folder.run("eval exp 1 --target opencl --device 0").expect(0, "0x4005bf0a8b145769");
@@ -112,7 +112,7 @@ fn opencl_runs_its_built_ins_and_ours() {
 fn a_record_says_when_it_was_emulated() {
     let folder = Folder::new();
     folder.run("measure --target neon,wasm --function exp --type f32").expect(0, "");
-    folder.run("check --target neon,wasm --function exp --type f32").expect(0, "4 record(s), 0 failure(s)");
+    folder.run("check --target neon,wasm --function exp --type f32").expect(0, "6 record(s), 0 failure(s)");
     let is_emulated =
         |target: &str| folder.read(&format!("data/results/{target}/exp.json")).contains("\"emulated\":\"QEMU");
     assert_eq!([is_emulated("neon"), is_emulated("wasm")], [!cfg!(target_arch = "aarch64"), false]);
