@@ -3,7 +3,7 @@
 set -eu
 
 build=$1
-prefix=$(realpath --canonicalize-missing --no-symlinks -- "$PREFIX")
+prefix=$(realpath --canonicalize-missing --no-symlinks -- "${PREFIX:?}")
 lib=${LIBDIR:-$prefix/lib}
 include=${INCLUDEDIR:-$prefix/include}
 staging=${DESTDIR:-}
