@@ -13,9 +13,9 @@ use super::Result;
 /// What cannot change a kernel's results. Every other file counts, unless it is in `kernels`.
 const UNRELATED: [&str; 6] = ["api/promises.rs", "c_library", "catalog.rs", "lib.rs", "promise.rs", "vendor"];
 
-/// The sum of FNV-1a over each file, which no order of listing changes.
+/// The sum of FNV-1a over each file, which no order of listing changes. Comments and layout do not count.
 pub fn of_all(src: &Path) -> Result<u64> {
-    rust_files(src)?.iter().try_fold(0, |sum: u64, path| Ok(sum.wrapping_add(fnv(&fs::read_to_string(path)?))))
+    rust_files(src)?.iter().try_fold(0, |sum: u64, path| Ok(sum.wrapping_add(Code::of_file(path)?.hash)))
 }
 
 /// For each function: of its row in the catalog, the kernel files that the row leads to, and the code that all share.

@@ -5,7 +5,8 @@
 //! special values are in `data/functions/NAME.toml`.
 //!
 //! `accurate + nearest` serves both tiers with one kernel. Otherwise a `nearest` kernel names the trait of its types. A
-//! function with a kernel in two tiers has GPU source, and `with gpu_source` asks for it otherwise.
+//! function with a kernel in two tiers has GPU source, and `with gpu_source` asks for it otherwise. `chain` after a kernel
+//! runs it on [more vectors at a time](crate::dispatch::Kernel::IS_CHAIN), where that was found to be faster.
 
 crate::api::catalog! {
     real {
@@ -18,9 +19,9 @@ crate::api::catalog! {
         exp2: Unary Faithful ["exp2f"]
             { accurate: lanes(exp2), nearest: nearest_exp2<Real>, fast: fast_exp2, platform: "exp2" }
         exp2m1: Unary Faithful ["exp2m1f"]
-            { accurate: lanes(exp2m1), nearest: nearest_exp2m1<UpToF32>, platform: "exp2m1" }
+            { accurate: lanes(exp2m1) chain, nearest: nearest_exp2m1<UpToF32>, platform: "exp2m1" }
         expm1: Unary Faithful ["expm1f"]
-            { accurate: lanes(expm1), nearest: nearest_expm1<UpToF32>, fast: fast_expm1, platform: "expm1" }
+            { accurate: lanes(expm1) chain, nearest: nearest_expm1<UpToF32>, fast: fast_expm1, platform: "expm1" }
         log: Unary Faithful ["logf", "__logf", "ln"]
             { accurate: lanes(log), nearest: nearest_log<Real>, fast: fast_log, platform: "log" }
         log10: Unary Faithful ["log10f", "__log10f"]
@@ -28,55 +29,55 @@ crate::api::catalog! {
         log10p1: Unary Faithful ["log10p1f"]
             { accurate: lanes(log10p1), nearest: nearest_log10p1<UpToF32>, platform: "log10p1" }
         log1p: Unary Faithful ["log1pf"]
-            { accurate: lanes(log1p), nearest: nearest_log1p<UpToF32>, fast: fast_log1p, platform: "log1p" }
+            { accurate: lanes(log1p) chain, nearest: nearest_log1p<UpToF32>, fast: fast_log1p chain, platform: "log1p" }
         log2: Unary Faithful ["log2f", "__log2f"]
             { accurate: lanes(log2), nearest: nearest_log2<Real>, fast: fast_log2, platform: "log2" }
         log2p1: Unary Faithful ["log2p1f"]
-            { accurate: lanes(log2p1), nearest: nearest_log2p1<UpToF32>, platform: "log2p1" }
+            { accurate: lanes(log2p1) chain, nearest: nearest_log2p1<UpToF32>, platform: "log2p1" }
 
         acos: Unary Faithful ["acosf"]
-            { accurate: lanes(acos), nearest: nearest_acos<UpToF32>, fast: fast_acos, platform: "acos" }
+            { accurate: lanes(acos) chain, nearest: nearest_acos<UpToF32>, fast: fast_acos, platform: "acos" }
         acospi: Unary Faithful ["acospif"]
-            { accurate: lanes(acospi), nearest: nearest_acospi<UpToF32>, platform: "acospi" }
+            { accurate: lanes(acospi) chain, nearest: nearest_acospi<UpToF32>, platform: "acospi" }
         asin: Unary Faithful ["asinf"]
-            { accurate: lanes(asin), nearest: nearest_asin<UpToF32>, fast: fast_asin, platform: "asin" }
+            { accurate: lanes(asin) chain, nearest: nearest_asin<UpToF32>, fast: fast_asin, platform: "asin" }
         asinpi: Unary Faithful ["asinpif"]
-            { accurate: lanes(asinpi), nearest: nearest_asinpi<UpToF32>, platform: "asinpi" }
+            { accurate: lanes(asinpi) chain, nearest: nearest_asinpi<UpToF32>, platform: "asinpi" }
         atan: Unary Faithful ["atanf"]
-            { accurate: lanes(atan), nearest: nearest_atan<UpToF32>, fast: fast_atan, platform: "atan" }
+            { accurate: lanes(atan) chain, nearest: nearest_atan<UpToF32>, fast: fast_atan chain, platform: "atan" }
         atan2: Angle Faithful ["atan2f"]
-            { accurate: lanes(atan2, atan2_tiebreak), nearest: nearest_atan2<UpToF32>, fast: fast_atan2, platform: "atan2" }
+            { accurate: lanes(atan2, atan2_tiebreak) chain, nearest: nearest_atan2<UpToF32>, fast: fast_atan2, platform: "atan2" }
         atan2pi: Angle Faithful ["atan2pif"]
             { accurate: lanes(atan2pi), nearest: nearest_atan2pi<UpToF32>, platform: "atan2pi" }
         atanpi: Unary Faithful ["atanpif"]
             { accurate: lanes(atanpi), nearest: nearest_atanpi<UpToF32>, platform: "atanpi" }
         cos: Unary Faithful ["cosf", "__cosf"]
-            { accurate: lanes(cos), nearest: nearest_cos<UpToF32>, fast: fast_cos, platform: "cos" }
+            { accurate: lanes(cos) chain, nearest: nearest_cos<UpToF32>, fast: fast_cos chain, platform: "cos" }
         cospi: Unary Faithful ["cospif"]
-            { accurate: lanes(cospi), nearest: nearest_cospi<UpToF32>, fast: fast_cospi, platform: "cospi" }
+            { accurate: lanes(cospi) chain, nearest: nearest_cospi<UpToF32>, fast: fast_cospi, platform: "cospi" }
         sin: Unary Faithful ["sinf", "__sinf"]
-            { accurate: lanes(sin), nearest: nearest_sin<UpToF32>, fast: fast_sin, platform: "sin" }
+            { accurate: lanes(sin) chain, nearest: nearest_sin<UpToF32>, fast: fast_sin chain, platform: "sin" }
         sincos: Pair Faithful ["sincosf", "__sincosf"]
             { accurate: lanes(sincos), nearest: nearest_sincos<UpToF32>, fast: fast_sincos, platform: "sincos" }
         sincospi: Pair  Faithful ["sincospif"]            { accurate: lanes(sincospi) }
         sinpi: Unary Faithful ["sinpif"]
             { accurate: lanes(sinpi), nearest: nearest_sinpi<UpToF32>, fast: fast_sinpi, platform: "sinpi" }
         tan: Unary Faithful ["tanf", "__tanf"]
-            { accurate: lanes(tan), nearest: nearest_tan<UpToF32>, fast: fast_tan, platform: "tan" }
+            { accurate: lanes(tan) chain, nearest: nearest_tan<UpToF32>, fast: fast_tan chain, platform: "tan" }
         tanpi:    Unary Faithful ["tanpif"]               { accurate: lanes(tanpi),  platform: "tanpi" }
 
         acosh: Unary Faithful ["acoshf"]
-            { accurate: lanes(acosh), nearest: nearest_acosh<UpToF32>, fast: fast_acosh, platform: "acosh" }
+            { accurate: lanes(acosh) chain, nearest: nearest_acosh<UpToF32>, fast: fast_acosh chain, platform: "acosh" }
         asinh: Unary Faithful ["asinhf"]
-            { accurate: lanes(asinh), nearest: nearest_asinh<UpToF32>, fast: fast_asinh, platform: "asinh" }
+            { accurate: lanes(asinh) chain, nearest: nearest_asinh<UpToF32>, fast: fast_asinh chain, platform: "asinh" }
         atanh: Unary Faithful ["atanhf"]
-            { accurate: lanes(atanh), nearest: nearest_atanh<UpToF32>, fast: fast_atanh, platform: "atanh" }
+            { accurate: lanes(atanh) chain, nearest: nearest_atanh<UpToF32>, fast: fast_atanh chain, platform: "atanh" }
         cosh: Unary Faithful ["coshf"]
-            { accurate: lanes(cosh), nearest: nearest_cosh<UpToF32>, fast: fast_cosh, platform: "cosh" }
+            { accurate: lanes(cosh) chain, nearest: nearest_cosh<UpToF32>, fast: fast_cosh, platform: "cosh" }
         sinh: Unary Faithful ["sinhf"]
-            { accurate: lanes(sinh), nearest: nearest_sinh<UpToF32>, fast: fast_sinh, platform: "sinh" }
+            { accurate: lanes(sinh) chain, nearest: nearest_sinh<UpToF32>, fast: fast_sinh chain, platform: "sinh" }
         tanh: Unary Faithful ["tanhf"]
-            { accurate: lanes(tanh), nearest: nearest_tanh<UpToF32>, fast: fast_tanh, platform: "tanh" }
+            { accurate: lanes(tanh), nearest: nearest_tanh<UpToF32>, fast: fast_tanh chain, platform: "tanh" }
 
         gelu: Unary Faithful [] { accurate: lanes(gelu, gate_tiebreak), fast: fast_gelu }
         gelu_tanh: Unary Faithful [] { accurate: lanes(gelu_tanh, gate_tiebreak), fast: fast_gelu_tanh }
@@ -92,8 +93,8 @@ crate::api::catalog! {
         cbrt: Unary Faithful ["cbrtf"]
             { accurate: lanes(cbrt), nearest: nearest_cbrt<UpToF32>, fast: cbrt, platform: "cbrt" }
         pow: Binary Faithful ["powf", "__powf"]
-            { accurate: lanes(pow), nearest: nearest_pow<UpToF32>, fast: fast_pow, platform: "pow" }
-        powi:  Power  Faithful ["powif"]                 { accurate: scalar(powi) }
+            { accurate: lanes(pow) chain, nearest: nearest_pow<UpToF32>, fast: fast_pow chain, platform: "pow" }
+        powi:  Power  Faithful ["powif"]                 { accurate: lanes(powi) chain }
         rcbrt: Unary  Faithful ["rcbrtf"]                { accurate: lanes(rcbrt) }
         rsqrt: Unary Faithful ["rsqrtf", "__frsqrt_rn"]
             { accurate: lanes(rsqrt), nearest: nearest_rsqrt<UpToF32>, fast: fast_rsqrt, platform: "rsqrt" }
@@ -111,23 +112,23 @@ crate::api::catalog! {
 
         digamma: Unary Faithful ["psi"] { accurate: lanes(digamma), with gpu_source }
         erf: Unary Faithful ["erff"]
-            { accurate: lanes(erf), nearest: nearest_erf<UpToF32>, fast: fast_erf, platform: "erf" }
+            { accurate: lanes(erf) chain, nearest: nearest_erf<UpToF32>, fast: fast_erf, platform: "erf" }
         erfc: Unary Faithful ["erfcf"]
             { accurate: lanes(erfc), nearest: nearest_erfc<UpToF32>, fast: fast_erfc, platform: "erfc" }
-        erfcinv:    Unary Faithful ["erfcinvf"]    { accurate: scalar(erfcinv) }
+        erfcinv:    Unary Faithful ["erfcinvf"]    { accurate: lanes(erfcinv) chain }
         erfcx:      Unary Faithful ["erfcxf"]      { accurate: lanes(erfcx) }
-        erfinv:     Unary Faithful ["erfinvf"]     { accurate: scalar(erfinv) }
-        i0:         Unary Faithful ["cyl_bessel_i0f", "cyl_bessel_i0"] { accurate: scalar(i0) }
-        i1:         Unary Faithful ["cyl_bessel_i1f", "cyl_bessel_i1"] { accurate: scalar(i1) }
-        j0:         Unary Bessel   ["j0f"]         { accurate: scalar(j0),     platform: "j0" }
-        j1:         Unary Bessel   ["j1f"]         { accurate: scalar(j1),     platform: "j1" }
+        erfinv:     Unary Faithful ["erfinvf"]     { accurate: lanes(erfinv) chain }
+        i0:         Unary Faithful ["cyl_bessel_i0f", "cyl_bessel_i0"] { accurate: lanes(i0) }
+        i1:         Unary Faithful ["cyl_bessel_i1f", "cyl_bessel_i1"] { accurate: lanes(i1, i1_tiebreak) }
+        j0:         Unary Bessel   ["j0f"]         { accurate: lanes_or_scalar(usual_j0, j0), platform: "j0" }
+        j1:         Unary Bessel   ["j1f"]         { accurate: lanes_or_scalar(usual_j1, j1), platform: "j1" }
         jn:         Order Bessel   ["jnf"]         { accurate: scalar(jn),     platform: "jn" }
-        lgamma:     Unary Faithful ["lgammaf"]     { accurate: lanes_or_scalar(positive_lgamma, lgamma), platform: "lgamma" }
+        lgamma:     Unary Faithful ["lgammaf"]     { accurate: lanes_or_scalar(usual_lgamma, lgamma), platform: "lgamma" }
         normcdf:    Unary Faithful ["normcdff"]    { accurate: lanes(normcdf) }
-        normcdfinv: Unary Faithful ["normcdfinvf"] { accurate: scalar(normcdfinv) }
-        tgamma:     Unary Faithful ["tgammaf"]     { accurate: lanes_or_scalar(positive_tgamma, tgamma), platform: "tgamma" }
-        y0:         Unary Bessel   ["y0f"]         { accurate: scalar(y0),     platform: "y0" }
-        y1:         Unary Bessel   ["y1f"]         { accurate: scalar(y1),     platform: "y1" }
+        normcdfinv: Unary Faithful ["normcdfinvf"] { accurate: lanes(normcdfinv) chain }
+        tgamma:     Unary Faithful ["tgammaf"]     { accurate: lanes_or_scalar(usual_tgamma, tgamma), platform: "tgamma" }
+        y0:         Unary Bessel   ["y0f"]         { accurate: lanes_or_scalar(usual_y0, y0), platform: "y0" }
+        y1:         Unary Bessel   ["y1f"]         { accurate: lanes_or_scalar(usual_y1, y1), platform: "y1" }
         yn:         Order Bessel   ["ynf"]         { accurate: scalar(yn),     platform: "yn" }
 
         add:       Binary   Rounded ["__fadd_rn", "__dadd_rn"]             { accurate + nearest: plain_lanes(add) }
@@ -137,12 +138,15 @@ crate::api::catalog! {
         fma:       Ternary  Rounded ["fmaf", "__fmaf_rn", "__fma_rn"]      { accurate + nearest: lanes(fma, fma_tiebreak), platform: "fma" }
         fmax:      Binary   Exact   ["fmaxf"]                              { accurate + nearest: plain_lanes(fmax), platform: "fmax" }
         fmin:      Binary   Exact   ["fminf"]                              { accurate + nearest: plain_lanes(fmin), platform: "fmin" }
-        fmod:      Binary   Exact   ["fmodf"]                              { accurate + nearest: bits(fmod),        platform: "fmod" }
+        fmod:      Binary   Exact   ["fmodf"]
+            { accurate + nearest: plain_lanes_or_scalar(usual_fmod, fmod), platform: "fmod" }
         modf:      Parts    Exact   ["modff"]                              { accurate + nearest: plain_lanes(modf), platform: "modf" }
         mul:       Binary   Rounded ["__fmul_rn", "__dmul_rn"]             { accurate + nearest: plain_lanes(mul) }
         recip:     Unary    Rounded ["__frcp_rn", "__drcp_rn"]             { accurate + nearest: plain_lanes(recip) }
-        remainder: Binary   Exact   ["remainderf"]                         { accurate + nearest: bits(remainder), platform: "remainder" }
-        remquo:    Division Exact   ["remquof"]                            { accurate + nearest: bits(remquo),    platform: "remquo" }
+        remainder: Binary   Exact   ["remainderf"]
+            { accurate + nearest: plain_lanes_or_scalar(usual_remainder, remainder), platform: "remainder" }
+        remquo:    Division Exact   ["remquof"]
+            { accurate + nearest: plain_lanes_or_scalar(usual_remquo, remquo), platform: "remquo" }
         saturate:  Unary    Exact   ["__saturatef"]                        { accurate + nearest: plain_lanes(saturate) }
         sub:       Binary   Rounded ["__fsub_rn", "__dsub_rn"]             { accurate + nearest: plain_lanes(sub) }
 
@@ -170,26 +174,26 @@ crate::api::catalog! {
         signbit:  Test Exact []       { accurate + nearest: bits(signbit),  platform: "__signbit" }
 
         cabs:   ComplexToReal Faithful ["cabsf"]   { accurate: lanes(cabs, norm_tiebreak), platform: "cabs" }
-        cacos:  Complex       UnderTwo ["cacosf"]  { accurate: scalar(cacos), platform: "cacos" }
-        cacosh: Complex       UnderTwo ["cacoshf"] { accurate: scalar(cacosh), platform: "cacosh" }
+        cacos:  Complex       UnderTwo ["cacosf"]  { accurate: lanes_or_scalar(usual_cacos, cacos), platform: "cacos" }
+        cacosh: Complex       UnderTwo ["cacoshf"] { accurate: lanes_or_scalar(usual_cacosh, cacosh), platform: "cacosh" }
         carg:   ComplexToReal Faithful ["cargf"]   { accurate: lanes(carg, atan2_tiebreak), platform: "carg" }
-        casin:  Complex       UnderTwo ["casinf"]  { accurate: scalar(casin), platform: "casin" }
-        casinh: Complex       UnderTwo ["casinhf"] { accurate: scalar(casinh), platform: "casinh" }
-        catan:  Complex       UnderTwo ["catanf"]  { accurate: scalar(catan), platform: "catan" }
-        catanh: Complex       UnderTwo ["catanhf"] { accurate: scalar(catanh), platform: "catanh" }
-        ccos:   Complex       UnderTwo ["ccosf"]   { accurate: scalar(ccos), platform: "ccos" }
-        ccosh:  Complex       UnderTwo ["ccoshf"]  { accurate: scalar(ccosh), platform: "ccosh" }
+        casin:  Complex       UnderTwo ["casinf"]  { accurate: lanes_or_scalar(usual_casin, casin), platform: "casin" }
+        casinh: Complex       UnderTwo ["casinhf"] { accurate: lanes_or_scalar(usual_casinh, casinh), platform: "casinh" }
+        catan:  Complex       UnderTwo ["catanf"]  { accurate: lanes_or_scalar(usual_catan, catan), platform: "catan" }
+        catanh: Complex       UnderTwo ["catanhf"] { accurate: lanes_or_scalar(usual_catanh, catanh), platform: "catanh" }
+        ccos:   Complex       UnderTwo ["ccosf"]   { accurate: lanes_or_scalar(usual_ccos, ccos), platform: "ccos" }
+        ccosh:  Complex       UnderTwo ["ccoshf"]  { accurate: lanes_or_scalar(usual_ccosh, ccosh), platform: "ccosh" }
         cdiv:   ComplexBinary UnderTwo []          { accurate: lanes(cdiv) }
         cexp:   Complex       Faithful ["cexpf"]   { accurate: lanes(cexp), with gpu_source, platform: "cexp" }
         clog:   Complex       UnderTwo ["clogf"]   { accurate: lanes(clog), platform: "clog" }
         clog1p: Complex       UnderTwo []          { accurate: scalar(clog1p) }
         cmul:   ComplexBinary UnderTwo []          { accurate: lanes(cmul) }
         cpow:   ComplexBinary Normwise ["cpowf"]   { accurate: scalar(cpow), platform: "cpow" }
-        csin:   Complex       UnderTwo ["csinf"]   { accurate: scalar(csin), platform: "csin" }
-        csinh:  Complex       UnderTwo ["csinhf"]  { accurate: scalar(csinh), platform: "csinh" }
+        csin:   Complex       UnderTwo ["csinf"]   { accurate: lanes_or_scalar(usual_csin, csin), platform: "csin" }
+        csinh:  Complex       UnderTwo ["csinhf"]  { accurate: lanes_or_scalar(usual_csinh, csinh), platform: "csinh" }
         csqrt:  Complex       UnderOne ["csqrtf"]  { accurate: lanes(csqrt), platform: "csqrt" }
-        ctan:   Complex       UnderTwo ["ctanf"]   { accurate: scalar(ctan), platform: "ctan" }
-        ctanh:  Complex       UnderTwo ["ctanhf"]  { accurate: scalar(ctanh), platform: "ctanh" }
+        ctan:   Complex       UnderTwo ["ctanf"]   { accurate: lanes_or_scalar(usual_ctan, ctan), platform: "ctan" }
+        ctanh:  Complex       UnderTwo ["ctanhf"]  { accurate: lanes_or_scalar(usual_ctanh, ctanh), platform: "ctanh" }
     }
 
     integer {

@@ -39,7 +39,7 @@
 //!
 //! Each tier has its functions as scalar calls, in `slice` and in `in_place`. Except in `platform`, the slices use
 //! the widest SIMD that the CPU has, chosen at run time: AVX-512, AVX2 with FMA, or the target's baseline. No build
-//! flag is needed. Functions that loop or branch on their data, such as `fmod` and `lgamma`, take one element at a
+//! flag is needed. A few functions, such as `jn` and `cpow`, take one element at a
 //! time. A CPU without a fused multiply-add gives the same bits, much more slowly.
 //!
 //! In `broadcast`, any argument may be a single value in the place of a slice. `simd` has the functions on the vectors

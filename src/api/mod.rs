@@ -20,8 +20,9 @@ pub(crate) use simd::simd_form;
 macro_rules! catalog {
     (
         real { $($name:ident: $signature:ident $promise:ident $aliases:tt {
-            accurate $(+ $shared:ident)?: $route:ident $kernel:tt $(, with $gpu_source:ident)?
-            $(, nearest: $nearest:ident<$nearest_types:ident>)? $(, fast: $fast:ident)? $(, platform: $symbol:literal)?
+            accurate $(+ $shared:ident)?: $route:ident $kernel:tt $($chain:ident)? $(, with $gpu_source:ident)?
+            $(, nearest: $nearest:ident<$nearest_types:ident>)? $(, fast: $fast:ident $($fast_chain:ident)?)?
+            $(, platform: $symbol:literal)?
         })* }
         integer { $($intrinsic:ident $(<T: $bound:ident>)? ($($x:ident: $X:tt),*) -> $result:tt, $types:tt $spellings:tt)* }
     ) => {
@@ -31,7 +32,7 @@ macro_rules! catalog {
         /// and G. A result does not depend on the CPU, on its place in a slice or on its neighbours, except for the
         /// sign and payload of a NaN.
         pub mod accurate {
-            crate::api::tier!($(($name $signature $promise Real $aliases ($route $kernel)))*);
+            crate::api::tier!($(($name $signature $promise Real $aliases ($route $kernel) [$($chain)?]))*);
             crate::api::simd_module!($(($name $signature Real))*);
             crate::api::promises!("accurate" $(($name $promise Real $route))*);
         }
@@ -42,8 +43,8 @@ macro_rules! catalog {
         /// values as `accurate` does. Most of its functions have no `f64` form: see [`UpToF32`](crate::UpToF32).
         pub mod nearest {
             crate::api::tier!(
-                $($(($name $signature Rounded $nearest_types $aliases (nearest($nearest))))?)*
-                $($(($name $signature $promise Real $aliases (accurate_is($shared))))?)*
+                $($(($name $signature Rounded $nearest_types $aliases (nearest($nearest)) []))?)*
+                $($(($name $signature $promise Real $aliases (accurate_is($shared)) []))?)*
             );
             crate::api::simd_module!(
                 $($(($name $signature $nearest_types))?)* $($(($name $signature Real $shared))?)*
@@ -58,7 +59,7 @@ macro_rules! catalog {
         /// Outside its range, a function that tends to a limit, such as `exp` or `tanh`, returns that limit, and NaN
         /// for NaN. The others return some value, and never panic. Results may differ between CPUs.
         pub mod fast {
-            crate::api::tier!($($(($name $signature Fast Real $aliases (plain_lanes($fast))))?)*);
+            crate::api::tier!($($(($name $signature Fast Real $aliases (plain_lanes($fast)) [$($fast_chain)?]))?)*);
             crate::api::simd_module!($($(($name $signature Real $fast))?)*);
             crate::api::promises!("fast" $($(($name Fast Real $fast))?)*);
         }
@@ -68,7 +69,7 @@ macro_rules! catalog {
         /// `f16` and `bf16` go through the `float` function. A call panics if the C library lacks the function.
         #[cfg(all(feature = "std", unix))]
         pub mod platform {
-            crate::api::tier!($($(($name $signature Platform Real $aliases (symbol($signature $symbol))))?)*);
+            crate::api::tier!($($(($name $signature Platform Real $aliases (symbol($signature $symbol)) []))?)*);
         }
 
         /// The integer intrinsics of CUDA and HIP. Every result is exact, and none panics.
@@ -116,7 +117,7 @@ macro_rules! catalog {
 
 /// The contents of one tier's module. `$types` is the trait that bounds a function's type.
 macro_rules! tier {
-    ($(($name:ident $signature:ident $promise:ident $types:ident $aliases:tt $source:tt))*) => {
+    ($(($name:ident $signature:ident $promise:ident $types:ident $aliases:tt $source:tt $chain:tt))*) => {
         #[allow(non_camel_case_types, reason = "each type is named after its function")]
         #[allow(dead_code, unused_parens, reason = "every signature gets every method, and one result is no tuple")]
         pub(crate) mod operations {
@@ -125,7 +126,7 @@ macro_rules! tier {
             /// Each has a module, which lets rustc compile them in parallel.
             mod each {$(
                 pub mod $name {
-                    crate::api::with_signature!($signature operation $name $source);
+                    crate::api::with_signature!($signature operation $name $source $chain);
                 }
             )*}
         }

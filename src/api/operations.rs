@@ -9,20 +9,30 @@
 /// - `nearest(kernel)` is vectorised, and leaves the 16-bit types to `accurate`, which rounds them correctly.
 /// - `scalar(kernel)` runs on one lane of `f64`, and may branch.
 /// - `lanes_or_scalar(usual, rest)` is `lanes(usual)`, and `scalar(rest)` for the elements where that gives NaN.
+///   `plain_lanes_or_scalar` is the same for exact results.
 /// - `bits(function)` is generic over the four types, and needs no back end.
 /// - `vector(kernel)` and `tag(function)` serve the signatures of those names.
 macro_rules! operation {
-    ($arguments:tt $results:tt $name:ident (lanes($kernel:ident))) => {
-        crate::api::operation!(@lanes $arguments $results $name $kernel Self, Recompute(|_, _| core::cmp::Ordering::Equal));
+    ($arguments:tt $results:tt $name:ident (lanes($kernel:ident)) $chain:tt) => {
+        crate::api::operation!(@lanes $arguments $results $name $kernel $chain [] Self, Recompute(|_, _| core::cmp::Ordering::Equal));
     };
-    ($arguments:tt $results:tt $name:ident (lanes($kernel:ident, $side:ident))) => {
-        crate::api::operation!(@lanes $arguments $results $name $kernel Self, Recompute(crate::kernels::$side));
+    ($arguments:tt $results:tt $name:ident (lanes($kernel:ident, $side:ident)) $chain:tt) => {
+        crate::api::operation!(@lanes $arguments $results $name $kernel $chain [] Self, Recompute(crate::kernels::$side));
     };
-    ($arguments:tt $results:tt $name:ident (plain_lanes($kernel:ident))) => {
-        crate::api::operation!(@lanes $arguments $results $name $kernel Self, ToEven);
+    ($arguments:tt $results:tt $name:ident (lanes_or_scalar($kernel:ident, $rest:ident)) $chain:tt) => {
+        crate::api::operation!(@lanes $arguments $results $name $kernel $chain [$rest] Self, Recompute(|_, _| core::cmp::Ordering::Equal));
+    };
+    ($arguments:tt $results:tt $name:ident (plain_lanes($kernel:ident)) $chain:tt) => {
+        crate::api::operation!(@lanes $arguments $results $name $kernel $chain [] Self, ToEven);
+    };
+    ($arguments:tt $results:tt $name:ident (plain_lanes_or_scalar($kernel:ident, $rest:ident)) $chain:tt) => {
+        crate::api::operation!(@lanes $arguments $results $name $kernel $chain [$rest] Self, ToEven);
     };
     ($arguments:tt $results:tt $name:ident (nearest($kernel:ident))) => {
-        crate::api::operation!(@lanes $arguments $results $name $kernel crate::accurate::operations::$name, ToEven);
+        crate::api::operation!(@lanes $arguments $results $name $kernel [] [] crate::accurate::operations::$name, ToEven);
+    };
+    ($arguments:tt $results:tt $name:ident $route:tt []) => {
+        crate::api::operation!($arguments $results $name $route);
     };
     ($arguments:tt $results:tt $name:ident (accurate_is(nearest))) => {
         pub use crate::accurate::operations::$name;
@@ -32,57 +42,7 @@ macro_rules! operation {
             let [$($y),*] = crate::dispatch::call_one_lane::<Self, _, _>(backend, [$(crate::dispatch::Argument::into_f64($x)),*]);
             ($($y.round()),*)
         });
-
-        impl $name {
-            const IN: usize = [$(stringify!($x)),*].len();
-            const OUT: usize = [$(stringify!($y)),*].len();
-        }
-
-        impl crate::dispatch::OneLaneKernel<{ $name::IN }, { $name::OUT }> for $name {
-            #[inline(always)]
-            fn apply<L: crate::lanes::OneLane>([$($x),*]: [L; $name::IN]) -> [crate::numeric::Unrounded; $name::OUT] {
-                crate::dispatch::Results::into_array(crate::kernels::$kernel($($x),*))
-            }
-        }
-    };
-    (($x:ident: T) ($y:ident: T) $name:ident (lanes_or_scalar($usual:ident, $rest:ident))) => {
-        pub struct $name;
-
-        #[allow(dead_code, reason = "each of the two parts has every form")]
-        const _: () = {
-            use crate::lanes::Backend;
-            use crate::dispatch::map_with_fallback;
-            use crate::dispatch::Columns;
-
-            crate::api::operation!(($x: T) ($y: T) Usual (lanes($usual)));
-            crate::api::operation!(($x: T) ($y: T) Rest (scalar($rest)));
-
-            impl $name {
-                #[inline]
-                pub fn call<T: crate::Real>(backend: Backend, $x: T) -> T {
-                    let usual = Usual::call(backend, $x);
-                    if T::as_double(usual).is_nan() { Rest::call(backend, $x) } else { usual }
-                }
-
-                #[inline]
-                #[track_caller]
-                pub fn map<T: crate::Real>(backend: Backend, $x: &[T], $y: &mut [T]) {
-                    map_with_fallback(backend, Columns::new([$x], [$y]), Usual::map, Rest::call);
-                }
-
-                #[inline]
-                pub fn in_place<T: crate::Real>(backend: Backend, $x: &mut [T]) {
-                    map_with_fallback(backend, Columns::in_place($x, [], []), Usual::map, Rest::call);
-                }
-
-                #[inline(always)]
-                pub fn on_vectors<S: fearless_simd::Simd, V: fearless_simd::SimdFloat<S, Element: crate::Real>>(
-                    $x: V,
-                ) -> V {
-                    crate::dispatch::patch_declined($x, Usual::on_vectors($x), Rest::call)
-                }
-            }
-        };
+        crate::api::operation!(@one_lane ($($x),*) ($($y),*) $name $kernel);
     };
     (($($x:ident: $X:tt),*) $results:tt $name:ident (bits($function:ident))) => {
         crate::api::operation!(@rows ($($x: $X),*) $results $name _backend { crate::kernels::$function($($x),*) });
@@ -127,15 +87,55 @@ macro_rules! operation {
         }
     };
 
-    (@lanes ($x:ident: T $(, $more:ident: T)*) ($y:ident: T $(, $second:ident: T)?)
-        $name:ident $kernel:ident $for_16_bits:ty, $($ties:tt)*
-    ) => {
-        pub struct $name;
+    (@lanes ($x:ident: T, $n:ident: i32) ($y:ident: T) $name:ident $($kernel:tt)*) => {
+        crate::api::operation!(@kernel ($x, $n) ($y) $name $($kernel)*);
 
         impl $name {
-            const IN: usize = [stringify!($x) $(, stringify!($more))*].len();
-            const OUT: usize = [stringify!($y) $(, stringify!($second))?].len();
+            #[inline]
+            pub fn call<T: crate::Real>(backend: crate::lanes::Backend, $x: T, $n: i32) -> T {
+                crate::dispatch::call_with_integer::<Self, T>(backend, $x, $n)
+            }
 
+            #[inline]
+            #[track_caller]
+            pub fn map<T: crate::Real>(backend: crate::lanes::Backend, $x: &[T], $n: &[i32], $y: &mut [T]) {
+                crate::dispatch::map_with_integers::<Self, T>(backend, crate::dispatch::Columns::new([$x], [$y]), $n);
+            }
+
+            #[inline]
+            #[track_caller]
+            pub fn in_place<T: crate::Real>(backend: crate::lanes::Backend, $x: &mut [T], $n: &[i32]) {
+                crate::dispatch::map_with_integers::<Self, T>(backend, crate::dispatch::Columns::in_place($x, [], []), $n);
+            }
+        }
+    };
+    (@lanes ($x:ident: T, $more:ident: T) ($y:ident: T, $n:ident: i32) $name:ident $($kernel:tt)*) => {
+        crate::api::operation!(@kernel ($x, $more) ($y, $n) $name $($kernel)*);
+
+        impl $name {
+            #[inline]
+            pub fn call<T: crate::Real>(backend: crate::lanes::Backend, $x: T, $more: T) -> (T, i32) {
+                let [$y, $n] = T::call::<Self, _, _>(backend, [$x, $more]);
+                ($y, crate::dispatch::to_integer($n))
+            }
+
+            #[inline]
+            #[track_caller]
+            pub fn map<T: crate::Real>(backend: crate::lanes::Backend, $x: &[T], $more: &[T], $y: &mut [T], $n: &mut [i32]) {
+                crate::dispatch::map_to_integers::<Self, T>(backend, crate::dispatch::Columns::new([$x, $more], [$y]), $n);
+            }
+
+            #[inline]
+            #[track_caller]
+            pub fn in_place<T: crate::Real>(backend: crate::lanes::Backend, $x: &mut [T], $more: &[T], $n: &mut [i32]) {
+                crate::dispatch::map_to_integers::<Self, T>(backend, crate::dispatch::Columns::in_place($x, [$more], []), $n);
+            }
+        }
+    };
+    (@lanes ($x:ident: T $(, $more:ident: T)*) ($y:ident: T $(, $second:ident: T)?) $name:ident $($kernel:tt)*) => {
+        crate::api::operation!(@kernel ($x $(, $more)*) ($y $(, $second)?) $name $($kernel)*);
+
+        impl $name {
             #[inline]
             pub fn call<T: crate::Real>(backend: crate::lanes::Backend, $x: T $(, $more: T)*)
                 -> (T $(, crate::api::operation!(@type T $second))?)
@@ -168,18 +168,65 @@ macro_rules! operation {
                 ($y $(, $second)?)
             }
         }
+    };
+    (@kernel $arguments:tt $results:tt $name:ident $kernel:ident $chain:tt [$($rest:ident)?]
+        $for_16_bits:ty, $ties:ident $($tiebreak:tt)?
+    ) => {
+        pub struct $name;
 
-        impl crate::dispatch::Kernel<{ $name::IN }, { $name::OUT }> for $name {
-            type For16Bits = $for_16_bits;
+        $(crate::api::operation!(@one_lane $arguments $results $name $rest);)?
 
-            const TIES: crate::dispatch::Ties = crate::dispatch::Ties::$($ties)*;
+        const _: () = {
+            use crate::dispatch::{Rest, ResultTable, Ties};
+            const IN: usize = crate::api::operation!(@count $arguments);
+            const OUT: usize = crate::api::operation!(@count $results);
 
-            #[inline(always)]
-            fn apply<L: crate::lanes::NativeLanes>([$x $(, $more)*]: [L; $name::IN]) -> [L; $name::OUT] {
-                crate::dispatch::Results::into_array(crate::kernels::$kernel($x $(, $more)*))
+            impl crate::dispatch::Kernel<IN, OUT> for $name {
+                type For16Bits = $for_16_bits;
+
+                const TIES: Ties = Ties::$ties $($tiebreak)?;
+                const IS_CHAIN: bool = crate::api::operation!(@is_chain $chain);
+                const REST: Option<Rest<IN, OUT>> = crate::api::operation!(@rest $($rest)?);
+
+                crate::api::operation!(@apply $arguments $kernel);
+
+                #[inline]
+                fn result_tables() -> Option<&'static [ResultTable<OUT>; 2]> {
+                    crate::api::operation!(@tables $arguments $ties)
+                }
             }
+        };
+    };
+    (@apply ($($x:ident),*) $kernel:ident) => {
+        #[inline(always)]
+        fn apply<L: crate::lanes::NativeLanes>([$($x),*]: [L; IN]) -> [L; OUT] {
+            crate::dispatch::Results::into_array(crate::kernels::$kernel($($x),*))
         }
     };
+    (@one_lane ($($x:ident),*) $results:tt $name:ident $kernel:ident) => {
+        const _: () = {
+            const IN: usize = crate::api::operation!(@count ($($x),*));
+            const OUT: usize = crate::api::operation!(@count $results);
+
+            impl crate::dispatch::OneLaneKernel<IN, OUT> for $name {
+                #[inline(always)]
+                fn apply<L: crate::lanes::OneLane>([$($x),*]: [L; IN]) -> [crate::numeric::Unrounded; OUT] {
+                    crate::dispatch::Results::into_array(crate::kernels::$kernel($($x),*))
+                }
+            }
+        };
+    };
+    (@count ($($x:ident),*)) => { [$(stringify!($x)),*].len() };
+    (@is_chain []) => { false };
+    (@is_chain [chain]) => { true };
+    (@rest) => { None };
+    (@rest $rest:ident) => { Some(crate::dispatch::call_one_lane::<Self, IN, OUT>) };
+    // A program without `std` may not have the memory.
+    (@tables ($x:ident) Recompute) => {{
+        static TABLES: [ResultTable<OUT>; 2] = [const { ResultTable::empty() }; 2];
+        if cfg!(feature = "std") { Some(&TABLES) } else { None }
+    }};
+    (@tables $($other:tt)*) => { None };
     (@type $type:ident $result:ident) => { $type };
 
     // One element at a time.

@@ -51,6 +51,14 @@ impl<'a, T: Copy, const IN: usize, const OUT: usize> Columns<'a, T, IN, OUT> {
         Self { arguments, results, len, borrow: PhantomData }
     }
 
+    /// The first of `results` is every argument too.
+    #[inline]
+    pub(super) fn over(results: [&'a mut [T]; OUT]) -> Self {
+        let len = rows(results.each_ref().map(|column| column.len())).end;
+        let results = results.map(<[T]>::as_mut_ptr);
+        Self { arguments: [results[0].cast_const(); IN], results, len, borrow: PhantomData }
+    }
+
     /// # Safety
     /// `T` is a transparent wrapper of `U`, and takes all its values.
     #[inline]
@@ -69,13 +77,30 @@ impl<'a, T: Copy, const IN: usize, const OUT: usize> Columns<'a, T, IN, OUT> {
         self.len
     }
 
-    /// Prefetches what lies a page after these rows, since a CPU's own prefetching stops at the end of each page.
+    /// The rows of `block`, which must be `len` in number.
+    #[inline]
+    fn part(&mut self, block: Range<usize>, len: usize) -> Columns<'_, T, IN, OUT> {
+        assert!(block.len() == len && block.end <= self.len);
+        let mut part = self.reborrow();
+        part.advance(block.start);
+        Columns { len, ..part }
+    }
+
+    /// Leaves out the first rows.
     #[inline(always)]
-    pub(super) fn prefetch_next_page(&self, isa: impl Isa, first: usize, count: usize) {
+    pub(super) fn advance(&mut self, rows: usize) {
+        self.len = self.len.checked_sub(rows).expect("there are that many rows");
+        self.arguments = self.arguments.map(|column| column.wrapping_add(rows));
+        self.results = self.results.map(|column| column.wrapping_add(rows));
+    }
+
+    /// Prefetches what lies a page after the first rows, since a CPU's own prefetching stops at the end of each page.
+    #[inline(always)]
+    pub(super) fn prefetch_next_page(&self, isa: impl Isa, count: usize) {
         const PAGE: usize = 4096;
         const LINE: usize = 64;
         for line in 0..(count * size_of::<T>()).div_ceil(LINE) {
-            let ahead = first * size_of::<T>() + PAGE + line * LINE;
+            let ahead = PAGE + line * LINE;
             for column in self.arguments {
                 isa.prefetch(column.cast::<u8>().wrapping_add(ahead));
             }
@@ -95,6 +120,34 @@ impl<'a, T: Copy, const IN: usize, const OUT: usize> Columns<'a, T, IN, OUT> {
     pub fn result(&mut self, column: usize) -> &mut [T] {
         // SAFETY: the pointer came from a `&mut` slice of `len` elements, and `&mut self` excludes every other view.
         unsafe { slice::from_raw_parts_mut(self.results[column], self.len) }
+    }
+}
+
+impl<T: Copy> Columns<'_, T, 1, 1> {
+    /// Some of the rows, with a second argument.
+    #[inline]
+    pub(super) fn with_argument<'b>(&'b mut self, block: Range<usize>, second: &'b [T]) -> Columns<'b, T, 2, 1> {
+        let part = self.part(block, second.len());
+        Columns {
+            arguments: [part.arguments[0], second.as_ptr()],
+            results: part.results,
+            len: part.len,
+            borrow: PhantomData,
+        }
+    }
+}
+
+impl<T: Copy> Columns<'_, T, 2, 1> {
+    /// Some of the rows, with a second result.
+    #[inline]
+    pub(super) fn with_result<'b>(&'b mut self, block: Range<usize>, second: &'b mut [T]) -> Columns<'b, T, 2, 2> {
+        let part = self.part(block, second.len());
+        Columns {
+            arguments: part.arguments,
+            results: [part.results[0], second.as_mut_ptr()],
+            len: part.len,
+            borrow: PhantomData,
+        }
     }
 }
 

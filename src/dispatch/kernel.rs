@@ -2,7 +2,9 @@
 
 use core::cmp::Ordering;
 
-use crate::lanes::NativeLanes;
+use super::result_table::ResultTable;
+use crate::lanes::{Backend, NativeLanes};
+use crate::numeric::Unrounded;
 
 /// An algorithm with `IN` arguments and `OUT` results.
 pub trait Kernel<const IN: usize, const OUT: usize> {
@@ -10,9 +12,19 @@ pub trait Kernel<const IN: usize, const OUT: usize> {
     type For16Bits: Kernel<IN, OUT>;
 
     const TIES: Ties;
+    /// Whether its steps mostly wait for each other, so that four vectors in flight fill AVX-512 better than two.
+    const IS_CHAIN: bool;
+    /// What takes the arguments that `apply` declines, by giving NaN as its first result.
+    const REST: Option<Rest<IN, OUT>>;
 
     fn apply<L: NativeLanes>(arguments: [L; IN]) -> [L; OUT];
+
+    /// For `f16` and for `bf16`, if looking a result up costs less than computing it.
+    fn result_tables() -> Option<&'static [ResultTable<OUT>; 2]>;
 }
+
+/// A one-lane kernel.
+pub type Rest<const IN: usize, const OUT: usize> = fn(Backend, [f64; IN]) -> [Unrounded; OUT];
 
 /// What to do with an `f32` result that lies midway between two 16-bit numbers.
 #[derive(Clone, Copy)]

@@ -1,7 +1,6 @@
 //! The four number types, and how each one reaches a kernel.
 
 use core::iter::{Product, Sum};
-use core::marker::PhantomData;
 use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Rem, RemAssign, Sub, SubAssign};
 
 use half::{bf16, f16};
@@ -9,8 +8,8 @@ use half::{bf16, f16};
 use super::columns::Columns;
 use super::half_precision::HalfPrecision;
 use super::kernel::Kernel;
-use super::storage::FullPrecision;
-use super::{scalar_call, slice_loop};
+use super::scalar_call;
+use super::slice_loop::MapSlices;
 use crate::lanes::Backend;
 use crate::numeric::Format;
 
@@ -113,9 +112,9 @@ macro_rules! full_precision_type {
             #[inline]
             fn map<K: Kernel<IN, OUT>, const IN: usize, const OUT: usize>(
                 backend: Backend,
-                columns: Columns<Self, IN, OUT>,
+                mut columns: Columns<Self, IN, OUT>,
             ) {
-                slice_loop::map::<K, _, IN, OUT>(backend, FullPrecision(PhantomData), columns);
+                K::map_slices(backend, &mut columns);
             }
         }
     };
@@ -125,7 +124,7 @@ full_precision_type!(f32);
 full_precision_type!(f64);
 
 macro_rules! half_precision_type {
-    ($type:ty, $storage:expr) => {
+    ($type:ty, $precision:expr) => {
         impl Element for $type {
             type Working = f32;
 
@@ -144,9 +143,7 @@ macro_rules! half_precision_type {
                 backend: Backend,
                 arguments: [Self; IN],
             ) -> [Self; OUT] {
-                let arguments = arguments.map(Self::widen);
-                let results = f32::call::<K::For16Bits, IN, OUT>(backend, arguments);
-                $storage.break_ties::<K::For16Bits, IN, OUT>(backend, arguments, results).map(Self::narrow)
+                $precision.call::<K::For16Bits, IN, OUT>(backend, arguments.map(Self::widen)).map(Self::narrow)
             }
 
             #[inline]
@@ -155,7 +152,7 @@ macro_rules! half_precision_type {
                 columns: Columns<Self, IN, OUT>,
             ) {
                 // SAFETY: both types are transparent wrappers of their bits.
-                slice_loop::map::<K::For16Bits, _, IN, OUT>(backend, $storage, unsafe { columns.cast() });
+                $precision.map::<K::For16Bits, IN, OUT>(backend, unsafe { columns.cast() });
             }
         }
     };

@@ -3,6 +3,7 @@
 use core::array;
 use core::marker::PhantomData;
 
+use super::declined;
 use super::kernel::Kernel;
 use crate::lanes::{Backend, Float, Isa, IsaTask, Scalar};
 
@@ -19,7 +20,10 @@ pub fn call<K: Kernel<IN, OUT>, T: Float, const IN: usize, const OUT: usize>(
     } else {
         backend.run_scalar(Call::<K, _, IN, OUT>(move || arguments, PhantomData))
     };
-    array::from_fn(|i| [first, last][i])
+    match const { K::REST } {
+        Some(rest) if first.to_f64().is_nan() => declined::call(backend, rest, arguments),
+        _ => array::from_fn(|i| [first, last][i]),
+    }
 }
 
 struct Call<K, Arguments, const IN: usize, const OUT: usize>(Arguments, PhantomData<K>);

@@ -4,10 +4,10 @@ use core::marker::PhantomData;
 
 use fearless_simd::prelude::*;
 
+use super::declined;
 use super::kernel::Kernel;
 use super::real::{Element, Real};
-use super::storage::MAX_LANES;
-use crate::lanes::{Isa, IsaTask, Pair, Vector, VectorLanes, run_inline};
+use crate::lanes::{Isa, IsaTask, MAX_LANES, Pair, Vector, VectorLanes, run_inline};
 
 #[inline(always)]
 pub fn call_on_vectors<
@@ -54,7 +54,7 @@ impl<K: Kernel<IN, OUT>, S: Simd, V: SimdFloat<S, Element: Real>, const IN: usiz
                 }
                 *argument = L::load(isa, staged);
             }
-            let found = K::apply(arguments);
+            let found = declined::apply::<K, L, IN, OUT>(isa, arguments);
             for column in 0..OUT {
                 found[column].store(staged);
                 for lane in 0..L::LEN.min(V::LEN) {

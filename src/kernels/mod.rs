@@ -18,6 +18,7 @@
 //! | Rare path | Code for unusual arguments, which [`patch`](crate::lanes::Lanes::patch) runs only if a lane needs it |
 //! | `fast_NAME` | The kernel of the `fast` tier |
 //! | `nearest_NAME` | The kernel of the `nearest` tier, for `f32` alone unless the catalog says otherwise |
+//! | `usual_NAME` | A vectorised kernel that declines some arguments by giving NaN. The one-lane `NAME` then takes them |
 //! | `precise_NAME` | A step whose result is in two words, for another kernel to go on with |
 //! | `NAME_tiebreak` | Says on which side of a midpoint of two 16-bit numbers the exact result lies |
 

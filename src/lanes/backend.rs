@@ -41,6 +41,11 @@ impl Backend {
         enter_baseline(self.0, work)
     }
 
+    #[inline]
+    pub fn is_best(self) -> bool {
+        core::mem::discriminant(&self.0) == core::mem::discriminant(&Self::best().0)
+    }
+
     /// The one that some work is running on.
     #[inline]
     pub fn of(simd: impl Simd) -> Self {

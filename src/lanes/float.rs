@@ -21,6 +21,7 @@ pub trait Float: SimdFloatElement + Arithmetic<Self> + 'static {
     const SHIFTER: f64 = 1.5 * power_of_two(Self::FRACTION_BITS as i32);
 
     type Uint: Copy
+        + PartialOrd
         + Add<Output = Self::Uint>
         + Sub<Output = Self::Uint>
         + BitAnd<Output = Self::Uint>

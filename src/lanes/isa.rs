@@ -33,7 +33,7 @@ pub trait Isa: Simd {
     #[inline(always)]
     fn prefetch(self, _address: *const u8) {}
 
-    /// From the bits of `f16` numbers. The length is a multiple of a vector's.
+    /// From the bits of `f16` numbers.
     #[inline(always)]
     fn widen_f16(self, values: &[u16], wide: &mut [f32]) {
         values.reinterpret_cast::<f16>().convert_to_f32_slice(wide);

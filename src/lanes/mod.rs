@@ -29,6 +29,7 @@ pub use float::{Float, PairTable, PerType, Table, power_of_two};
 pub use isa::Isa;
 pub use native::NativeLanes;
 pub use pair::Pair;
+pub use register::MAX_LANES;
 pub use scalar::{OneLane, Scalar};
 pub use vector::{Vector, VectorLanes};
 
@@ -84,6 +85,17 @@ pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> 
     /// The rare path: `rare()` in the lanes of `mask` and `usual` in the others. `rare` runs only if a lane needs it.
     /// Mark the closure `#[inline(always)]`, or it is compiled without the back end's instruction set.
     fn patch<const N: usize>(usual: [Self; N], mask: Self::Mask, rare: impl FnOnce() -> [Self; N]) -> [Self; N];
+
+    /// [`Lanes::patch`] where `|x|` is above `limit`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn patch_beyond<const N: usize>(
+        usual: [Self; N],
+        x: Self,
+        limit: f64,
+        rare: impl FnOnce() -> [Self; N],
+    ) -> [Self; N] {
+        Self::patch(usual, x.abs().gt(limit), rare)
+    }
 
     /// `kernel` on the arguments as `f64`, with its results rounded to the lanes' type. Mark it as for `patch`.
     fn in_f64<const IN: usize, const OUT: usize>(
@@ -184,12 +196,8 @@ pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> 
     /// `lowest` is in `(0.5, 1]`, where C's `frexp` has 0.5.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn frexp_normal_from(self, lowest: f64) -> (Self, Self) {
-        let lowest = self.splat(lowest).to_bits();
-        let shifted = self.to_bits() + (self.splat(1.0).to_bits() - lowest);
-        let fraction = shifted & self.splat_bits((1 << Self::Float::FRACTION_BITS) - 1);
-        let biased = (shifted >> Self::Float::FRACTION_BITS) | self.splat(Self::Float::SHIFTER).to_bits();
-        let k = Self::from_bits(biased) - (Self::Float::SHIFTER + f64::from(Self::Float::BIAS));
-        (Self::from_bits(fraction + lowest), k)
+        let (m, k) = portable::split(self, lowest);
+        (m, k - portable::exponent_offset::<Self>())
     }
 
     /// As [`Lanes::frexp_normal_from`], with `m` in `[1, 2)`.
@@ -199,7 +207,7 @@ pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> 
     }
 
     /// As [`Lanes::frexp_normal`], for every argument. Zero and infinity give 1 and an infinite `k`. Below zero, and
-    /// for NaN, `m` is NaN.
+    /// for NaN, `m` or `k` is NaN.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn frexp_any(self) -> (Self, Self) {
         if Self::HAS_NATIVE_FREXP { self.frexp_normal() } else { portable::frexp_any(self) }
@@ -214,8 +222,17 @@ pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> 
     }
 }
 
-/// [`Lanes::patch`] for one result: `patch!(usual, mask, rare)`.
+/// [`Lanes::patch`] for one result: `patch!(usual, mask, rare)`, or `patch!(usual, |x| > limit, rare)`.
 macro_rules! patch {
+    ($usual:expr, |$x:ident| > $limit:expr, $rare:expr $(,)?) => {
+        $crate::lanes::Lanes::patch_beyond(
+            [$usual],
+            $x,
+            $limit,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            || [$rare],
+        )[0]
+    };
     ($usual:expr, $mask:expr, $rare:expr $(,)?) => {
         $crate::lanes::Lanes::patch(
             [$usual],

@@ -7,7 +7,7 @@ pub trait NativeLanes: Lanes {
     /// Whether a look-up among 16 entries costs as little as a sum. A kernel may choose its method by this.
     const HAS_FAST_LOOKUP: bool = false;
 
-    /// `1 / sqrt(self)` to a relative `2^-14`, for a positive normal `self`, where there is an instruction for it.
+    /// `1 / sqrt(self)` to a relative `2^-14`, where there is an instruction for it. It takes every `self`.
     #[inline(always)]
     fn rsqrt_estimate(self) -> Option<Self> {
         None

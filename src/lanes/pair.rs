@@ -129,6 +129,21 @@ impl<L: VectorLanes> Lanes for Pair<L> {
         patch_if_any(usual, mask, rare)
     }
 
+    /// One comparison serves both halves.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn patch_beyond<const N: usize>(
+        usual: [Self; N],
+        x: Self,
+        limit: f64,
+        rare: impl FnOnce() -> [Self; N],
+    ) -> [Self; N] {
+        if !x.0.may_be_beyond(x.1, limit) {
+            return usual;
+        }
+        core::hint::cold_path();
+        patch_if_any(usual, x.abs().gt(limit), rare)
+    }
+
     /// One half after the other, since each is two vectors of `f64` already.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn in_f64<const IN: usize, const OUT: usize>(
@@ -203,8 +218,24 @@ impl<L: VectorLanes> VectorLanes for Pair<L> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
+    fn load_partly(isa: L::Isa, values: &[L::Float], first: usize) -> Self {
+        Self(L::load_partly(isa, values, first), L::load_partly(isa, values, first + L::LEN))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn store_partly(self, values: &mut [L::Float], first: usize) {
+        self.0.store_partly(values, first);
+        self.1.store_partly(values, first + L::LEN);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn any(mask: Self::Mask) -> bool {
         L::any(mask.0 | mask.1)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn may_be_beyond(self, other: Self, limit: f64) -> bool {
+        self.0.may_be_beyond(self.1, limit) | other.0.may_be_beyond(other.1, limit)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -1,6 +1,6 @@
 //! The forms that every back end can run, of the operations that some have an instruction for.
 
-use super::{Float, Lanes, Table};
+use super::{Float, Lanes, Table, power_of_two};
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn ldexp<L: Lanes>(x: L, n: L) -> L {
@@ -11,21 +11,39 @@ pub fn ldexp<L: Lanes>(x: L, n: L) -> L {
     x * first.exp2_of_integer() * last.exp2_of_integer()
 }
 
+/// `m`, and `k` plus [`exponent_offset`].
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn split<L: Lanes>(x: L, lowest: f64) -> (L, L) {
+    let lowest = x.splat(lowest).to_bits();
+    let shifted = x.to_bits() + (x.splat(1.0).to_bits() - lowest);
+    let fraction = shifted & x.splat_bits((1 << L::Float::FRACTION_BITS) - 1);
+    let biased = (shifted >> L::Float::FRACTION_BITS) | x.splat(L::Float::SHIFTER).to_bits();
+    (L::from_bits(fraction + lowest), L::from_bits(biased))
+}
+
+#[inline(always)]
+pub fn exponent_offset<L: Lanes>() -> f64 {
+    L::Float::SHIFTER + f64::from(L::Float::BIAS)
+}
+
+/// The rare path comes first, so that one lane need not move its bits between registers again after it.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn frexp_any<L: Lanes>(x: L) -> (L, L) {
-    let [m, k] = L::patch(
-        x.frexp_normal().into(),
+    let [normal, offset] = L::patch(
+        [x, x.splat(exponent_offset::<L>())],
         !x.is_positive_normal(),
         #[cfg_attr(not(debug_assertions), inline(always))]
         || {
-            let ((m, k), zero, infinite) = (x.frexp_finite_from(1.0), x.eq(0.0), x.eq(f64::INFINITY));
+            let is_subnormal = x.gt(0.0) & x.lt(1.0);
+            let offset = x.splat(f64::NAN).replace_if(x.eq(0.0), f64::INFINITY).replace_if(x.gt(1.0), -x);
             [
-                m.replace_if(zero, 1.0).replace_if(!x.ge(0.0), f64::NAN),
-                k.replace_if(zero, f64::NEG_INFINITY).replace_if(infinite, x),
+                x.splat(1.0).replace_if(is_subnormal, x * power_of_two(64)),
+                offset.replace_if(is_subnormal, exponent_offset::<L>() + 64.0),
             ]
         },
     );
-    (m, k)
+    let (m, k) = split(normal, 1.0);
+    (m, k - offset)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

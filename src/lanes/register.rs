@@ -3,9 +3,25 @@
 
 use fearless_simd::prelude::*;
 
+/// The most lanes that a kernel takes at once.
+pub const MAX_LANES: usize = 64;
+
 /// Each method gives `None` where the instruction set has nothing better than the portable form.
 #[allow(unused_variables, reason = "the names document the operations")]
 pub trait Register<S: Simd>: SimdFloat<S> {
+    /// `self`, with its lanes replaced by `values` from `first` on, as far as they go. No memory beyond them is touched.
+    /// The last lane's index is below [`MAX_LANES`].
+    #[inline(always)]
+    fn load_partly(self, values: &[Self::Element], first: usize) -> Option<Self> {
+        None
+    }
+
+    /// The other way.
+    #[inline(always)]
+    fn store_partly(self, values: &mut [Self::Element], first: usize) -> Option<()> {
+        None
+    }
+
     /// `limit < self ? limit : self`.
     #[inline(always)]
     fn native_min(self, limit: Self) -> Option<Self> {
@@ -15,6 +31,12 @@ pub trait Register<S: Simd>: SimdFloat<S> {
     /// `limit > self ? limit : self`.
     #[inline(always)]
     fn native_max(self, limit: Self) -> Option<Self> {
+        None
+    }
+
+    /// Beside a NaN it gives the other magnitude, or NaN.
+    #[inline(always)]
+    fn larger_magnitude(self, other: Self) -> Option<Self> {
         None
     }
 

@@ -101,6 +101,13 @@ impl<T: Float, S: Isa> Lanes for Scalar<T, S> {
         self.0.to_bits_u64() & T::SIGN != 0
     }
 
+    /// One comparison of integers.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn is_positive_normal(self) -> bool {
+        let [lowest, infinity] = [T::MIN_NORMAL, f64::INFINITY].map(|limit| self.splat(limit).to_bits().0);
+        self.to_bits().0 - lowest < infinity - lowest
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn select(mask: bool, if_true: Self, if_false: Self) -> Self {
         if mask { if_true } else { if_false }

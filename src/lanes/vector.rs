@@ -15,7 +15,13 @@ pub trait VectorLanes: NativeLanes {
     /// Panics unless there are `LEN` values.
     fn load(isa: Self::Isa, values: &[Self::Float]) -> Self;
     fn store(self, values: &mut [Self::Float]);
+    /// The lanes from `first` on, as far as `values` goes, and its last value in the others.
+    fn load_partly(isa: Self::Isa, values: &[Self::Float], first: usize) -> Self;
+    /// Those same lanes.
+    fn store_partly(self, values: &mut [Self::Float], first: usize);
     fn any(mask: Self::Mask) -> bool;
+    /// True if a magnitude in either is above `limit`. A NaN may make it true too.
+    fn may_be_beyond(self, other: Self, limit: f64) -> bool;
     /// What a [`Pair`] offers as [`NativeLanes::rsqrt_estimate`].
     fn native_rsqrt_estimate(self) -> Option<Self>;
 }
@@ -54,8 +60,30 @@ impl<T: Float, S: Isa> VectorLanes for Vector<T, S> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
+    fn load_partly(isa: S, values: &[T], first: usize) -> Self {
+        let mut lanes: T::NativeVector<S> = SimdBase::splat(isa, values[values.len() - 1]);
+        if let Some(loaded) = lanes.load_partly(values, first) {
+            return Self(loaded, isa);
+        }
+        lanes.as_mut_slice().iter_mut().zip(values.iter().skip(first)).for_each(|(lane, &value)| *lane = value);
+        Self(lanes, isa)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn store_partly(self, values: &mut [T], first: usize) {
+        if self.0.store_partly(values, first).is_none() {
+            values.iter_mut().skip(first).zip(self.0.as_slice()).for_each(|(value, &lane)| *value = lane);
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn any(mask: Self::Mask) -> bool {
         mask.any_true()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn may_be_beyond(self, other: Self, limit: f64) -> bool {
+        Self::any(!Self::native_or(self.0.larger_magnitude(other.0), self.abs().max(other.abs())).le(limit))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

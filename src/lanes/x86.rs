@@ -6,7 +6,21 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Avx2, Avx512, f32x4, f32x8, f32x16, f64x2, f64x4, f64x8, mask32x16, mask64x8, u16x8, u16x16};
 
 use super::Isa;
-use super::register::Register;
+use super::register::{MAX_LANES, Register};
+
+/// `convert` on each `N` elements, of which the last are padded.
+#[inline(always)]
+fn by_chunks<const N: usize, A: Copy + Default, B: Copy>(from: &[A], to: &mut [B], convert: impl Fn([A; N]) -> [B; N]) {
+    let ((from, last_from), (to, last_to)) = (from.as_chunks(), to.as_chunks_mut());
+    for (&from, to) in from.iter().zip(to) {
+        *to = convert(from);
+    }
+    if !last_from.is_empty() {
+        let mut padded = [A::default(); N];
+        padded[..last_from.len()].copy_from_slice(last_from);
+        last_to.copy_from_slice(&convert(padded)[..last_from.len()]);
+    }
+}
 
 macro_rules! memory_operations {
     ($isa:ident $wide:ident $short:ident $widen:ident $narrow:ident) => {
@@ -24,10 +38,12 @@ macro_rules! memory_operations {
                     $widen(values.into()).simd_into(isa)
                 }
             );
-            for (values, wide) in values.chunks_exact($wide::<Self>::LEN).zip(wide.chunks_exact_mut($wide::<Self>::LEN))
-            {
-                widen(self, $short::from_slice(self, values)).store_slice(wide);
-            }
+            by_chunks::<{ $wide::<$isa>::LEN }, _, _>(
+                values,
+                wide,
+                #[inline(always)]
+                |values| widen(self, $short::load_array(self, values)).to_array(),
+            );
         }
 
         #[inline(always)]
@@ -38,10 +54,12 @@ macro_rules! memory_operations {
                     $narrow::<_MM_FROUND_TO_NEAREST_INT>(wide.into()).simd_into(isa)
                 }
             );
-            for (wide, values) in wide.chunks_exact($wide::<Self>::LEN).zip(values.chunks_exact_mut($wide::<Self>::LEN))
-            {
-                narrow(self, $wide::from_slice(self, wide)).store_slice(values);
-            }
+            by_chunks::<{ $wide::<$isa>::LEN }, _, _>(
+                wide,
+                values,
+                #[inline(always)]
+                |wide| narrow(self, $wide::load_array(self, wide)).to_array(),
+            );
         }
     };
 }
@@ -95,8 +113,49 @@ macro_rules! limits {
     };
 }
 
+/// Loads and stores under a mask. `$mask` has the lanes that are below `$end`, where the first is numbered `$first`.
+macro_rules! masked {
+    ($isa:ident $vector:ident $element:ident, |$first:ident, $end:ident| $mask:expr, $load:expr, $store:ident) => {
+        #[inline(always)]
+        fn load_partly(self, values: &[$element], first: usize) -> Option<Self> {
+            fearless_simd::kernel!(
+                #[inline(always)]
+                fn load(isa: $isa, others: $vector<$isa>, values: &[$element], $first: usize) -> $vector<$isa> {
+                    let $end = values.len().min(MAX_LANES);
+                    // SAFETY: the mask leaves out every lane past the slice's end.
+                    unsafe { $load(others.into(), $mask, values.as_ptr().wrapping_add($first)) }.simd_into(isa)
+                }
+            );
+            Some(load(self.simd, self, values, first))
+        }
+
+        #[inline(always)]
+        fn store_partly(self, values: &mut [$element], first: usize) -> Option<()> {
+            fearless_simd::kernel!(
+                #[inline(always)]
+                fn store(_isa: $isa, lanes: $vector<$isa>, values: &mut [$element], $first: usize) {
+                    let $end = values.len().min(MAX_LANES);
+                    // SAFETY: as above.
+                    unsafe { $store(values.as_mut_ptr().wrapping_add($first), $mask, lanes.into()) }
+                }
+            );
+            store(self.simd, self, values, first);
+            Some(())
+        }
+    };
+}
+
 impl Register<Avx2> for f32x8<Avx2> {
     limits!(Avx2 f32x8 _mm256_min_ps _mm256_max_ps);
+    masked!(
+        Avx2 f32x8 f32,
+        |first, end| _mm256_cmpgt_epi32(
+            _mm256_set1_epi32(end as i32),
+            _mm256_add_epi32(_mm256_set1_epi32(first as i32), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7))
+        ),
+        |others, mask, start| _mm256_blendv_ps(others, _mm256_maskload_ps(start, mask), _mm256_castsi256_ps(mask)),
+        _mm256_maskstore_ps
+    );
 
     #[inline(always)]
     fn lookup(self, table: &[f32]) -> Option<Self> {
@@ -149,6 +208,15 @@ impl Register<Avx2> for f32x8<Avx2> {
 
 impl Register<Avx2> for f64x4<Avx2> {
     limits!(Avx2 f64x4 _mm256_min_pd _mm256_max_pd);
+    masked!(
+        Avx2 f64x4 f64,
+        |first, end| _mm256_cmpgt_epi64(
+            _mm256_set1_epi64x(end as i64),
+            _mm256_add_epi64(_mm256_set1_epi64x(first as i64), _mm256_setr_epi64x(0, 1, 2, 3))
+        ),
+        |others, mask, start| _mm256_blendv_pd(others, _mm256_maskload_pd(start, mask), _mm256_castsi256_pd(mask)),
+        _mm256_maskstore_pd
+    );
 
     #[inline(always)]
     fn lookup(self, table: &[f64]) -> Option<Self> {
@@ -189,9 +257,16 @@ fn repeated<S: Simd, V: SimdFloat<S>>(mut register: V, table: &[V::Element], fir
 
 macro_rules! avx512 {
     ($vector:ident: $min:ident $max:ident $to_bits:ident $permute:ident $permute_two:ident $scale:ident
-        $significand:ident $exponent:ident $rsqrt:ident $classify:ident $mask:ident $half:ident) => {
+        $significand:ident $exponent:ident $rsqrt:ident $classify:ident $mask:ident $half:ident
+        $element:ident $load:ident $store:ident $range:ident) => {
         impl Register<Avx512> for $vector<Avx512> {
             limits!(Avx512 $vector $min $max);
+            masked!(Avx512 $vector $element, |first, end| (_bzhi_u64(!0, end as u32) >> first) as _, $load, $store);
+
+            #[inline(always)]
+            fn larger_magnitude(self, other: Self) -> Option<Self> {
+                Some(native!(Avx512 $vector(x = self, y = other) $range::<0b10_11>(x, y)))
+            }
 
             /// It is the one class that the instruction cannot name.
             #[inline(always)]
@@ -250,6 +325,8 @@ macro_rules! avx512 {
 }
 
 avx512!(f32x16: _mm512_min_ps _mm512_max_ps _mm512_castps_si512 _mm512_permutexvar_ps _mm512_permutex2var_ps
-    _mm512_scalef_ps _mm512_getmant_ps _mm512_getexp_ps _mm512_rsqrt14_ps _mm512_fpclass_ps_mask mask32x16 f32x8);
+    _mm512_scalef_ps _mm512_getmant_ps _mm512_getexp_ps _mm512_rsqrt14_ps _mm512_fpclass_ps_mask mask32x16 f32x8
+    f32 _mm512_mask_loadu_ps _mm512_mask_storeu_ps _mm512_range_ps);
 avx512!(f64x8: _mm512_min_pd _mm512_max_pd _mm512_castpd_si512 _mm512_permutexvar_pd _mm512_permutex2var_pd
-    _mm512_scalef_pd _mm512_getmant_pd _mm512_getexp_pd _mm512_rsqrt14_pd _mm512_fpclass_pd_mask mask64x8 f64x4);
+    _mm512_scalef_pd _mm512_getmant_pd _mm512_getexp_pd _mm512_rsqrt14_pd _mm512_fpclass_pd_mask mask64x8 f64x4
+    f64 _mm512_mask_loadu_pd _mm512_mask_storeu_pd _mm512_range_pd);

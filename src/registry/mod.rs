@@ -129,7 +129,7 @@ pub enum Form {
     Slice(Backend),
 }
 
-type Runner<How> = fn(How, &[&[u8]], &mut [&mut [u8]]);
+pub type Runner<How> = fn(How, &[&[u8]], &mut [&mut [u8]]);
 
 /// One function in one tier, in each of its types.
 #[derive(Clone, Copy)]
@@ -141,8 +141,11 @@ impl<How> Runners<How> {
     }
 
     pub fn run(&self, format: Format, how: How, arguments: &[&[u8]], results: &mut [&mut [u8]]) {
-        let (_, runner) = self.0.iter().find(|(own, _)| *own == format).expect("the function has this type");
-        runner(how, arguments, results);
+        self.in_format(format)(how, arguments, results);
+    }
+
+    pub fn in_format(&self, format: Format) -> Runner<How> {
+        self.0.iter().find(|(own, _)| *own == format).expect("the function has this type").1
     }
 }
 

@@ -4,7 +4,7 @@
 use super::Kind;
 use super::tables::{INVERSE_ROOT_PI, J0, J1, P0, P1, Q0, Q1, TWO_OVER_PI, Y0, Y1};
 use crate::kernels::{extended, extended_log, reduce_half_pi};
-use crate::lanes::{OneLane, power_of_two};
+use crate::lanes::{Lanes, OneLane, power_of_two};
 use crate::numeric::DoubleWord;
 
 /// For a positive finite `x`, which in `Y1` is not tiny.
@@ -47,6 +47,6 @@ fn by_hankel<L: OneLane>(kind: Kind, is_order_one: bool, x: L) -> DoubleWord<L> 
 
 /// `1 / sqrt(pi x)`.
 #[inline(always)]
-pub fn rsqrt_of_pi_times<L: OneLane>(x: L) -> DoubleWord<L> {
+pub fn rsqrt_of_pi_times<L: Lanes<Float = f64>>(x: L) -> DoubleWord<L> {
     DoubleWord::constant(x, INVERSE_ROOT_PI).div_unnormalised(DoubleWord::exact(x).sqrt())
 }

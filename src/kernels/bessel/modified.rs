@@ -1,41 +1,48 @@
-//! `i0` and `i1`: `e^|x|` times a piecewise polynomial. The power of two is applied last, so nothing overflows early.
+//! `i0` and `i1`, in `f64` for every type: `e^|x|` times a piecewise polynomial. The power of two is applied last, so
+//! nothing overflows early.
 //!
-//! Budget, in ULP: the polynomial 0.05, the exponential 0.2, the last rounding 0.5.
+//! Budget, in ULP: the polynomial 0.15, the exponential 0.2, the last rounding 0.5. Total 0.85.
 
+use core::cmp::Ordering;
+
+use super::pieces::Pieces;
 use super::tables::{I0, I1};
-use crate::kernels::exp_of_double_word;
-use crate::lanes::{OneLane, power_of_two};
-use crate::numeric::{DoubleWord, Unrounded, quarter_binade};
+use crate::kernels::Ln2Reduction;
+use crate::lanes::{Float, Lanes, in_f64, patch, power_of_two};
+use crate::numeric::DoubleWord;
 
 /// Past where both overflow.
 const OVERFLOW_LIMIT: f64 = 715.0;
-/// Below this they are 1 and `x / 2`, and a little more.
+/// Below this, `i1` rounds to `x / 2`.
 const TINY: f64 = power_of_two(-40);
 
+/// The pieces are the quarter binades of `a + 1`.
 #[inline(always)]
-fn times_exp<L: OneLane>(factor: DoubleWord<L>, a: L) -> Unrounded {
-    let (exp, reduced) = exp_of_double_word(DoubleWord::exact(a));
-    Unrounded::new(exp.mul_unnormalised(factor), reduced.n.value() as i32)
+fn by_pieces<W: Lanes<Float = f64>>(pieces: &'static Pieces, a: W, bits: u32) -> DoubleWord<W> {
+    let index = ((a + 1.0).to_bits() - a.splat(1.0).to_bits()) >> (f64::FRACTION_BITS - 2);
+    pieces.eval(index, a, bits).normalised()
 }
 
 #[inline(always)]
-pub fn i0<L: OneLane>(x: L) -> Unrounded {
-    let a = x.abs();
-    match a.value() {
-        ..TINY => Unrounded::exact(1.0),
-        ..OVERFLOW_LIMIT => times_exp(I0[quarter_binade(a + 2.0, 2.0)].eval(DoubleWord::exact(a)), a),
-        far => Unrounded::exact(far * f64::INFINITY),
-    }
+fn times_exp<W: Lanes<Float = f64>>(factor: DoubleWord<W>, a: W) -> W {
+    let reduced = Ln2Reduction::new(a, 0);
+    reduced.precise_exp(reduced.r_lo()).mul_rounded(factor).ldexp(reduced.n)
 }
 
 #[inline(always)]
-pub fn i1<L: OneLane>(x: L) -> Unrounded {
-    let a = x.abs();
-    let magnitude = match a.value() {
-        // Half of a subnormal number can be a tie, which the second word breaks upward.
-        ..TINY => Unrounded::new(DoubleWord { hi: a / (TINY * TINY), lo: a }, -81),
-        ..OVERFLOW_LIMIT => times_exp(I1[quarter_binade(a + 2.0, 2.0)].eval(DoubleWord::exact(a)) * a, a),
-        far => Unrounded::exact(far * f64::INFINITY),
-    };
-    magnitude.negated_if(x.is_sign_negative())
+pub fn i0<L: Lanes>(x: L) -> L {
+    let a = x.abs().min(OVERFLOW_LIMIT);
+    in_f64!(|a| times_exp(by_pieces(&I0, a, L::Float::WIDTH), a))
+}
+
+#[inline(always)]
+pub fn i1<L: Lanes>(x: L) -> L {
+    let a = x.abs().min(OVERFLOW_LIMIT);
+    let usual = in_f64!(|a| times_exp(by_pieces(&I1, a, L::Float::WIDTH) * a, a));
+    patch!(usual, a.lt(TINY), a * 0.5).mulsign(x)
+}
+
+/// `i1` meets a midpoint only as half of a tiny `x`, and is a little more than that.
+pub fn i1_tiebreak(_: &[f64], _: f64) -> Ordering {
+    Ordering::Greater
 }

@@ -12,6 +12,7 @@ mod hyperbolic;
 mod inverse;
 mod large_power;
 mod polar;
+mod usual;
 
 pub use arithmetic::*;
 pub use cexp::*;
@@ -21,6 +22,7 @@ pub use csqrt::*;
 pub use hyperbolic::*;
 pub use inverse::*;
 pub use polar::*;
+pub use usual::*;
 
 use crate::lanes::{Float, Lanes, power_of_two};
 use crate::numeric::Unrounded;
@@ -54,6 +56,6 @@ fn with_signs([re, im]: [Unrounded; 2], negate_re: bool, negate_im: bool) -> [Un
 }
 
 #[inline(always)]
-fn swapped([re, im]: [Unrounded; 2]) -> [Unrounded; 2] {
+fn swapped<T>([re, im]: [T; 2]) -> [T; 2] {
     [im, re]
 }

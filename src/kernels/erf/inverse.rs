@@ -1,67 +1,75 @@
-//! `erfinv`, `erfcinv` and `normcdfinv`, on one lane. An exact subtraction brings each argument to one of two forms, so
-//! a tail loses nothing:
+//! `erfinv`, `erfcinv` and `normcdfinv`. With `w = -ln(1 - y^2)`, `erfinv y = y G(w)` for a `G` that is smooth from the
+//! centre to the far tails, as Giles found ("Approximating the erfinv function", 2010). `G` is a piecewise polynomial.
+//! For `q = 1 - y`, `1 - y^2` is `q (2 - q)`, so a tail loses nothing.
 //!
-//! - `y = erf x` with `|y| <= 1/2`, where `x` is an odd polynomial in `y`;
-//! - `q = erfc x` below 1/2, where `x` is a piecewise polynomial in `-ln q`.
-//!
-//! Budget, in ULP: the polynomial 0.05, the last rounding 0.5.
+//! Budget, in ULP: the logarithm 0.06, the distance from a piece's centre 0.2, the polynomial 0.14, the last step 0.5.
+//! Total 0.9. Rare paths take the far tails, a tiny `y` and the ends of the domain.
 
-use super::tables::{ERFCINV, ERFINV, ROOT_TWO};
-use crate::kernels::extended_log;
-use crate::lanes::{OneLane, power_of_two};
-use crate::numeric::{DoubleWord, Unrounded, quarter_binade};
+use super::tables::{ERFINV, FAR_ERFINV, HALF_ROOT_PI, ROOT_TWO};
+use crate::kernels::log_in_two_parts;
+use crate::lanes::{Lanes, PerType, patch};
+use crate::numeric::{DoubleWord, TINY, mul_tiny, piece_of_binade};
 
-#[inline(always)]
-fn central_erfinv<L: OneLane>(y: L) -> DoubleWord<L> {
-    ERFINV.eval(DoubleWord::two_product(y, y)) * y
+/// The pieces are parts of the binades of `w` plus this.
+const SHIFT: f64 = 4.0;
+/// There are `2^this` pieces in a binade.
+const INDEX_BITS: PerType<u32> = PerType { f32: 1, f64: 2 };
+/// Where that sum leaves the first table.
+const FAR: f64 = 64.0;
+
+/// `G`, given `1 - y^2`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn factor<L: Lanes>(rest: DoubleWord<L>) -> DoubleWord<L> {
+    let log = log_in_two_parts(rest.hi, rest.lo / rest.hi);
+    let shifted = -log.rounded().min(0.0) + SHIFT;
+    let (index, centre) = piece_of_binade(shifted, INDEX_BITS.of::<L>());
+    let d = (-log.hi - (centre - SHIFT)) - log.lo;
+    let near = ERFINV.eval_double_word(index, d);
+    let [hi, lo] = L::patch(
+        [near.hi, near.lo],
+        shifted.ge(FAR),
+        #[inline(always)]
+        || {
+            let far = FAR_ERFINV.eval_double_word(index, d);
+            [far.hi, far.lo]
+        },
+    );
+    DoubleWord { hi, lo }
 }
 
-/// In `w = -ln q` the result is nearly `sqrt w`, and smooth.
+/// Infinity with the sign of `y` at an end of the domain, where `rest` is zero, and NaN beyond.
 #[inline(always)]
-fn tail_erfcinv<L: OneLane>(q: L) -> DoubleWord<L> {
-    let w = -extended_log(DoubleWord::exact(q));
-    ERFCINV[quarter_binade(w.hi, 0.625)].eval(w)
-}
-
-/// For `q` strictly between 0 and 2.
-#[inline(always)]
-fn finite_erfcinv<L: OneLane>(q: L) -> DoubleWord<L> {
-    let y = -q + 1.0;
-    if q.ge(0.5) && q.le(1.5) { central_erfinv(y) } else { tail_erfcinv(q.min(-q + 2.0)).mulsign(y) }
+fn beyond_domain<L: Lanes>(y: L, rest: L) -> L {
+    y.splat(f64::NAN).replace_if(rest.eq(0.0), y * f64::INFINITY)
 }
 
 #[inline(always)]
-pub fn erfinv<L: OneLane>(y: L) -> Unrounded {
-    const TINY: f64 = power_of_two(-200);
-    let a = y.abs();
-    let magnitude = match a.value() {
-        0.0..TINY => Unrounded::new(DoubleWord::constant(a, ERFINV.leading[0]) * (a / TINY), -200),
-        0.0..=0.5 => Unrounded::new(central_erfinv(a), 0),
-        0.5..1.0 => Unrounded::new(tail_erfcinv(-a + 1.0), 0),
-        1.0 => Unrounded::exact(f64::INFINITY),
-        _ => Unrounded::exact(f64::NAN),
-    };
-    magnitude.negated_if(y.is_sign_negative())
+pub fn erfinv<L: Lanes>(y: L) -> L {
+    let square = DoubleWord::two_product(y, y);
+    let rest = DoubleWord::fast_two_sum(y.splat(1.0), -square.hi);
+    let rest = DoubleWord::fast_two_sum(rest.hi, rest.lo - square.lo);
+    let (factor, a) = (factor(rest), y.abs());
+    patch!(y.mul_add(factor.hi, y * factor.lo), !(a.gt(TINY) & a.lt(1.0)), {
+        L::select(a.lt(1.0), mul_tiny(a, HALF_ROOT_PI.of::<L>()).mulsign(y), beyond_domain(y, -a + 1.0))
+    })
+}
+
+/// `G` times `scaled`, which is a multiple of `1 - q`.
+#[inline(always)]
+fn of_complement<L: Lanes>(q: L, scaled: DoubleWord<L>) -> L {
+    let tail = q.min(-q + 2.0);
+    let rest = DoubleWord::fast_two_fma(-tail, tail, tail + tail);
+    patch!(factor(rest).mul_rounded(scaled), !tail.gt(0.0), beyond_domain(scaled.hi, tail))
 }
 
 #[inline(always)]
-pub fn erfcinv<L: OneLane>(q: L) -> Unrounded {
-    match q.value() {
-        0.0 => Unrounded::exact(f64::INFINITY),
-        2.0 => Unrounded::exact(f64::NEG_INFINITY),
-        0.0..2.0 => Unrounded::new(finite_erfcinv(q), 0),
-        _ => Unrounded::exact(f64::NAN),
-    }
+pub fn erfcinv<L: Lanes>(q: L) -> L {
+    of_complement(q, DoubleWord::fast_two_sum(q.splat(1.0), -q))
 }
 
 /// `-sqrt(2) erfcinv(2p)`.
 #[inline(always)]
-pub fn normcdfinv<L: OneLane>(p: L) -> Unrounded {
-    match p.value() {
-        0.0 => Unrounded::exact(f64::NEG_INFINITY),
-        0.5 => Unrounded::exact(0.0),
-        1.0 => Unrounded::exact(f64::INFINITY),
-        0.0..1.0 => Unrounded::new(-finite_erfcinv(p + p) * ROOT_TWO, 0),
-        _ => Unrounded::exact(f64::NAN),
-    }
+pub fn normcdfinv<L: Lanes>(p: L) -> L {
+    let y = DoubleWord::fast_two_sum(p.splat(-1.0), p + p);
+    of_complement(p + p, y.mul_unnormalised(DoubleWord::constant(p, ROOT_TWO.of::<L>())))
 }

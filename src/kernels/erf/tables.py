@@ -1,23 +1,10 @@
 from collections.abc import Callable
 
-from mpmath import erf, erfc, erfinv, exp, factorial, findroot, hyp1f1, log, mpf, pi, sqrt
-from recipe import (
-    Fit,
-    binade_parts,
-    by_quarter_binade,
-    constant,
-    fit,
-    item,
-    per_type,
-    pieces,
-    series,
-    single,
-    vector_pieces,
-    words,
-)
+from mpmath import erf, erfc, exp, factorial, findroot, hyp1f1, log, mpf, pi, sqrt
+from recipe import Fit, binade_parts, fit, item, per_type, single, vector_pieces, words
 
 print("use crate::lanes::PerType;")
-print("use crate::numeric::{PiecewisePolynomial, Polynomial, DoubleWordPolynomial, paired};")
+print("use crate::numeric::{PiecewisePolynomial, Polynomial, paired};")
 
 
 def erfcx(x: mpf) -> mpf:
@@ -89,10 +76,24 @@ print("\n/// `erfc` and its slope, each in two words, at each multiple of 1/64.\
 print(f"pub const GRID: [[f64; 4]; {len(points)}] = [\n{rows}];")
 
 
-def erfcinv_of_exp(w: mpf) -> mpf:
-    return findroot(lambda x: log(erfc(x)) + w, sqrt(w))
+def erfinv_over_y(w: mpf) -> mpf:
+    y = sqrt(1 - exp(-w))
+    return findroot(lambda x: log(erfc(x)) + w + log(1 + y), sqrt(w) * 0.9) / y
 
 
-constant("ROOT_TWO", "`sqrt 2` as a sum.", sqrt(2))
-series("ERFINV", "`erfinv y = y P(y^2)`, to 1/2.", fit(lambda z: erfinv(sqrt(z)) / sqrt(z), 0, 0.25, 0, 16), 2)
-pieces("ERFCINV", "`erfcinv e^-w` on each quarter binade of `w`.", by_quarter_binade(erfcinv_of_exp, 0.625, 745, 14), 2)
+def erfinv_parts(first: int, parts: int, terms: int) -> list[Fit]:
+    """Four binades of `w + 4`, in the order of the exponent's last two bits and the fraction's first ones."""
+    edges = binade_parts(first, 15.9 * first, parts)
+    fits = [fit(erfinv_over_y, lo - 4, hi - 4, (lo + hi) / 2 - 4, terms) for lo, hi in edges]
+    return fits[3 * parts :] + fits[: 3 * parts]
+
+
+per_type("ROOT_TWO", "`sqrt 2` as a sum.", sqrt(2))
+per_type("HALF_ROOT_PI", "`sqrt(pi) / 2` as a sum.", sqrt(pi) / 2)
+vector_pieces(
+    "ERFINV",
+    "`erfinv(y) / y` in `w = -ln(1 - y^2)`, on each half binade of `w + 4` in f32 and quarter in f64, to 64.",
+    erfinv_parts(4, 2, 8),
+    erfinv_parts(4, 4, 14),
+)
+vector_pieces("FAR_ERFINV", "The same from there on.", erfinv_parts(64, 2, 8), erfinv_parts(64, 4, 14))

@@ -1,19 +1,51 @@
-//! `fmod`, `remainder` and `remquo`: long division of the significands, 64 bits a step, in 33 steps at most.
+//! `fmod`, `remainder` and `remquo`. On vectors, a fused multiply-add takes away the multiple exactly. A quotient with too
+//! many bits for that goes to a long division of the significands on one lane: 64 bits a step, in 33 steps at most.
 
-use crate::numeric::{Format, Unpacked};
+use crate::lanes::{Float, Lanes, OneLane, power_of_two};
+use crate::numeric::{Unpacked, Unrounded};
+
+/// Below this, the halves of a quotient are floats.
+#[inline(always)]
+fn quotient_limit<L: Lanes>() -> f64 {
+    power_of_two(L::Float::FRACTION_BITS as i32 - 1)
+}
+
+/// A quotient that was rounded up to an integer leaves a negative remainder.
+#[inline(always)]
+pub fn usual_fmod<L: Lanes>(x: L, y: L) -> L {
+    let (a, b) = (x.abs(), y.abs());
+    let quotient = (a / b).floor();
+    let rest = (-quotient).mul_add(b, a);
+    rest.replace_if(rest.lt(0.0), rest + b).mulsign(x).replace_if(!quotient.lt(quotient_limit::<L>()), f64::NAN)
+}
+
+/// A quotient that was rounded onto a half may have gone the wrong way from there, and is declined.
+#[inline(always)]
+pub fn usual_remquo<L: Lanes>(x: L, y: L) -> [L; 2] {
+    let (a, b) = (x.abs(), y.abs());
+    let quotient = (a / b).rint();
+    let rest = (-quotient).mul_add(b, a);
+    let is_right = quotient.lt(quotient_limit::<L>()) & (rest + rest).abs().le(b);
+    let last_bits = (quotient * 0.125).floor().mul_add(-8.0, quotient);
+    [rest.mulsign(x).replace_if(!is_right, f64::NAN), last_bits.mulsign(x).mulsign(y)]
+}
+
+#[inline(always)]
+pub fn usual_remainder<L: Lanes>(x: L, y: L) -> L {
+    usual_remquo(x, y)[0]
+}
 
 /// The remainder of `x / y` for a quotient that is truncated or rounded to nearest, and that quotient's sign and last
 /// three bits.
-fn divide<T: Format>(x: T, y: T, to_nearest: bool) -> (T, i32) {
-    let (wide_x, wide_y) = (T::as_double(x), T::as_double(y));
-    if !wide_x.is_finite() || wide_y.is_nan() || wide_y == 0.0 {
-        return (T::nearest_to(f64::NAN), 0);
+fn divide(x: f64, y: f64, to_nearest: bool) -> (f64, i32) {
+    if !x.is_finite() || y.is_nan() || y == 0.0 {
+        return (f64::NAN, 0);
     }
-    if 2.0 * wide_x.abs() < wide_y.abs() || wide_y.is_infinite() {
+    if 2.0 * x.abs() < y.abs() || y.is_infinite() {
         return (x, 0);
     }
     // In units of half of y's last bit, since x may lie in the binade below.
-    let (x, y) = (Unpacked::of(wide_x), Unpacked::of(wide_y));
+    let (x, y) = (Unpacked::of(x), Unpacked::of(y));
     let (divisor, exponent) = (2 * y.significand, y.exponent - 1);
     let (mut rest, mut shift) = (x.significand, x.exponent - exponent);
     while shift > 0 {
@@ -30,17 +62,18 @@ fn divide<T: Format>(x: T, y: T, to_nearest: bool) -> (T, i32) {
     )
 }
 
-#[inline]
-pub fn fmod<T: Format>(x: T, y: T) -> T {
-    divide(x, y, false).0
+#[inline(always)]
+pub fn fmod<L: OneLane>(x: L, y: L) -> Unrounded {
+    Unrounded::exact(divide(x.value(), y.value(), false).0)
 }
 
-#[inline]
-pub fn remainder<T: Format>(x: T, y: T) -> T {
-    divide(x, y, true).0
+#[inline(always)]
+pub fn remainder<L: OneLane>(x: L, y: L) -> Unrounded {
+    remquo(x, y)[0]
 }
 
-#[inline]
-pub fn remquo<T: Format>(x: T, y: T) -> (T, i32) {
-    divide(x, y, true)
+#[inline(always)]
+pub fn remquo<L: OneLane>(x: L, y: L) -> [Unrounded; 2] {
+    let (rest, last_bits) = divide(x.value(), y.value(), true);
+    [Unrounded::exact(rest), Unrounded::exact(last_bits.into())]
 }

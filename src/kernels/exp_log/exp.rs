@@ -114,16 +114,10 @@ pub fn ldexp_or_zero<L: Lanes>(value: L, n: L) -> L {
 #[inline(always)]
 pub fn exp<L: Lanes>(x: L) -> L {
     let reduced = Ln2Reduction::new(x, 0);
-    let [result] = L::patch(
-        [reduced.reconstruct(reduced.exp())],
-        x.abs().gt(EXP_NORMAL_LIMIT.of::<L>()),
-        #[inline(always)]
-        || {
-            let reduced = Ln2Reduction::new(x.clamp_magnitude(EXP_SATURATION_LIMIT.of::<L>()), 0);
-            [ldexp_or_zero(reduced.exp(), reduced.n)]
-        },
-    );
-    result
+    patch!(reduced.reconstruct(reduced.exp()), |x| > EXP_NORMAL_LIMIT.of::<L>(), {
+        let reduced = Ln2Reduction::new(x.clamp_magnitude(EXP_SATURATION_LIMIT.of::<L>()), 0);
+        ldexp_or_zero(reduced.exp(), reduced.n)
+    })
 }
 
 /// Budget: the polynomial 2.2 ULP, rounding 0.9.
@@ -138,7 +132,7 @@ pub fn fast_exp<L: Lanes>(x: L) -> L {
 #[inline(always)]
 pub(super) fn with_limits<L: Lanes>(value: L, x: L, range: PerType<[f64; 2]>) -> L {
     let [lowest, highest] = range.of::<L>();
-    patch!(value, x.abs().gt(highest.min(-lowest)), {
+    patch!(value, |x| > highest.min(-lowest), {
         value.replace_if(x.lt(lowest), 0.0).replace_if(x.gt(highest), f64::INFINITY)
     })
 }

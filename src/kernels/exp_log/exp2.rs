@@ -5,7 +5,7 @@
 
 use super::tables::{EXP2, FAST_EXP2};
 use super::{Base, EXP_SATURATION_LIMIT, ldexp_or_zero, nearest_exp_in_base, with_limits};
-use crate::lanes::{Float, Lanes, PerType};
+use crate::lanes::{Float, Lanes, PerType, patch};
 use crate::numeric::{nearest_integer, polynomial};
 
 /// `2^n (1 + r P(r))`.
@@ -19,17 +19,11 @@ fn exp2_in_normal_range<L: Lanes>(x: L, coefficients: &[f64]) -> L {
 /// Budget, in ULP: rounding `P` 0.3, its fit 0.1, the last step 0.5. Total 0.9, and 0.5 + 0.9 / 2 if subnormal.
 #[inline(always)]
 pub fn exp2<L: Lanes>(x: L) -> L {
-    let [result] = L::patch(
-        [exp2_in_normal_range(x, EXP2.of::<L>())],
-        x.abs().gt(f64::from(L::Float::BIAS - 2)),
-        #[inline(always)]
-        || {
-            let x = x.clamp_magnitude(EXP_SATURATION_LIMIT.of::<L>());
-            let r = x - x.rint();
-            [ldexp_or_zero(r.mul_add(polynomial(r, EXP2.of::<L>()), 1.0), x.rint())]
-        },
-    );
-    result
+    patch!(exp2_in_normal_range(x, EXP2.of::<L>()), |x| > f64::from(L::Float::BIAS - 2), {
+        let x = x.clamp_magnitude(EXP_SATURATION_LIMIT.of::<L>());
+        let r = x - x.rint();
+        ldexp_or_zero(r.mul_add(polynomial(r, EXP2.of::<L>()), 1.0), x.rint())
+    })
 }
 
 /// Budget, in ULP: the polynomial 2, rounding 0.9.

@@ -1,38 +1,36 @@
 //! `expm1`, `exp2m1` and `exp10m1`.
 //!
-//! `expm1` has the reduction of `exp`. With `x = n ln 2 + r`, `e^x - 1 = 2^n ((1 - 2^-n) + (e^r - 1))`.
+//! `expm1` has the reduction of `exp`. With `x = n ln 2 + r`, `e^x - 1 = (2^n - 1) + 2^n (e^r - 1)`.
 //!
-//! At `n = 0` the bracket is the polynomial for `e^r - 1` alone, so nothing cancels near zero. The budget is 0.91 ULP
-//! with the bracket's linear part in two words, and 2.5 in the fast tier, which uses one.
+//! At `n = 0` that is the polynomial for `e^r - 1` alone, so nothing cancels near zero. The budget is 0.91 ULP
+//! with the linear part in two words, and 2.5 in the fast tier, which uses one.
 //!
 //! The other two, and the `nearest` tier of all three, round the [exponential in two words](super::exp_precise).
 
-use super::{Base, EXP_NORMAL_LIMIT, EXP_SATURATION_LIMIT, Ln2Reduction, PreciseExp, expm1_tail, rounded_precise_exp};
+use super::{
+    Base, EXP_NORMAL_LIMIT, EXP_SATURATION_LIMIT, Ln2Reduction, PreciseExp, exp, expm1_tail, rounded_precise_exp,
+};
 use crate::lanes::{Lanes, PerType, in_f64, patch, power_of_two};
 use crate::numeric::{Bracket, DoubleWord, TINY, mul_tiny, narrowable};
 
 /// Below this the result rounds to -1.
 const SATURATION_LIMIT: f64 = -40.0;
-/// Just past the overflow threshold.
-const OVERFLOW_LIMIT: PerType<f64> = PerType { f32: 89.0, f64: 710.0 };
 
-/// The linear part of the bracket is kept in two words. It is doubled and the power halved, so that the power is
-/// finite.
+/// The linear part is kept in two words. Near overflow the 1 is negligible, and a rare path gives `e^x`.
 ///
 /// Budget, in ULP, at its worst just above `ln(2) / 2`: the quadratic term 0.41, the last sum 0.5. Total 0.91.
-/// Where `1 - 2^-n` loses its 1, the result is -1, which is within 0.71 ULP.
+/// Where `2^n - 1` loses its first term, the result is -1, which is within 0.71 ULP.
 #[inline(always)]
 pub fn expm1<L: Lanes>(x: L) -> L {
-    let reduced = Ln2Reduction::new(x.max(SATURATION_LIMIT).min(OVERFLOW_LIMIT.of::<L>()), -1);
-    let (r, r_lo) = (reduced.r, reduced.r_lo());
-    // 2^-n, from the bits of the power. Past 2^80 it is negligible, and clamping keeps the exponent from wrapping.
-    let inverse_power = x.splat(0.5).to_bits() + x.splat(1.0).to_bits() - reduced.power.min(power_of_two(80)).to_bits();
-    let offset = DoubleWord::fast_two_sum(x.splat(1.0), -L::from_bits(inverse_power));
-    let linear = DoubleWord::fast_two_sum(offset.hi, r);
+    let clamped = x.max(SATURATION_LIMIT);
+    let reduced = Ln2Reduction::new(clamped, 0);
+    let (r, r_lo, power) = (reduced.r, reduced.r_lo(), reduced.power);
+    let offset = DoubleWord::fast_two_sum(power, x.splat(-1.0));
+    let linear = DoubleWord::fast_two_fma(power, r, offset.hi);
     let (square, tail) = (r * r, expm1_tail(r));
-    let small = square.mul_add(tail, r).mul_add(r_lo, r_lo) + (linear.lo + offset.lo);
-    let bracket = linear.hi + square.mul_add(tail, small);
-    ((bracket + bracket) * reduced.power).copysign(x)
+    let rest = square.mul_add(tail, square.mul_add(tail, r).mul_add(r_lo, r_lo));
+    let result = linear.hi + rest.mul_add(power, linear.lo + offset.lo);
+    patch!(result.copysign(x), |clamped| > EXP_NORMAL_LIMIT.of::<L>(), exp(x))
 }
 
 /// Budget, in ULP, at the same place: rounding `r` 0.7, `e^r - 1` 1.3, the last step 0.5. Total 2.5.

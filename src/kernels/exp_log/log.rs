@@ -55,6 +55,14 @@ pub fn log_of_frexp<L: Lanes>(m: L, k: L) -> L {
     log_of_reduced(r, point)
 }
 
+/// `ln x + small` as an exact `hi` on a coarse grid, and a `lo` under 1/8 that is off by `0.2 u`.
+#[inline(always)]
+pub fn log_in_two_parts<L: Lanes>(x: L, small: L) -> DoubleWord<L> {
+    let (m, k) = x.frexp_any();
+    let (r, point) = reduce(m, k, [LN_HI, LN_LO]);
+    DoubleWord { hi: point.hi, lo: r + (r * r).mul_add(polynomial(r, LN_TAIL.of::<L>()), point.lo + small) }
+}
+
 #[inline(always)]
 pub fn log<L: Lanes>(x: L) -> L {
     let (m, k) = x.frexp_any();

@@ -7,7 +7,7 @@
 use core::f64::consts::FRAC_1_SQRT_2;
 
 use super::tables::{LN_2, LOG, LOG2_E, LOG10_2, LOG10_E};
-use crate::lanes::Lanes;
+use crate::lanes::{Float, Lanes};
 use crate::numeric::{DoubleWord, polynomial};
 
 /// `ln(2^k (1 + f))` to a relative `0.1 u`, for `1 + f` within a factor `sqrt 2` of 1. `lo` is up to 1% of `hi`.
@@ -27,13 +27,13 @@ pub fn precise_log<L: Lanes>(f: DoubleWord<L>, k: L) -> DoubleWord<L> {
     DoubleWord { hi, lo: k.mul_add(ln2_lo, (k.mul_add(ln2_hi, -hi) + t) + tail) }
 }
 
-/// `2^-k`, clamped at `2^-100`, below which what it scales is negligible.
+/// `2^-k`, or the least normal power of two.
 #[inline(always)]
 fn inverse_power<L: Lanes>(k: L) -> L {
-    (-k).max(-100.0).exp2_of_integer()
+    (-k).max(f64::from(1 - L::Float::BIAS)).exp2_of_integer()
 }
 
-/// `ln(1 + y) + binades ln 2`, to a relative `0.1 u`, for a finite `y` above -1. If `y` is past `2^100`, `y.lo` is
+/// `ln(1 + y) + binades ln 2`, to a relative `0.1 u`, for a finite `y` above -1. In the last binade, `y.lo` is
 /// small.
 ///
 /// With `1 + y = 2^k (1 + f)`, `f` is `y` itself at `k = 0`. Elsewhere it takes up the rounding error of `1 + y`.

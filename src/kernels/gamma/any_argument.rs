@@ -1,4 +1,4 @@
-//! `lgamma` and `tgamma` on one lane, for the arguments that the [vectorised kernels](super::positive) decline. Both
+//! `lgamma` and `tgamma` on one lane, for the arguments that the [vectorised kernels](super::usual) decline. Both
 //! come from `ln |Gamma(x)|` in two words, which is good to `2^-61` wherever `Gamma` is finite:
 //!
 //! - from 16 on, by Stirling's formula;

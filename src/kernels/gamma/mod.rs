@@ -2,9 +2,9 @@
 
 mod any_argument;
 mod digamma;
-mod positive;
 mod tables;
+mod usual;
 
 pub use any_argument::*;
 pub use digamma::*;
-pub use positive::*;
+pub use usual::*;

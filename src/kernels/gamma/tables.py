@@ -1,4 +1,4 @@
-from mpmath import cot, digamma, exp, factorial, findroot, gamma, log, loggamma, mpf, pi, sqrt
+from mpmath import cot, digamma, exp, factorial, findroot, gamma, log, loggamma, mpf, pi, sincpi, sqrt
 from recipe import (
     Fit,
     accuracy,
@@ -84,6 +84,19 @@ item(
     "const SHORT_STIRLING: Polynomial",
     f"PerType {{ f32: &{[single(c) for c in narrow]}, f64: &{[float(c) for c in wide]} }}",
 )
+
+
+def sinc_steps(step: float, count: int, terms: int) -> list[Fit]:
+    return [fit(sincpi, max(i - 0.5, 0) * step, (i + 0.5) * step, i * step, terms) for i in range(count)]
+
+
+steps = (9 / 128, 17 / 512)
+item(
+    "The distance between the centres of `SINC`.",
+    "const SINC_STEP: PerType<f64>",
+    f"PerType {{ f32: {steps[0]!r}, f64: {steps[1]!r} }}",
+)
+vector_pieces("SINC", "`sin(pi f) / (pi f)`, to 1/2.", sinc_steps(steps[0], 8, 6), sinc_steps(steps[1], 16, 10))
 
 
 def digamma_remainder(w: mpf) -> mpf:

@@ -18,16 +18,11 @@ pub fn cosh<L: Lanes>(x: L) -> L {
     let exp = TableExp::new(x.abs());
     let rising = exp.reconstruct(exp.entry * 0.5);
     let falling = x.splat(0.25) / rising;
-    let [result] = L::patch(
-        [rising + (falling + rising.mul_add(small_expm1(exp.r), falling * small_expm1(-exp.r)))],
-        x.abs().gt(EXP_NORMAL_LIMIT.of::<L>() - 2.0),
-        #[inline(always)]
-        || {
-            let exp = TableExp::new(x.abs().min(OVERFLOW_LIMIT.of::<L>()));
-            [exp.significand().ldexp(exp.n.floor() - 1.0)]
-        },
-    );
-    result
+    let usual = rising + (falling + rising.mul_add(small_expm1(exp.r), falling * small_expm1(-exp.r)));
+    patch!(usual, |x| > EXP_NORMAL_LIMIT.of::<L>() - 2.0, {
+        let exp = TableExp::new(x.abs().min(OVERFLOW_LIMIT.of::<L>()));
+        exp.significand().ldexp(exp.n.floor() - 1.0)
+    })
 }
 
 /// `2 (q + 1 / (16 q))` with `q = e^|x| / 4`, which is finite wherever the result is.

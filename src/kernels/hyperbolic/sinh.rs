@@ -66,7 +66,7 @@ pub(super) const PRECISE_LIMIT: f64 = 60.0;
 
 /// `e^a + sign e^-a` in two words, for `a >= 0`. One Newton step corrects the reciprocal.
 #[inline(always)]
-pub(super) fn sum_of_exponentials<L: Lanes>(a: L, sign: f64) -> DoubleWord<L> {
+pub fn sum_of_exponentials<L: Lanes>(a: L, sign: f64) -> DoubleWord<L> {
     let rising = PreciseExp::new(a, Base::E).value();
     let inverse = a.splat(1.0) / rising.rounded();
     let residual = (-inverse).mul_add(rising.lo, (-inverse).mul_add(rising.hi, 1.0));

@@ -1,14 +1,14 @@
-//! `hypot`, correctly rounded wherever the result is normal: a square root of `x^2 + y^2` in two words, and a test of
-//! whether its error could change the rounding.
+//! `hypot`: the root of a sum of squares that is rounded almost only once, for a budget of 0.9 ULP. The fast tier is the
+//! formula as written, at 2.3 ULP.
+//!
+//! The `nearest` tier takes the root of the sum in two words, and tests whether its error could change the rounding.
 //!
 //! A rare path scales the arguments whose squares overflow or underflow, and decides the hard roundings exactly. An
-//! infinite argument wins over a NaN. The fast tier is the formula as written, for a budget of 2.3 ULP.
-//!
-//! The `nearest` tier differs only where the result is subnormal.
+//! infinite argument wins over a NaN.
 
 use super::squares::SumOfSquares;
 use crate::lanes::{Float, Lanes, NativeLanes, PerType, patch, power_of_two};
-use crate::numeric::{DoubleWord, Polynomial, polynomial, sign_of_sum, sum_by_expansion};
+use crate::numeric::{Bracket, DoubleWord, Polynomial, polynomial, sign_of_sum, sum_by_expansion};
 
 /// `sqrt(square)` from the estimate of its inverse, by the series of `(1 - e)^(-1/2)`. On Intel's CPUs the instruction
 /// for a root takes four times as long.
@@ -22,10 +22,52 @@ fn sqrt_from_estimate<L: Lanes>(square: L, inverse: L) -> L {
     (rough * e).mul_add(polynomial(e, SERIES.of::<L>()), rough)
 }
 
-/// A root of the rounded sum, and one Newton step. The step is good to `2^-13` of itself, so where that leaves no
-/// doubt the result is correctly rounded, and the same with the estimate or without it.
+/// Two numbers which, if they are equal, are `square.sqrt()`. Where there is an estimate, every other vector does without
+/// the instruction, and takes a Newton step that is good to `2^-13` of itself.
+#[inline(always)]
+fn shared_sqrt<L: NativeLanes>(square: L) -> Bracket<L> {
+    let root = square.sqrt();
+    let Some(inverse) = square.rsqrt_estimate() else { return Bracket { first: root, second: root } };
+    let rough = sqrt_from_estimate(square, inverse);
+    let bracket = newton_step(rough, (-rough).mul_add(rough, square) * inverse);
+    Bracket { first: root.alternate_with(bracket.first), second: root.alternate_with(bracket.second) }
+}
+
+/// Clamped to the roots of sums that neither overflow nor lose anything that matters to underflow.
+#[inline(always)]
+fn moderate<L: Lanes>(root: L) -> L {
+    root.max(power_of_two(20 - L::Float::BIAS / 2)).min(power_of_two(L::Float::BIAS / 2))
+}
+
+#[inline(always)]
+fn newton_step<L: Lanes>(root: L, twice_correction: L) -> Bracket<L> {
+    let margin = power_of_two(-14);
+    Bracket {
+        first: twice_correction.mul_add(0.5 - margin, root),
+        second: twice_correction.mul_add(0.5 + margin, root),
+    }
+}
+
+/// Within a factor 2 of each other, `x^2 + y^2` is `2xy + (x - y)^2`, whose difference is exact. Either way the square that
+/// is rounded is at most a fifth of the sum.
+///
+/// Budget, in ULP: that square 0.05, the sum 0.35, the root 0.5. Total 0.9, so a result that is a float is exact.
 #[inline(always)]
 pub fn hypot<L: NativeLanes>(x: L, y: L) -> L {
+    let (large, small) = (x.abs().max(y.abs()), y.abs().min(x.abs()));
+    let lesser = small.min(large - small);
+    let sum = large.mul_add(large.max(small + small), lesser * lesser);
+    let Bracket { first, second } = shared_sqrt(sum);
+    patch!(first, !first.eq(moderate(second)), {
+        let root = sum.sqrt();
+        patch!(root, !root.eq(moderate(root)), scaled_hypot(x, y))
+    })
+}
+
+/// Correctly rounded wherever the result is normal. The Newton step is good to `2^-13` of itself, so where that leaves no
+/// doubt the result is the same with the estimate or without it.
+#[inline(always)]
+fn rounded_hypot<L: NativeLanes>(x: L, y: L) -> L {
     const ROOTS_ARE_SLOW: PerType<bool> = PerType { f32: false, f64: true };
     let (large, small) = (x.abs().max(y.abs()), y.abs().min(x.abs()));
     let square = DoubleWord::two_product(large, large);
@@ -38,16 +80,12 @@ pub fn hypot<L: NativeLanes>(x: L, y: L) -> L {
         Some(inverse) => (root, inverse),
         None => (root, x.splat(1.0) / root),
     };
-    let twice_correction = ((-root).mul_add(root, sum.hi) + (sum.lo + square.lo)) * inverse;
-    let margin = power_of_two(-14);
-    let (near, far) = (twice_correction.mul_add(0.5 - margin, root), twice_correction.mul_add(0.5 + margin, root));
-    let [result] = L::patch(
-        [near],
-        !(near.eq(far) & sum.hi.gt(L::Float::MIN_NORMAL * power_of_two(26))),
-        #[inline(always)]
-        || [scaled_hypot(x, y)],
-    );
-    result
+    let bracket = newton_step(root, ((-root).mul_add(root, sum.hi) + (sum.lo + square.lo)) * inverse);
+    patch!(
+        bracket.first,
+        !(bracket.is_certain() & sum.hi.gt(L::Float::MIN_NORMAL * power_of_two(26))),
+        scaled_hypot(x, y)
+    )
 }
 
 /// A normal result is correctly rounded, so it overflows exactly when it must. Where the root's second word is too near
@@ -77,7 +115,7 @@ fn scaled_hypot<L: Lanes>(x: L, y: L) -> L {
 /// an integer, and `r` is right if `r^2 - r < x^2 + y^2 <= r^2 + r`. There is no tie.
 #[inline(always)]
 pub fn nearest_hypot<L: NativeLanes>(x: L, y: L) -> L {
-    let result = hypot(x, y);
+    let result = rounded_hypot(x, y);
     patch!(result, result.gt(0.0) & result.le(L::Float::MIN_NORMAL), {
         let (x, y, r) = (in_smallest_units(x), in_smallest_units(y), in_smallest_units(result));
         let (x, y, square) =

@@ -13,7 +13,12 @@ fn compare_squares<T: Format>(components: &[T], factor: f64, value: f64) -> Orde
     components.iter().fold(-square(value), |sum, &component| sum + square(T::as_double(component) * factor)).sign()
 }
 
+/// With no tiny component, every square is a multiple of `2^-52` of the sum, which `f64` then holds.
 pub fn norm_tiebreak<T: Format>(components: &[T], value: f64) -> Ordering {
+    let magnitudes = || components.iter().map(|&component| T::as_double(component).abs());
+    if magnitudes().all(|magnitude| magnitude == 0.0 || magnitude * 8192.0 >= value) {
+        return magnitudes().map(|magnitude| magnitude * magnitude).sum::<f64>().total_cmp(&(value * value));
+    }
     compare_squares(components, 1.0, value)
 }
 

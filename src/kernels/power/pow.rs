@@ -12,8 +12,8 @@ use crate::kernels::{
     EXP_NORMAL_LIMIT, EXP_SATURATION_LIMIT, MIN_SIGNIFICAND, TableExp, exp_minus, exp_of_double_word,
     fast_exp_of_double_word, half_log, multi_word_log,
 };
-use crate::lanes::{Float, Lanes, OneLane, in_f64, power_of_two};
-use crate::numeric::{DoubleWord, MultiWord, Unrounded, break_f32_tie};
+use crate::lanes::{Float, Lanes, in_f64, power_of_two};
+use crate::numeric::{DoubleWord, MultiWord, break_f32_tie};
 
 /// `y ln(2^k m)`, normalised.
 #[inline(always)]
@@ -53,12 +53,22 @@ fn pow_of_magnitude<L: Lanes>(a: L, y: L) -> L {
     result.replace_if(zero | infinite, 0.0).replace_if((zero & inverse) | (infinite & !inverse), f64::INFINITY)
 }
 
+#[inline(always)]
+fn is_even<L: Lanes>(y: L) -> L::Mask {
+    (y * 0.5).rint().eq(y * 0.5)
+}
+
+/// Repeated squaring would lose half an ULP per unit of `n`.
+#[inline(always)]
+pub fn powi<L: Lanes>(x: L, n: L) -> L {
+    pow(x.abs(), n).mulsign(x.replace_if(is_even(n), 1.0))
+}
+
 /// Signs, NaN and the results that C23 F.10.4.5 fixes at 1.
 #[inline(always)]
 fn with_special_cases<L: Lanes>(x: L, y: L, magnitude: L) -> L {
     let integer = y.rint().eq(y);
-    let half = y * 0.5;
-    let odd = integer & !half.rint().eq(half);
+    let odd = integer & !is_even(y);
     let no_real_root = x.lt(0.0) & x.gt(f64::NEG_INFINITY) & !integer;
     magnitude
         .replace_if(odd, magnitude.mulsign(x))
@@ -106,10 +116,4 @@ fn is_exact_power<W: Lanes<Float = f64>>(a: W, y: W, midpoint: W) -> W::Mask {
         (power, is_exact) = (product.hi, is_exact & product.lo.eq(0.0));
     }
     are_powers_of_two | (is_exact & n.rint().eq(n) & n.le(15.0) & power.eq(midpoint))
-}
-
-/// `pow` in `f64`, which holds every `i32`. Repeated squaring would lose half an ULP per unit of `n`.
-#[inline(always)]
-pub fn powi<L: OneLane>(x: L, n: L) -> Unrounded {
-    Unrounded::exact(with_special_cases(x, n, pow_of_magnitude(x.abs(), n)).value())
 }

@@ -51,11 +51,11 @@ impl<L: Lanes> AtanReduction<L> {
     /// Budget, in ULP, at its worst for `q` near 1/2: the cubic term 0.26, `P` 0.09, the slope for `q.lo` 0.1, the last
     /// sum 0.5. Total 0.95.
     #[inline(always)]
-    fn accurate(self) -> L {
+    fn accurate(self) -> DoubleWord<L> {
         let q = DoubleWord::exact(self.numerator).div_unnormalised(self.denominator);
         let z = q.hi * q.hi;
         let tail = (q.hi * z).mul_add(polynomial(z, ATAN.of::<L>()), (-z).mul_add(q.lo, q.lo));
-        self.add_octants(DoubleWord { hi: q.hi, lo: tail }).rounded()
+        self.add_octants(DoubleWord { hi: q.hi, lo: tail })
     }
 
     /// The angle in two words.
@@ -108,7 +108,15 @@ fn reduce<L: Lanes>(y: L, x: L) -> AtanReduction<L> {
 
 #[inline(always)]
 pub fn atan2<L: Lanes>(y: L, x: L) -> L {
-    reduce(y, x).accurate().copysign(y)
+    reduce(y, x).accurate().rounded().copysign(y)
+}
+
+/// For `y >= 0`, away from the origin and from overflow. The second words turn the angle, which adds 0.1 ULP.
+#[inline(always)]
+pub fn atan2_of_double_words<L: Lanes>(y: DoubleWord<L>, x: DoubleWord<L>) -> L {
+    let (sides, steep) = sorted_magnitudes(y.hi, x.hi);
+    let angle = AtanReduction::new(sides, steep).subtracted_from(4.0, x.hi.is_sign_negative()).accurate();
+    angle.hi + (angle.lo + x.hi.mul_add(y.lo, -y.hi * x.lo) / x.hi.mul_add(x.hi, y.hi * y.hi))
 }
 
 /// `atan |x|` in two words. From `2^60` on the result is the same.

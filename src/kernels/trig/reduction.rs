@@ -11,16 +11,17 @@ use crate::lanes::{Float, Lanes, PerType, power_of_two};
 use crate::numeric::{DoubleWord, nearest_integer};
 
 /// How far three terms of `pi / 2` are enough.
-const CODY_WAITE_LIMIT: PerType<f64> = PerType { f32: power_of_two(16), f64: power_of_two(36) };
+pub const CODY_WAITE_LIMIT: PerType<f64> = PerType { f32: power_of_two(16), f64: power_of_two(36) };
 /// `2^this` exponents share a row of the `TWO_OVER_PI_TERM` tables.
 const GROUP_BITS: PerType<u32> = PerType { f32: 2, f64: 4 };
 
 /// `r` with `|r| <= pi / 4` and a word whose lowest two bits are `n`, where `a = n pi / 2 + r` and `a >= 0`.
 #[inline(always)]
 pub fn reduce_half_pi<L: Lanes>(a: L) -> (DoubleWord<L>, L::Bits) {
-    let [hi, lo, quadrant] = L::patch(
+    let [hi, lo, quadrant] = L::patch_beyond(
         cody_waite(a),
-        a.gt(CODY_WAITE_LIMIT.of::<L>()),
+        a,
+        CODY_WAITE_LIMIT.of::<L>(),
         #[inline(always)]
         || payne_hanek(a),
     );
@@ -44,15 +45,22 @@ pub fn subtract_rough_multiple<W: Lanes<Float = f64>>(x: W, n: W, unit: f64) -> 
     n.mul_add(-second * unit, n.mul_add(-first * unit, x))
 }
 
-/// Cody and Waite's method. Taking away the first term is exact, and the second's rounding error goes into `lo`.
+/// Cody and Waite's method: the two words of `r`, and the quadrant.
 #[inline(always)]
 pub fn cody_waite<L: Lanes>(a: L) -> [L; 3] {
-    let [first, second, third] = HALF_PI.of::<L>();
     let (n, quadrant) = nearest_integer(a, TWO_OVER_PI.of::<L>(), 0);
-    let partial = n.mul_add(-first, a);
-    let hi = partial - n * second;
-    let lo = n.mul_add(-third, n.mul_add(-second, partial - hi));
-    [hi, lo, L::from_bits(quadrant)]
+    let r = subtract_precise_multiple(a, n, 1.0);
+    [r.hi, r.lo, L::from_bits(quadrant)]
+}
+
+/// `a - n * unit * pi / 2` in two words, where taking away the first term is exact. The second's rounding error goes
+/// into `lo`.
+#[inline(always)]
+pub fn subtract_precise_multiple<L: Lanes>(a: L, n: L, unit: f64) -> DoubleWord<L> {
+    let [first, second, third] = HALF_PI.of::<L>();
+    let partial = n.mul_add(-first * unit, a);
+    let hi = partial - n * (second * unit);
+    DoubleWord { hi, lo: n.mul_add(-third * unit, n.mul_add(-second * unit, partial - hi)) }
 }
 
 /// Payne and Hanek's method, in floats so that it vectorises.

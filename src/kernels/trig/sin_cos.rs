@@ -1,14 +1,18 @@
-//! `sin`, `cos` and `sincos`: reduce `|x|` modulo `pi / 2` to `r` in two words, evaluate the polynomials for both `sin
-//! r` and `cos r`, and let the quadrant choose and sign them. The budget is 0.8 ULP.
+//! `sin`, `cos` and `sincos`. The first two reduce `|x|` modulo `pi` to `r` in two words, and take one polynomial for
+//! `sin r`, with a budget of 0.9 ULP. `sincos` reduces modulo `pi / 2`, evaluates the polynomials for both `sin r` and `cos
+//! r`, and lets the quadrant choose and sign them, at 0.8 ULP. It is the others' rare path, for huge arguments.
 //!
-//! The fast tier reduces to one word, with no path for huge arguments. Its `sin` and `cos` reduce modulo `pi`, so that
-//! one polynomial is enough, at 2.5 ULP. Its `sincos` keeps both polynomials, at 2.8 ULP.
+//! The fast tier reduces to one word, with no path for huge arguments. Its `sin` and `cos` have a budget of
+//! 2.5 ULP, and its `sincos` of 2.8.
 //!
 //! The `nearest` tier has the fast tier's method in `f64`, with a polynomial of 43 bits. What that leaves in doubt, and
 //! a huge argument, goes to the accurate kernel in `f64`, and a tie to Taylor's series in two words.
 
-use super::reduction::{ROUGH_LIMIT, reduce_half_pi, subtract_multiple, subtract_rough_multiple};
-use super::tables::{COS, FAST_SIN, LONG_COS, LONG_SIN, ROUGH_SIN, SIN, TWO_OVER_PI};
+use super::reduction::{
+    CODY_WAITE_LIMIT, ROUGH_LIMIT, cody_waite, reduce_half_pi, subtract_multiple, subtract_precise_multiple,
+    subtract_rough_multiple,
+};
+use super::tables::{COS, FAST_SIN, HALF_PI, LONG_COS, LONG_SIN, ROUGH_SIN, SIN, TWO_OVER_PI, WIDE_SIN};
 use crate::lanes::{Lanes, in_f64, patch};
 use crate::numeric::{DoubleWord, bit_as_sign, break_f32_tie, is_near_f32_midpoint, nearest_integer, polynomial};
 
@@ -59,20 +63,63 @@ pub fn sincos<L: Lanes>(x: L) -> [L; 2] {
     apply_quadrant(x, quadrant, sin_of_reduced(r), cos_of_reduced(r).rounded())
 }
 
+/// `sin(hi + lo)` up to `pi / 2`. `1 - hi^2 / 8` is kept in two words, and is within 9% of `sin(hi) / hi`.
+///
+/// Budget, in ULP: the rest of that factor 0.33, the slope for `lo` 0.07, the last step 0.5. Total 0.9.
 #[inline(always)]
-pub fn sin<L: Lanes>(x: L) -> L {
-    sincos(x)[0]
+fn sin_of_half_turn<L: Lanes>(DoubleWord { hi, lo }: DoubleWord<L>) -> L {
+    let (leading, z) = (DoubleWord::fast_two_fma(hi * -0.125, hi, hi.splat(1.0)), hi * hi);
+    let rest = z.mul_add(polynomial(z, WIDE_SIN.of::<L>()), leading.lo);
+    hi.mul_add(leading.hi, hi.mul_add(rest, lo * z.mul_add(-0.425, 1.0)))
 }
 
 #[inline(always)]
+pub fn sin<L: Lanes>(x: L) -> L {
+    let a = x.abs();
+    let (n, half_turns) = nearest_integer(a, TWO_OVER_PI.of::<L>() / 2.0, 0);
+    let sign = L::from_bits(bit_as_sign::<L>(half_turns, 0).to_bits() ^ x.to_bits());
+    let usual = sin_of_half_turn(subtract_precise_multiple(a, n, 2.0)).mulsign(sign);
+    patch!(usual, |a| > CODY_WAITE_LIMIT.of::<L>(), sincos(x)[0])
+}
+
+/// `cos a = (-1)^n sin(a - (n - 1/2) pi)`. Below 1, taking away the first term of `pi / 2` would round, so `a` gives its
+/// last bits to the second word.
+#[inline(always)]
 pub fn cos<L: Lanes>(x: L) -> L {
-    sincos(x)[1]
+    let a = x.abs();
+    let (n, half_turns) = nearest_integer(a.mul_add(TWO_OVER_PI.of::<L>() / 2.0, 0.5), 1.0, 0);
+    let (multiple, first) = (n - 0.5, 2.0 * HALF_PI.of::<L>()[0]);
+    let lost = a - multiple.mul_add(first, multiple.mul_add(-first, a));
+    let r = subtract_precise_multiple(a, multiple, 2.0);
+    let usual = sin_of_half_turn(DoubleWord { hi: r.hi, lo: r.lo + lost }).mulsign(bit_as_sign(half_turns, 0));
+    patch!(usual, |a| > CODY_WAITE_LIMIT.of::<L>(), sincos(x)[1])
+}
+
+/// The sine and cosine in two words, to a relative `0.16 u`, or NaN for a huge `x`.
+#[inline(always)]
+pub fn precise_sincos<L: Lanes>(x: L) -> [DoubleWord<L>; 2] {
+    let [hi, lo, quadrant] = cody_waite(x.abs().replace_if(x.abs().gt(CODY_WAITE_LIMIT.of::<L>()), f64::NAN));
+    let r = DoubleWord { hi, lo };
+    in_quadrant(x, quadrant.to_bits(), precise_sin_of_reduced(r).normalised(), cos_of_reduced(r).normalised())
+}
+
+/// [`apply_quadrant`] in two words.
+#[inline(always)]
+fn in_quadrant<L: Lanes>(x: L, quadrant: L::Bits, sin: DoubleWord<L>, cos: DoubleWord<L>) -> [DoubleWord<L>; 2] {
+    let (hi, lo) = (apply_quadrant(x, quadrant, sin.hi, cos.hi), apply_quadrant(x, quadrant, sin.lo, cos.lo));
+    [DoubleWord { hi: hi[0], lo: lo[0] }, DoubleWord { hi: hi[1], lo: lo[1] }]
 }
 
 /// `factor` times the sine and the cosine, each from two words that are good to a relative `0.16 u`, and rounded once.
 #[inline(always)]
 pub fn sincos_times<L: Lanes>(x: L, factor: DoubleWord<L>) -> [L; 2] {
     let (r, quadrant) = reduce_half_pi(x.abs());
+    scaled_sincos_of_reduced(x, r, quadrant, factor)
+}
+
+/// The same, where `|x| = quadrant * pi / 2 + r`.
+#[inline(always)]
+pub fn scaled_sincos_of_reduced<L: Lanes>(x: L, r: DoubleWord<L>, quadrant: L::Bits, factor: DoubleWord<L>) -> [L; 2] {
     let (sin, cos) = (precise_sin_of_reduced(r).normalised(), cos_of_reduced(r).normalised());
     apply_quadrant(x, quadrant, factor.mul_rounded(sin), factor.mul_rounded(cos))
 }
@@ -95,7 +142,6 @@ pub fn fast_sin<L: Lanes>(x: L) -> L {
     fast_sin_of_reduced(subtract_multiple(a, n, 2.0)).mulsign(sign)
 }
 
-/// `cos a = (-1)^n sin(a - (n - 1/2) pi)`.
 #[inline(always)]
 pub fn fast_cos<L: Lanes>(x: L) -> L {
     let a = x.abs();
@@ -119,9 +165,7 @@ pub fn fast_sincos<L: Lanes>(x: L) -> [L; 2] {
 #[inline(always)]
 pub fn long_sincos_of_reduced<W: Lanes<Float = f64>>(x: W, r: DoubleWord<W>, quadrant: W::Bits) -> [DoubleWord<W>; 2] {
     let square = r * r;
-    let (sin, cos) = (LONG_SIN.eval(square) * r, LONG_COS.eval(square));
-    let (hi, lo) = (apply_quadrant(x, quadrant, sin.hi, cos.hi), apply_quadrant(x, quadrant, sin.lo, cos.lo));
-    [DoubleWord { hi: hi[0], lo: lo[0] }, DoubleWord { hi: hi[1], lo: lo[1] }]
+    in_quadrant(x, quadrant, LONG_SIN.eval(square) * r, LONG_COS.eval(square))
 }
 
 #[inline(always)]

@@ -41,6 +41,22 @@ pub const COS: Polynomial = PerType {
     ],
 };
 
+/// `sin r = r (1 - r^2 / 8 + r^2 P(r^2))`, to pi/2.
+/// Relative error, in thousandths of `u`: 108 in f32, 3 in f64.
+pub const WIDE_SIN: Polynomial = PerType {
+    f32: &[-0.04166659340262413, 0.008333059959113598, -0.0001980909873964265, 2.6045918275485747e-06],
+    f64: &[
+        -0.04166666666666666,
+        0.008333333333333205,
+        -0.0001984126984121148,
+        2.7557319211354234e-06,
+        -2.5052106881703226e-08,
+        1.6058939739879436e-10,
+        -7.642983922422795e-13,
+        2.7210229522455798e-15,
+    ],
+};
+
 /// `sin r = r + r^3 P(r^2)`, to pi/2.
 /// Relative error, in thousandths of `u`: 107 in f32, 3 in f64.
 pub const FAST_SIN: Polynomial = PerType {
@@ -631,7 +647,19 @@ pub const TAN_DENOMINATOR: Polynomial = PerType {
     f64: &[-0.47058823529411764, 0.027450980392156862, -0.00040221216691804925, 1.3058836588248353e-06],
 };
 
-/// The same `P`, for an f32 result that is computed in f64.
+/// `Q + 1/2`.
+pub const TAN_DENOMINATOR_REST: Polynomial = PerType {
+    f32: &[0.0555555559694767, 0.01587301678955555],
+    f64: &[0.029411764705882353, 0.027450980392156862, -0.00040221216691804925, 1.3058836588248353e-06],
+};
+
+/// `P`, fitted to that. Relative error, in thousandths of `u`: 33 in f32, 4 in f64.
+pub const FITTED_TAN_NUMERATOR: Polynomial = PerType {
+    f32: &[-0.1111111268401146, 0.0010582577669993043],
+    f64: &[-0.13725490196078433, 0.003921568627451078, -2.8729440494404226e-05, 2.901963707691103e-08],
+};
+
+/// `TAN_NUMERATOR`, for an f32 result that is computed in f64.
 pub const ROUGH_TAN_NUMERATOR: &[f64] = &[-0.1282051282051282, 0.002797202797202797, -7.4000074000074e-06];
 
 /// Its `Q`.

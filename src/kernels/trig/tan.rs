@@ -1,23 +1,37 @@
-//! `tan`: reduce `|x|` modulo `pi / 2`, then take `sin r / cos r` in an even quadrant and `-cos r / sin r` in an odd
-//! one. Both are in two words, for a budget of 0.8 ULP.
+//! `tan`: reduce `|x|` modulo `pi / 2`, and write `tan r` as a quotient of two polynomials, from Lambert's continued
+//! fraction. An odd quadrant turns the quotient over. Both are in two words, for a budget of 0.95 ULP.
 //!
-//! The fast tier divides the two polynomials of Lambert's continued fraction instead, for a budget of 3.4 ULP. The
+//! The fast tier has them in one word, for a budget of 3.4 ULP. The
 //! `nearest` tier does that in `f64`, to 40 bits, and leaves what is in doubt to the accurate kernel in `f64`.
 
 use super::reduction::{ROUGH_LIMIT, cody_waite, reduce_half_pi, subtract_rough_multiple};
-use super::sin_cos::{cos_of_reduced, precise_sin_of_reduced};
-use super::tables::{ROUGH_TAN_DENOMINATOR, ROUGH_TAN_NUMERATOR, TAN_DENOMINATOR, TAN_NUMERATOR, TWO_OVER_PI};
+use super::tables::{
+    FITTED_TAN_NUMERATOR, ROUGH_TAN_DENOMINATOR, ROUGH_TAN_NUMERATOR, TAN_DENOMINATOR, TAN_DENOMINATOR_REST,
+    TAN_NUMERATOR, TWO_OVER_PI,
+};
 use crate::lanes::{Lanes, in_f64, patch};
 use crate::numeric::{DoubleWord, bit_as_sign, is_near_f32_midpoint, nearest_integer, polynomial};
 
-/// The quotient of the sine and the cosine, each in two words. Near a pole the divisor is the sine of a tiny `r`, which
-/// is as accurate as any other. Budget, in ULP: the sine 0.1, the cosine 0.16, `r` 0.04, the division 0.5. Total 0.8.
+/// The tangent of `quadrant * pi / 2 + hi + lo`. Near a pole the divisor is a tiny `r`, which is as accurate
+/// as any other.
+///
+/// Budget, in ULP: the numerator's cubic term 0.29, the rest of the denominator 0.1, `r` 0.06, the division 0.5. Total
+/// 0.95.
 #[inline(always)]
-pub(super) fn tan_of_reduced<L: Lanes>(r: DoubleWord<L>, quadrant: L::Bits) -> L {
-    let (sin, cos) = (precise_sin_of_reduced(r).normalised(), cos_of_reduced(r).normalised());
+pub(super) fn tan_of_reduced<L: Lanes>(DoubleWord { hi, lo }: DoubleWord<L>, quadrant: L::Bits) -> L {
+    let z = hi * hi;
+    // The slope of the quotient times the denominator, within 3%.
+    let small = lo * z.mul_add(0.68, 1.0);
+    let numerator =
+        DoubleWord::fast_two_sum(hi, (hi * z).mul_add(polynomial(z, FITTED_TAN_NUMERATOR.of::<L>()), small));
+    let leading = DoubleWord::fast_two_fma(hi * -0.5, hi, hi.splat(1.0));
+    let denominator = DoubleWord::fast_two_fma(z, polynomial(z, TAN_DENOMINATOR_REST.of::<L>()), leading.hi);
+    let denominator = DoubleWord { lo: denominator.lo + leading.lo, ..denominator };
     let odd = bit_as_sign::<L>(quadrant, 0);
     let swap = odd.is_sign_negative();
-    DoubleWord::select(swap, cos, sin).div_rounded(DoubleWord::select(swap, sin, cos)).mulsign(odd)
+    DoubleWord::select(swap, denominator, numerator)
+        .div_rounded(DoubleWord::select(swap, numerator, denominator))
+        .mulsign(odd)
 }
 
 #[inline(always)]
