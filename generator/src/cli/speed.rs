@@ -36,7 +36,10 @@ fn functions<'a>(selection: &Selection<'a>) -> Result<Vec<&'a Function>> {
         return Ok(selection.functions().filter(|function| bench::is_timed_by_default(function)).collect());
     }
     if let Some(function) = selection.functions.iter().find(|function| !bench::can_time(function)) {
-        bail!("`{}` cannot be timed: bench takes ulpwise's cexp, and its functions of real numbers", function.name);
+        bail!(
+            "`{}` cannot be timed: bench takes ulpwise's functions of real numbers, powi, remquo, cexp, and the complex circular functions",
+            function.name
+        );
     }
     Ok(selection.functions.iter().copied().unique_by(|function| function.name).collect())
 }

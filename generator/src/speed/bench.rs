@@ -3,26 +3,29 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use indicatif::{ProgressBar, ProgressIterator};
+use indicatif::ProgressBar;
 use itertools::Itertools;
 use ulpwise::registry::{Column, SOURCE_HASH, Style};
 
 use super::contender::{self, Contender};
+use super::groups::{ACTIVATIONS, BRANCHING, COMPLEX_CIRCULAR, GAMMAS, has_slow_peers};
 use super::others::Others;
-use super::record::{Case, IN_CACHE, IN_MEMORY, Inputs, Mode, Run, TENSOR};
-use super::score::ACTIVATIONS;
+use super::record::{Case, IN_CACHE, IN_MEMORY, Inputs, Mode, Run, SHORT, TENSOR};
 use super::trial::Trial;
 use crate::catalog::{Function, FunctionName, Identity, Key, TEXTBOOK_FUNCTION};
 use crate::number::Type;
 use crate::records::FORMAT;
 use crate::support::machine;
 
-pub const LENGTHS: [usize; 4] = [7, 100, IN_CACHE, IN_MEMORY];
+pub const LENGTHS: [usize; 5] = [7, SHORT, 100, IN_CACHE, IN_MEMORY];
 /// Beside those with several kernels, these are timed by default.
 const ALSO_TIMED: [&str; 6] = ["digamma", "lgamma", "logaddexp", "logit", "tgamma", TEXTBOOK_FUNCTION];
-/// The cases of one function take turns for this long, and for at least [`LEAST_ROUNDS`].
-const ROUNDS_LAST: Duration = Duration::from_millis(600);
-const LEAST_ROUNDS: usize = 5;
+/// The cases of one function take turns for this long.
+const ROUNDS_LAST: Duration = Duration::from_millis(150);
+/// Those that fit in the cache do so this many times, with all the other functions between. A shared machine is slow for
+/// seconds at a time.
+const PASSES: usize = 5;
+const LONG_ROUNDS: usize = 5;
 
 pub struct Bench<'a> {
     /// Each is one that [`can_time`] allows.
@@ -36,7 +39,8 @@ pub struct Bench<'a> {
 pub fn is_timed_by_default(function: &Function) -> bool {
     // The tiers that promise the same share a kernel.
     let has_several_kernels = !function.kernels.iter().map(|kernel| kernel.promise.bound(32)).all_equal();
-    can_time(function) && (has_several_kernels || ALSO_TIMED.contains(&&*function.name))
+    can_time(function)
+        && (has_several_kernels || ALSO_TIMED.contains(&&*function.name) || has_slow_peers(&function.name))
 }
 
 pub fn can_time(function: &Function) -> bool {
@@ -44,27 +48,35 @@ pub fn can_time(function: &Function) -> bool {
     let is_real = signature.style == Style::Plain
         && function.types().all(Type::is_float)
         && signature.arguments.iter().chain(signature.results).all(|&column| column == Column::Own);
-    !function.kernels.is_empty() && (is_real || function.name == TEXTBOOK_FUNCTION)
+    !function.kernels.is_empty()
+        && (is_real
+            || function.name == TEXTBOOK_FUNCTION
+            || BRANCHING.contains(&&*function.name)
+            || COMPLEX_CIRCULAR.contains(&&*function.name))
 }
 
 impl Bench<'_> {
     pub fn run(&self) -> Result<Run> {
-        let (mut targets, mut cases): (Vec<Identity>, _) = (Vec::new(), Vec::new());
-        for function in self.functions.iter().progress_with(ProgressBar::new(self.functions.len() as u64)) {
-            let plan = plan(function.name, self.lengths);
-            // A slice that fills the caches would push the others out between their turns.
-            for is_long in [false, true] {
-                let mut trials = Vec::new();
-                for case in plan.iter().filter(|case| is_long == (case.length > TENSOR)) {
-                    let contenders = self.contenders(function, case);
-                    if !contenders.is_empty() {
-                        targets.extend(contenders.iter().map(|contender| contender.target.clone()));
-                        trials.push(Trial::new(function, case.clone(), contenders)?);
-                    }
-                }
-                take_turns(&mut trials);
-                cases.extend(trials.into_iter().map(Trial::finish));
-            }
+        let mut targets: Vec<Identity> = Vec::new();
+        let mut trials_of = |function: &Function, is_long: bool| {
+            let plan = plan(function.name, self.lengths).into_iter().filter(|case| is_long == (case.length > TENSOR));
+            let timed = plan.map(|case| (self.contenders(function, &case), case)).filter(|it| !it.0.is_empty());
+            let trials = timed.map(|(contenders, case)| {
+                targets.extend(contenders.iter().map(|contender| contender.target.clone()));
+                Trial::new(function, case, contenders)
+            });
+            trials.collect::<Result<Vec<_>>>()
+        };
+        let mut short: Vec<_> = self.functions.iter().map(|function| trials_of(function, false)).try_collect()?;
+        let (mut cases, progress) = (Vec::new(), ProgressBar::new(((PASSES + 1) * short.len()) as u64));
+        for _ in 0..PASSES {
+            progress.wrap_iter(short.iter_mut()).for_each(|trials| take_turns(trials));
+        }
+        // A slice that fills the caches would push the others out between their turns.
+        for (function, short) in progress.wrap_iter(self.functions.iter().zip(short)) {
+            let mut long = trials_of(function, true)?;
+            (0..LONG_ROUNDS).for_each(|_| long.iter_mut().for_each(Trial::run_round));
+            cases.extend(short.into_iter().chain(long).map(Trial::finish));
         }
         ensure!(!cases.is_empty(), "nothing that can be timed has those types, tiers and targets");
         let targets = targets.into_iter().sorted().dedup().collect();
@@ -90,7 +102,16 @@ impl Bench<'_> {
 /// The widest vectors get every length and kind of input. The other modes and the 16-bit types get one case each.
 fn plan(function: FunctionName, lengths: &[usize]) -> Vec<Case> {
     let widest = Mode::widest();
-    let case = |ty, mode, inputs, length| Case { function, ty, mode, inputs, length, copy: 0.0, timings: vec![] };
+    let case = |ty, mode, inputs, length| Case {
+        function,
+        ty,
+        mode,
+        inputs,
+        length,
+        copy: 0.0,
+        plain_loop: None,
+        timings: vec![],
+    };
     let narrower = (widest == Mode::Avx512).then_some(Mode::Avx2);
     let mut cases = Vec::from([Type::F16, Type::Bf16].map(|ty| case(ty, widest, Inputs::Ordinary, IN_CACHE)));
     for ty in [Type::F32, Type::F64] {
@@ -98,6 +119,12 @@ fn plan(function: FunctionName, lengths: &[usize]) -> Vec<Case> {
         cases.extend([Inputs::Wide, Inputs::Mixed].map(|inputs| case(ty, widest, inputs, IN_CACHE)));
         let modes = narrower.into_iter().chain([Mode::Throughput, Mode::Latency]);
         cases.extend(modes.map(|mode| case(ty, mode, Inputs::Ordinary, IN_CACHE)));
+    }
+    if has_slow_peers(&function) {
+        cases.retain(|case| case.ty.width() > 16 && case.inputs == Inputs::Ordinary && case.length <= IN_CACHE);
+    }
+    if GAMMAS.contains(&&*function) {
+        cases.extend([Type::F32, Type::F64].map(|ty| case(ty, widest, Inputs::Negative, IN_CACHE)));
     }
     cases.retain(|case| lengths.contains(&case.length));
     if ACTIVATIONS.contains(&&*function) && lengths.contains(&IN_CACHE) && !lengths.contains(&TENSOR) {
@@ -107,9 +134,8 @@ fn plan(function: FunctionName, lengths: &[usize]) -> Vec<Case> {
 }
 
 fn take_turns(trials: &mut [Trial]) {
-    let (start, mut rounds) = (Instant::now(), 0);
-    while !trials.is_empty() && (rounds < LEAST_ROUNDS || start.elapsed() < ROUNDS_LAST) {
+    let start = Instant::now();
+    while !trials.is_empty() && start.elapsed() < ROUNDS_LAST {
         trials.iter_mut().for_each(Trial::run_round);
-        rounds += 1;
     }
 }

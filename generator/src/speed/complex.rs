@@ -1,4 +1,4 @@
-//! `cexp` on slices of complex numbers, so that parting and joining them is paid for.
+//! Functions on slices of complex numbers, so that parting and joining them is paid for.
 
 use std::mem::transmute;
 
@@ -17,8 +17,22 @@ fn on_numbers<T: Pod>(call: impl Fn(&[Complex<T>], &mut [Complex<T>]) + 'static)
     })
 }
 
-pub fn ours<T: Real + Pod>() -> Call {
+pub fn cexp<T: Real + Pod>() -> Call {
     on_numbers(accurate::slice::cexp::<T>)
+}
+
+/// The circular functions take long to compile, so a build without slice kernels leaves them out.
+pub fn ours<T: Float>(name: &str) -> Call {
+    macro_rules! by_name {
+        ($($name:ident)*) => {
+            match name {
+                $(#[cfg(feature = "all-commands")] stringify!($name) => on_numbers(accurate::slice::$name::<T>),)*
+                "cexp" => cexp::<T>(),
+                _ => panic!("this build cannot time `{name}`"),
+            }
+        };
+    }
+    by_name!(cacos cacosh casin casinh catan catanh ccos ccosh csin csinh ctan ctanh)
 }
 
 /// `e^x (cos y + i sin y)`, in blocks that stay in the cache.
@@ -37,7 +51,7 @@ pub fn textbook<T: Float>() -> Call {
 }
 
 /// # Safety
-/// `address` is C's `cexp` in the type `T`.
+/// `address` is a C function of one complex number in the type `T`.
 pub unsafe fn in_c<T: Float>(Address(address): Address) -> Call {
     // SAFETY: that is its prototype, and `Complex` is passed as C's complex numbers are.
     let call = unsafe { transmute::<*const _, extern "C" fn(Complex<T>) -> Complex<T>>(address) };

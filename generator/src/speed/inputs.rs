@@ -43,10 +43,12 @@ pub fn draw(function: &Function, ty: Type, inputs: Inputs, count: usize) -> Resu
     for _ in 0..count {
         rows.push(shape.row((0..shape.len()).map(|argument| {
             let share = random.up_to((1 << 53) - 1) as f64 / (1_u64 << 53) as f64;
-            ty.round(match ordinary_spread(&function.name, argument) {
+            let value = match ordinary_spread(&function.name, argument) {
                 Uniform(lo, hi) => lo + share * (hi - lo),
                 Logarithmic(lo, hi) => lo * libm::pow(hi / lo, share),
-            })
+            };
+            let value = if inputs == Inputs::Negative { -value } else { value };
+            if shape[argument].is_float() { ty.round(value) } else { u64::from(value.round() as i32 as u32) }
         })));
     }
     if inputs == Inputs::Mixed {

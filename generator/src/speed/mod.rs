@@ -5,6 +5,7 @@ mod buffer;
 mod complex;
 mod contender;
 pub mod cpu_names;
+mod groups;
 mod inputs;
 mod others;
 pub mod record;

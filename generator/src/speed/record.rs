@@ -16,6 +16,8 @@ use crate::support::names::{named_enum, starts_with_words};
 
 /// The length at which speeds are quoted. Arguments and results stay in the cache.
 pub const IN_CACHE: usize = 4096;
+/// A length at which the cost of a call counts, and which fills no whole number of vectors.
+pub const SHORT: usize = 40;
 /// A length that still stays in the cache, and at which a framework's cost for each call no longer counts.
 pub const TENSOR: usize = 65_536;
 /// A length that no cache holds.
@@ -29,8 +31,9 @@ named_enum! {
 }
 
 named_enum! {
-    /// `Wide` is every binade of the domain. `Mixed` is `Ordinary` with 1% of special or huge values.
-    pub enum Inputs ("inputs") { Ordinary = "ordinary", Wide = "wide", Mixed = "mixed" }
+    /// `Wide` is every binade of the domain. `Mixed` is `Ordinary` with 1% of special or huge values. `Negative` is
+    /// `Ordinary` with the other sign.
+    pub enum Inputs ("inputs") { Ordinary = "ordinary", Wide = "wide", Mixed = "mixed", Negative = "negative" }
 }
 
 /// The timings of one CPU.
@@ -59,6 +62,9 @@ pub struct Case {
     pub length: usize,
     /// The nanoseconds per element of a plain copy.
     pub copy: f64,
+    /// Where no cache holds the arrays, those of a loop that reads every argument and writes every result.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plain_loop: Option<f64>,
     pub timings: Vec<Timing>,
 }
 

@@ -3,14 +3,13 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::record::{Case, IN_CACHE, IN_MEMORY, Inputs, Mode, Run, TENSOR, Timing};
+use super::groups::{ACTIVATIONS, BRANCHING, COMPLEX_CIRCULAR, GAMMAS, INVERSE_ERFS, has_slow_peers};
+use super::record::{Case, IN_CACHE, IN_MEMORY, Inputs, Mode, Run, SHORT, TENSOR, Timing};
 use crate::catalog::{FunctionName, TEXTBOOK_FUNCTION, Tier};
 use crate::number::Type;
 
 const FAST: Tier = Tier::named("fast");
 const NEAREST: Tier = Tier::named("nearest");
-pub(super) const ACTIVATIONS: [&str; 3] = ["gelu", "silu", "softplus"];
-const GAMMAS: [&str; 2] = ["lgamma", "tgamma"];
 const C_LIBRARY: [&str; 1] = ["glibc"];
 
 /// Which goal a [`Headline`] is for.
@@ -34,6 +33,13 @@ pub enum Goal {
     NearestOverCoreMath,
     Activations,
     FastActivations,
+    AccurateOverSvmlAndSleef,
+    AccurateOverMkl,
+    Uncommon,
+    InverseErf,
+    Branching,
+    ComplexCircular,
+    ShortSlice,
 }
 
 /// One goal in one type.
@@ -79,7 +85,7 @@ pub fn headlines(run: &Run) -> Vec<Headline> {
         let ratios = ratios.collect_vec();
         let Some(&(worst, worst_ratio)) = ratios.iter().min_by(|a, b| a.1.total_cmp(&b.1)) else { continue };
         let mean = (ratios.iter().map(|(_, ratio)| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
-        let (label, wanted_mean, wanted_each) = goal.terms();
+        let (label, wanted_mean, wanted_each) = goal.terms(ty);
         headlines.push(Headline {
             goal,
             label,
@@ -98,7 +104,7 @@ pub fn headlines(run: &Run) -> Vec<Headline> {
 }
 
 impl Goal {
-    const ALL: [Self; 17] = {
+    const ALL: [Self; 24] = {
         use Goal::*;
         [
             Accurate,
@@ -118,6 +124,13 @@ impl Goal {
             NearestOverCoreMath,
             Activations,
             FastActivations,
+            AccurateOverSvmlAndSleef,
+            AccurateOverMkl,
+            Uncommon,
+            InverseErf,
+            Branching,
+            ComplexCircular,
+            ShortSlice,
         ]
     };
 
@@ -129,17 +142,17 @@ impl Goal {
     }
 
     /// What is compared, the least mean, and the least ratio of any one function.
-    fn terms(self) -> (&'static str, Option<f64>, f64) {
+    fn terms(self, ty: Type) -> (&'static str, Option<f64>, f64) {
         match self {
-            Self::Accurate => ("accurate, against MKL HA, SVML HA and SLEEF u10", Some(1.15), 0.8),
-            Self::Fast => ("fast, against MKL LA, SVML LA, SLEEF u35 and libmvec", Some(1.15), 0.8),
+            Self::Accurate => ("accurate, against MKL HA, SVML HA and SLEEF u10", Some(1.15), 1.0),
+            Self::Fast => ("fast, against MKL LA, SVML LA, SLEEF u35 and libmvec", Some(1.15), 1.0),
             Self::AccurateOnAvx2 => ("accurate on AVX2, against its peers on AVX2", Some(1.0), 0.7),
             Self::FastOnAvx2 => ("fast on AVX2, against its peers on AVX2", Some(1.0), 0.7),
-            Self::Scalar => ("accurate in single calls, against glibc", Some(1.0), 0.5),
+            Self::Scalar => ("accurate in single calls, against glibc", Some(1.0), 0.8),
             Self::Short => ("accurate in 16 bits, against our f32", Some(1.0), 0.7),
             Self::FastOverAccurate => ("fast, against accurate", None, 1.0),
             Self::Mixed => ("accurate on mixed inputs, against ordinary ones", None, 1.0 / 3.0),
-            Self::Long => ("10 million elements, against the slower of the cached case and a copy", None, 1.0 / 1.5),
+            Self::Long => ("10 million elements, against the slower of the cached case and a plain loop", None, 0.8),
             Self::Gamma => ("lgamma and tgamma, against MKL HA and SLEEF", None, 1.0),
             Self::CexpOverGlibc => ("cexp, against glibc", None, 8.0),
             Self::CexpOverSvml => ("cexp, against MKL HA and SVML HA", None, 1.0),
@@ -148,6 +161,17 @@ impl Goal {
             Self::NearestOverCoreMath => ("nearest, against the scalar CORE-MATH", Some(4.0), 2.0),
             Self::Activations => ("accurate gelu, silu and softplus, against PyTorch", None, 1.0),
             Self::FastActivations => ("fast gelu, silu and softplus, against PyTorch", None, 1.5),
+            Self::AccurateOverSvmlAndSleef => {
+                ("accurate, against SVML HA and SLEEF u10", Some(if ty == Type::F32 { 1.5 } else { 1.45 }), 1.0)
+            }
+            Self::AccurateOverMkl => ("accurate on an Intel CPU, against MKL HA", Some(1.3), 1.0),
+            Self::Uncommon => ("accurate's functions with no fast tier, against the same three", None, 1.0),
+            Self::InverseErf => ("erfinv, erfcinv and normcdfinv, against SVML HA", None, 1.0),
+            Self::Branching => {
+                ("Bessel, powi, remainders and negative gamma, against a vector peer or 4 times glibc", None, 1.0)
+            }
+            Self::ComplexCircular => ("complex circular and hyperbolic functions, against glibc", None, 4.0),
+            Self::ShortSlice => ("40 elements, against 4,096", None, 1.0 / 3.0),
         }
     }
 
@@ -170,6 +194,11 @@ impl Goal {
             Self::Nearest | Self::NearestOverCoreMath => true,
             Self::Activations | Self::FastActivations => ACTIVATIONS.contains(&&*function),
             Self::Gamma => GAMMAS.contains(&&*function),
+            Self::InverseErf => INVERSE_ERFS.contains(&&*function),
+            Self::Branching => BRANCHING.contains(&&*function) || GAMMAS.contains(&&*function),
+            Self::ComplexCircular => COMPLEX_CIRCULAR.contains(&&*function),
+            Self::Uncommon => fast.is_none() && !has_slow_peers(&function),
+            Self::AccurateOverMkl => fast.is_some() && run.cpu.contains("Intel"),
             Self::CexpOverSvml => function == TEXTBOOK_FUNCTION && ty == Type::F32,
             Self::CexpOverGlibc | Self::ShortCexp => function == TEXTBOOK_FUNCTION,
             Self::AccurateOnAvx2 | Self::FastOnAvx2 => fast.is_some() && widest == Mode::Avx512,
@@ -180,7 +209,7 @@ impl Goal {
             return None;
         }
         match self {
-            Self::Accurate => against_rival(widest, Tier::ACCURATE),
+            Self::Accurate | Self::Uncommon => against_rival(widest, Tier::ACCURATE),
             Self::Fast => against_rival(widest, FAST),
             Self::AccurateOnAvx2 => against_rival(Mode::Avx2, Tier::ACCURATE),
             Self::FastOnAvx2 => against_rival(Mode::Avx2, FAST),
@@ -190,16 +219,27 @@ impl Goal {
             Self::Mixed => Some(accurate / find(ty, widest, Inputs::Mixed, IN_CACHE)?.ours(Tier::ACCURATE)?.ns),
             Self::Long => {
                 let long = find(ty, widest, Inputs::Ordinary, IN_MEMORY)?;
-                let ratio = |tier| Some(case.ours(tier)?.ns.max(long.copy) / long.ours(tier)?.ns);
+                let ratio =
+                    |tier| Some(case.ours(tier)?.ns.max(long.plain_loop.unwrap_or(long.copy)) / long.ours(tier)?.ns);
                 Some(ratio(Tier::ACCURATE)?.min(ratio(FAST)?))
             }
             Self::Gamma => Some(case.fastest(&["mkl-ha", "sleef"])?.ns / accurate),
-            Self::CexpOverGlibc => Some(case.fastest(&C_LIBRARY)?.ns / accurate),
+            Self::CexpOverGlibc | Self::ComplexCircular => Some(case.fastest(&C_LIBRARY)?.ns / accurate),
             Self::CexpOverSvml => Some(case.fastest(&["mkl-ha", "svml-ha"])?.ns / accurate),
             Self::Nearest => against_rival(widest, NEAREST),
             Self::NearestOverCoreMath => Some(case.fastest(&["core-math"])?.ns / case.ours(NEAREST)?.ns),
             Self::Activations => against_torch(Tier::ACCURATE),
             Self::FastActivations => against_torch(FAST),
+            Self::AccurateOverSvmlAndSleef => Some(case.fastest(&["svml-ha", "sleef-u10"])?.ns / accurate),
+            Self::AccurateOverMkl => Some(case.fastest(&["mkl-ha"])?.ns / accurate),
+            Self::InverseErf => Some(case.fastest(&["svml-ha"])?.ns / accurate),
+            Self::Branching => {
+                let is_gamma = GAMMAS.contains(&&*function);
+                let case = if is_gamma { find(ty, widest, Inputs::Negative, IN_CACHE)? } else { case };
+                let peer = rival(case, Tier::ACCURATE).map(|it| it.ns);
+                Some(peer.or_else(|| Some(case.fastest(&C_LIBRARY)?.ns / 4.0))? / case.ours(Tier::ACCURATE)?.ns)
+            }
+            Self::ShortSlice => Some(accurate / find(ty, widest, Inputs::Ordinary, SHORT)?.ours(Tier::ACCURATE)?.ns),
         }
     }
 }

@@ -24,10 +24,11 @@ pub struct Trial {
     /// With no timings yet.
     case: Case,
     pub contenders: Vec<Contender>,
-    copy: Call,
+    /// The copy and, for a long slice, the plain loop.
+    baselines: Vec<Call>,
     arguments: Vec<Buffer>,
     results: Vec<Buffer>,
-    /// Nanoseconds per element in each round: of each contender, and then of the copy.
+    /// Nanoseconds per element in each round: of each contender, and then of each baseline.
     rounds: Vec<Vec<f64>>,
 }
 
@@ -35,18 +36,20 @@ impl Trial {
     /// Fails if a contender's results are wrong.
     pub fn new(function: &Function, case: Case, contenders: Vec<Contender>) -> Result<Self> {
         let (ty, parts) = (case.ty, 1 + usize::from(function.is_complex()));
-        let size = ty.width() as usize / 8;
         let rows = inputs::draw(function, ty, case.inputs, case.length.min(DISTINCT))?;
-        let column = |first: usize| {
-            let values = rows.iter().flat_map(|row| &row[first..first + parts]);
+        let column = |ty: Type, first: usize| {
+            let (size, values) = (ty.format().bytes(), rows.iter().flat_map(|row| &row[first..first + parts]));
             let pattern = values.flat_map(|bits| bits.to_le_bytes().into_iter().take(size)).collect_vec();
             Buffer::repeating(&pattern, case.length * parts * size)
         };
+        let (arguments, results) = (function.argument_shape(ty), function.result_shape(ty));
+        let plain_loop = (case.length > TENSOR).then(contender::plain_loop);
+        let baselines = [contender::copy(ty, case.mode)].into_iter().chain(plain_loop).collect_vec();
         let mut trial = Self {
-            arguments: (0..function.argument_shape(ty).len()).step_by(parts).map(column).collect(),
-            results: (0..function.result_shape(ty).len()).step_by(parts).map(|_| column(0)).collect(),
-            copy: contender::copy(ty, case.mode),
-            rounds: vec![Vec::new(); contenders.len() + 1],
+            arguments: (0..arguments.len()).step_by(parts).map(|first| column(arguments[first], first)).collect(),
+            results: results.iter().step_by(parts).map(|&ty| column(ty, 0)).collect(),
+            rounds: vec![Vec::new(); contenders.len() + baselines.len()],
+            baselines,
             contenders,
             case,
         };
@@ -57,38 +60,46 @@ impl Trial {
     /// `accurate` must give its own bits everywhere. The others are held to them on ordinary inputs.
     fn check(&mut self, function: &Function, rows: &[Row], parts: usize) -> Result<()> {
         let Case { ty, mode, inputs, .. } = self.case;
-        let expected = inputs::accurate_results(function, ty, rows)?;
+        let (expected, shape) = (inputs::accurate_results(function, ty, rows)?, function.result_shape(ty));
         let stored = if matches!(mode, Mode::Throughput | Mode::Latency) { 1 } else { expected[0].len() };
         for (index, Contender { target, tier, call }) in self.contenders.iter().enumerate() {
             let is_reference = index == 0 && *tier == Tier::ACCURATE;
-            if !is_reference && inputs != Inputs::Ordinary {
+            if !is_reference && !matches!(inputs, Inputs::Ordinary | Inputs::Negative) {
                 continue;
             }
-            let size = rows.len() * parts * ty.width() as usize / 8;
-            let mut results = self.results.iter_mut().map(|column| &mut column.bytes_mut()[..size]).collect_vec();
+            let size = |column: &Buffer| column.bytes().len() / self.case.length * rows.len();
+            let results = self.results.iter_mut().map(|column| (size(column), column.bytes_mut()));
+            let mut results = results.map(|(size, bytes)| &mut bytes[..size]).collect_vec();
             results.iter_mut().for_each(|column| column.fill(0xff));
-            call(&self.arguments.iter().map(|column| &column.bytes()[..size]).collect_vec(), &mut results);
+            call(&self.arguments.iter().map(|column| &column.bytes()[..size(column)]).collect_vec(), &mut results);
             for (row, part) in (0..rows.len()).cartesian_product(0..stored) {
+                let ty = shape[part];
+                // C fixes only the last three bits of a quotient.
+                if !ty.is_float() && !is_reference {
+                    continue;
+                }
                 let found = self.results[part / parts].get(ty, row * parts + part % parts);
                 let distance = distance(ty, found, expected[row][part]);
-                // A framework's activation may lose every digit of a tiny result.
-                let gap = (ty.value(found) - ty.value(expected[row][part])).abs();
-                let is_near_beside_one = gap <= libm::scalbn(TOLERANCE as f64, -(ty.fraction_bits() as i32));
+                // Another library may lose every digit of a tiny result.
+                let is_near_beside_one = || {
+                    let gap = (ty.value(found) - ty.value(expected[row][part])).abs();
+                    gap <= libm::scalbn(TOLERANCE as f64, -(ty.fraction_bits() as i32))
+                };
                 ensure!(
-                    distance <= if is_reference { 0 } else { TOLERANCE } || (is_near_beside_one && !tier.is_ours()),
+                    distance <= if is_reference { 0 } else { TOLERANCE } || (!tier.is_ours() && is_near_beside_one()),
                     "{} {ty} {tier} on {} gives {} at {}, where {} is expected, so it cannot be timed",
                     function.name,
                     target.name,
-                    ty.value(found),
+                    ty.decimal(found),
                     rows[row],
-                    ty.value(expected[row][part]),
+                    ty.decimal(expected[row][part]),
                 );
             }
         }
         Ok(())
     }
 
-    /// Each contender in turn, and the copy.
+    /// Each contender in turn, and the baselines.
     pub fn run_round(&mut self) {
         let arguments = self.arguments.iter().map(Buffer::bytes).collect_vec();
         let mut results = self.results.iter_mut().map(Buffer::bytes_mut).collect_vec();
@@ -98,7 +109,7 @@ impl Trial {
         while length <= TENSOR && Instant::now() < woken {
             (self.contenders[0].call)(&arguments, &mut results);
         }
-        let calls = self.contenders.iter().map(|contender| &contender.call).chain([&self.copy]);
+        let calls = self.contenders.iter().map(|contender| &contender.call).chain(&self.baselines);
         for (call, rounds) in calls.zip(&mut self.rounds) {
             if length <= TENSOR {
                 call(&arguments, &mut results);
@@ -111,13 +122,15 @@ impl Trial {
 
     pub fn finish(mut self) -> Case {
         self.rounds.iter_mut().for_each(|rounds| rounds.sort_by(f64::total_cmp));
+        let baseline = |place: usize| Some(to_places(self.rounds.get(self.contenders.len() + place)?[0], 4));
+        let (copy, plain_loop) = (baseline(0).expect("each case has a copy"), baseline(1));
         let timings = self.contenders.into_iter().zip(&self.rounds).map(|(contender, rounds)| Timing {
             target: contender.target.name,
             tier: contender.tier,
             ns: to_places(rounds[0], 4),
             spread: to_places(rounds[rounds.len() / 2] / rounds[0] - 1.0, 3),
         });
-        Case { timings: timings.collect(), copy: to_places(self.rounds[self.rounds.len() - 1][0], 4), ..self.case }
+        Case { timings: timings.collect(), copy, plain_loop, ..self.case }
     }
 }
 

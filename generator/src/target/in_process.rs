@@ -1,7 +1,7 @@
 //! The functions that are called directly: our kernels, and C functions that are loaded into this process.
 
 use anyhow::Result;
-use ulpwise::registry::{self, Address, Callee, Form, Runners, Signature};
+use ulpwise::registry::{self, Address, Callee, Form, Runner, Signature};
 
 use super::shared_object::file_holding;
 use super::{Columns, Evaluate, float_mode};
@@ -9,20 +9,23 @@ use crate::catalog::{Backend, Implementation};
 use crate::number::Type;
 
 pub struct Kernel {
-    runners: Runners<Form>,
-    ty: Type,
+    runner: Runner<Form>,
     form: Form,
 }
 
 impl Kernel {
     /// `None` if the implementation is not one of ours, or this CPU lacks the back end.
     pub fn new(implementation: &Implementation, backend: Backend) -> Option<Self> {
-        Some(Self { runners: implementation.kernel()?.runners, ty: implementation.ty, form: backend.form()? })
+        Some(Self {
+            runner: implementation.kernel()?.runners.in_format(implementation.ty.format()),
+            form: backend.form()?,
+        })
     }
 
     /// From columns of arguments to columns of results.
+    #[inline]
     pub fn call(&self, arguments: &[&[u8]], results: &mut [&mut [u8]]) {
-        self.runners.run(self.ty.format(), self.form, arguments, results);
+        (self.runner)(self.form, arguments, results);
     }
 }
 

@@ -42,6 +42,7 @@ fn a_goal_is_held_against_the_fastest_peer_of_its_class() {
         (Goal::Fast, 1.5, "exp", true),
         (Goal::Short, 0.8, "exp", false),
         (Goal::FastOverAccurate, 1.26, "log", false),
+        (Goal::AccurateOverSvmlAndSleef, 2.0, "log", false),
     ];
     assert_eq!(found.collect_vec(), expected);
 }
@@ -71,6 +72,41 @@ fn nearest_and_the_activations_have_peers_of_their_own() {
         (Goal::FastActivations, 1.25, false),
     ];
     assert_eq!(found.iter().map(|it| (it.goal, it.worst_ratio, it.is_met)).collect_vec(), expected);
+}
+
+#[test]
+fn each_length_and_family_has_a_baseline_of_its_own() {
+    let with = |mut case: Value, changes: Value| {
+        case.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+        case
+    };
+    let exp =
+        |ns| case("exp", "f32", &[("avx2", "accurate", ns), ("avx2", "fast", ns), ("mkl-ha-1", "platform", 1.25)]);
+    let beside = |function, peer, ns| case(function, "f32", &[("avx2", "accurate", 1.0), (peer, "platform", ns)]);
+    let cases = [
+        exp(1.0),
+        with(exp(4.0), json!({ "length": 40 })),
+        with(exp(2.0), json!({ "length": 10_000_000, "plain_loop": 1.8 })),
+        beside("erfinv", "svml-ha-1", 1.5),
+        beside("remquo", "glibc-2", 6.0),
+        beside("csin", "glibc-2", 3.0),
+        beside("lgamma", "sleef-u10-3", 5.0),
+        with(beside("lgamma", "sleef-u10-3", 0.5), json!({ "inputs": "negative" })),
+    ];
+    let folder = Folder::new();
+    let ratios = |cpu: &str, goal| {
+        folder.write("run.json", run(&cases).replace("A CPU", cpu));
+        let found = headlines(&record::read(&folder.path("run.json")).unwrap());
+        let found = found.into_iter().find(|it| it.goal == goal)?;
+        Some((found.ratios.iter().map(|it| it.1).collect_vec(), found.is_met))
+    };
+    assert_eq!(ratios("AMD", Goal::ShortSlice), Some((vec![0.25], false)));
+    assert_eq!(ratios("AMD", Goal::Long), Some((vec![0.9], true)));
+    assert_eq!(ratios("AMD", Goal::InverseErf), Some((vec![1.5], true)));
+    assert_eq!(ratios("AMD", Goal::Branching), Some((vec![1.5, 0.5], false)));
+    assert_eq!(ratios("AMD", Goal::ComplexCircular), Some((vec![3.0], false)));
+    assert_eq!(ratios("AMD", Goal::AccurateOverMkl), None);
+    assert_eq!(ratios("Intel", Goal::AccurateOverMkl), Some((vec![1.25], false)));
 }
 
 #[test]
@@ -119,7 +155,7 @@ fn a_run_replaces_its_own_cases_and_keeps_the_others() {
 /// A contender whose results are wrong stops the run, so this calls each of them rightly too.
 #[test]
 fn every_kind_of_case_is_timed() {
-    let found = Folder::new().json("bench --function atanh,sincos,pow,cexp --length 4096");
+    let found = Folder::new().json("bench --function atanh,sincos,pow,cexp,csin,powi,remquo,tgamma --length 4096");
     let cases = found["cases"].as_array().unwrap();
     let of_pow = cases.iter().filter(|case| case["function"] == "pow");
     assert_eq!(of_pow.map(|case| (&case["type"], &case["mode"], &case["inputs"])).unique().count(), {
@@ -128,6 +164,9 @@ fn every_kind_of_case_is_timed() {
     let timings = cases.iter().flat_map(|case| case["timings"].as_array().unwrap());
     assert!(timings.clone().all(|timing| timing["ns"].as_f64().unwrap() > 0.0));
     assert!(timings.clone().any(|timing| timing["target"] == "textbook"));
+    assert!(cases.iter().any(|case| case["function"] == "tgamma" && case["inputs"] == "negative"));
+    let long = Folder::new().json("bench --function hypot --type f32 --length 100000");
+    assert!(long["cases"][0]["plain_loop"].as_f64().unwrap() > 0.0);
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::speed::record::{Case, Run};
 use crate::speed::score::{self, Goal};
 use crate::support::names::starts_with_words;
 
-/// On the CPU where our lead is the smallest.
+/// On the CPU where our lead is the smallest, of those that have timed the present source if there are any.
 pub struct SpeedSummary {
     pub image: Image,
     pub cpu: String,
@@ -63,6 +63,7 @@ impl SpeedSummary {
     /// Writes its picture too. `None` if nothing has been timed beside another library.
     pub fn new(contents: &Contents, pages: &Pages) -> Result<Option<Self>> {
         let leads = contents.runs.iter().filter_map(|run| Some((run, Lead::all(contents, run).into_iter().next()?)));
+        let leads = leads.max_set_by_key(|(run, _)| run.is_current()).into_iter();
         let Some((run, lead)) = leads.min_by(|a, b| a.1.by_type[0].mean.total_cmp(&b.1.by_type[0].mean)) else {
             return Ok(None);
         };
