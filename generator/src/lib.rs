@@ -24,6 +24,8 @@ pub mod inputs;
 
 pub mod emit;
 
+pub mod prove;
+
 pub mod target;
 
 pub mod records;

@@ -24,6 +24,7 @@ mod numbers;
 mod oracles;
 mod planted;
 mod projects;
+mod proofs;
 mod protocol;
 mod records;
 mod released;

@@ -95,8 +95,21 @@ impl Formula {
     pub fn value(&self, ty: Type, arguments: &[f64]) -> Option<Exact> {
         // Enough for the fourth power of the least subnormal number to count beside 1.
         let doublings = if ty == Type::F64 { 5 } else { 3 };
-        let enclosures = (0..=doublings).map(|doubling| self.rewritten.at(arguments, FIRST_PRECISION << doubling));
+        let enclosures = (0..=doublings).map(|doubling| {
+            let precision = FIRST_PRECISION << doubling;
+            self.rewritten.at(&|index| Enclosure::Exactly(Float::with_val(precision, arguments[index])), precision)
+        });
         enclosures.take_while(|it| !matches!(it, Enclosure::Indeterminate)).find_map(|it| decided(ty, &it))
+    }
+
+    /// The ends of an interval that holds its values while each argument is between two ends. That takes in the ends
+    /// themselves wherever it is continuous.
+    pub fn enclose(&self, arguments: &[[Float; 2]], precision: u32) -> Option<[Float; 2]> {
+        let argument = |index: usize| match arguments[index].clone() {
+            [lo, hi] if lo == hi => Enclosure::Exactly(lo),
+            [lo, hi] => Enclosure::between(lo, hi),
+        };
+        self.written.at(&argument, precision).ends().map(|(lo, hi)| [lo.clone(), hi.clone()])
     }
 }
 
@@ -156,10 +169,10 @@ impl Node {
         parts.iter().flat_map(Self::nodes).chain([self]).collect()
     }
 
-    fn at(&self, arguments: &[f64], precision: u32) -> Enclosure {
-        let of = |node: &Self| node.at(arguments, precision);
+    fn at(&self, argument: &dyn Fn(usize) -> Enclosure, precision: u32) -> Enclosure {
+        let of = |node: &Self| node.at(argument, precision);
         match self {
-            Self::Argument(index) => Enclosure::Exactly(Float::with_val(precision, arguments[*index])),
+            Self::Argument(index) => argument(*index),
             Self::Number(text) => {
                 let decimal = Float::parse(text).expect("the parser has read it");
                 Enclosure::of_rounded(Float::with_val_round(precision, decimal, Round::Zero))

@@ -1,0 +1,225 @@
+//! Closed intervals of real numbers, and the polynomials and lines that are evaluated on them. Every operation rounds outward.
+
+use std::ops::{Add, Mul, Neg, Sub};
+
+use anyhow::{Result, ensure};
+use itertools::{EitherOrBoth, Itertools};
+use rug::Float;
+use rug::float::Round::{Down, Up};
+
+pub const PRECISION: u32 = 256;
+
+pub fn real(value: f64) -> Float {
+    Float::with_val(PRECISION, value)
+}
+
+/// The result of an operation, which must need no rounding.
+pub fn exactly<T>(operation: T) -> Result<Float>
+where
+    Float: rug::ops::AssignRound<T, Round = rug::float::Round, Ordering = std::cmp::Ordering>,
+{
+    let (value, direction) = Float::with_val_round(PRECISION, operation, Down);
+    ensure!(direction.is_eq(), "a constant has more than {PRECISION} bits");
+    Ok(value)
+}
+
+/// The exponent of the last bit that is set. That of zero is above every other.
+pub fn last_bit(value: &Float) -> i32 {
+    let Some(exponent) = value.get_exp() else { return i32::MAX / 4 };
+    // SAFETY: it only reads a valid number.
+    exponent - unsafe { gmp_mpfr_sys::mpfr::min_prec(value.as_raw()) } as i32
+}
+
+/// `floor(log2 |value|)`, for a value that is not zero.
+pub fn binade(value: &Float) -> i32 {
+    value.get_exp().map_or(i32::MIN / 4, |exponent| exponent - 1)
+}
+
+/// Exact, and as both Gappa and Sollya read it.
+pub fn literal(value: &Float) -> String {
+    if value.is_zero() {
+        return "0".to_owned();
+    }
+    let (is_negative, digits, exponent) = value.to_sign_string_exp(16, None);
+    let sign = if is_negative { "-" } else { "" };
+    format!("{sign}0x0.{}p{}", digits.trim_end_matches('0'), 4 * exponent.expect("it is finite"))
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Span {
+    pub lo: Float,
+    pub hi: Float,
+}
+
+impl Span {
+    pub fn at(value: Float) -> Self {
+        Self { lo: value.clone(), hi: value }
+    }
+
+    pub fn of(value: f64) -> Self {
+        Self::at(real(value))
+    }
+
+    pub fn between(a: Float, b: Float) -> Self {
+        if a <= b { Self { lo: a, hi: b } } else { Self { lo: b, hi: a } }
+    }
+
+    pub fn hull(mut self, other: &Self) -> Self {
+        self.lo.min_mut(&other.lo);
+        self.hi.max_mut(&other.hi);
+        self
+    }
+
+    pub fn meet(&self, other: &Self) -> Option<Self> {
+        let (lo, hi) = (self.lo.clone().max(&other.lo), self.hi.clone().min(&other.hi));
+        (lo <= hi).then_some(Self { lo, hi })
+    }
+
+    pub fn is_point(&self) -> bool {
+        self.lo == self.hi
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.lo.is_zero() && self.hi.is_zero()
+    }
+
+    pub fn middle(&self) -> Float {
+        (self.lo.clone() + &self.hi) >> 1
+    }
+
+    pub fn width(&self) -> Float {
+        self.hi.clone() - &self.lo
+    }
+
+    /// The magnitudes of its members.
+    pub fn abs(&self) -> Self {
+        let ends = Self::between(self.lo.clone().abs(), self.hi.clone().abs());
+        if self.lo < 0 && self.hi > 0 { Self { lo: real(0.0), ..ends } } else { ends }
+    }
+
+    /// Its largest magnitude.
+    pub fn most(&self) -> Self {
+        Self::at(self.abs().hi)
+    }
+
+    pub fn least(&self) -> Self {
+        Self::at(self.abs().lo)
+    }
+
+    pub fn ldexp(&self, exponent: i32) -> Self {
+        Self { lo: self.lo.clone() << exponent, hi: self.hi.clone() << exponent }
+    }
+
+    pub fn over(&self, divisor: &Self) -> Result<Self> {
+        ensure!(divisor.lo > 0 || divisor.hi < 0, "a divisor may be zero");
+        let inverse = |end: &Float, direction| Float::with_val_round(PRECISION, end.recip_ref(), direction).0;
+        Ok(self * &Self { lo: inverse(&divisor.hi, Down), hi: inverse(&divisor.lo, Up) })
+    }
+}
+
+impl Add for &Span {
+    type Output = Span;
+
+    fn add(self, other: Self) -> Span {
+        let sum = |a: &Float, b: &Float, direction| Float::with_val_round(PRECISION, a + b, direction).0;
+        Span { lo: sum(&self.lo, &other.lo, Down), hi: sum(&self.hi, &other.hi, Up) }
+    }
+}
+
+impl Neg for &Span {
+    type Output = Span;
+
+    fn neg(self) -> Span {
+        Span { lo: -self.hi.clone(), hi: -self.lo.clone() }
+    }
+}
+
+impl Sub for &Span {
+    type Output = Span;
+
+    fn sub(self, other: Self) -> Span {
+        self + &-other
+    }
+}
+
+impl Mul for &Span {
+    type Output = Span;
+
+    fn mul(self, other: Self) -> Span {
+        let product = |a: &Float, b: &Float, direction| Float::with_val_round(PRECISION, a * b, direction).0;
+        // Times a number, the ends keep their order or swap it.
+        let times = |factor: &Float| {
+            let (lo, hi) = if *factor < 0 { (&self.hi, &self.lo) } else { (&self.lo, &self.hi) };
+            Span { lo: product(lo, factor, Down), hi: product(hi, factor, Up) }
+        };
+        if other.is_point() { times(&other.lo) } else { times(&other.lo).hull(&times(&other.hi)) }
+    }
+}
+
+/// From the constant term up.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Polynomial(pub Vec<Span>);
+
+impl Polynomial {
+    pub fn constant(value: Span) -> Self {
+        Self(vec![value])
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        let sums = self.0.into_iter().zip_longest(other.0).map(|pair| match pair {
+            EitherOrBoth::Both(a, b) => &a + &b,
+            EitherOrBoth::Left(only) | EitherOrBoth::Right(only) => only,
+        });
+        Self(sums.collect())
+    }
+
+    pub fn scaled(&self, factor: &Span) -> Self {
+        Self(self.0.iter().map(|coefficient| coefficient * factor).collect())
+    }
+
+    pub fn times(&self, other: &Self) -> Self {
+        let mut product = vec![Span::of(0.0); (self.0.len() + other.0.len()).saturating_sub(1)];
+        for (i, a) in self.0.iter().enumerate().filter(|(_, a)| !a.is_zero()) {
+            for (j, b) in other.0.iter().enumerate().filter(|(_, b)| !b.is_zero()) {
+                product[i + j] = &product[i + j] + &(a * b);
+            }
+        }
+        Self(product)
+    }
+
+    pub fn power(&self, exponent: usize) -> Self {
+        (0..exponent).fold(Self::constant(Span::of(1.0)), |product, _| product.times(self))
+    }
+
+    pub fn middle(&self) -> Self {
+        Self(self.0.iter().map(|coefficient| Span::at(coefficient.middle())).collect())
+    }
+
+    pub fn on(&self, t: &Span) -> Span {
+        self.0.iter().rev().fold(Span::of(0.0), |sum, coefficient| &(&sum * t) + coefficient)
+    }
+
+    /// In `t`, with the lower end of each coefficient.
+    pub fn text(&self) -> String {
+        self.0.iter().enumerate().map(|(power, it)| format!("({}) * t^{power}", literal(&it.lo))).join(" + ")
+    }
+}
+
+/// `slope * x + intercept`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    pub slope: Float,
+    pub intercept: Float,
+}
+
+impl Line {
+    pub fn on(&self, x: &Span) -> Span {
+        &(x * &Span::at(self.slope.clone())) + &Span::at(self.intercept.clone())
+    }
+
+    /// `k`, `c` and `s`, where it is `t` at `x = c + s t = s (k + t)`.
+    pub fn inverse(&self) -> Result<[Span; 3]> {
+        let (slope, k) = (Span::at(self.slope.clone()), Span::at(-self.intercept.clone()));
+        Ok([k.clone(), k.over(&slope)?, Span::of(1.0).over(&slope)?])
+    }
+}
