@@ -48,14 +48,18 @@ fn every_function_and_type() -> impl ParallelIterator<Item = (&'static Function,
 fn every_hard_case_is_correctly_rounded_on_every_back_end_and_beside_any_neighbour() {
     let table = rows(include_str!("../data/hard_cases.tsv"));
     assert_eq!(table.len(), 49);
+    // These are within 0.001 ULP of a midpoint, which only `nearest` promises to resolve.
+    let beside_midpoints = ["0x4c7d7a4f 0x4b240001", "0x3cf460ac"];
     for (name, ty, input, expected, fault) in table {
         let (function, shape) = (function(name), function(name).argument_shape(ty));
+        let tier = if beside_midpoints.contains(&input) { Tier::named("nearest") } else { Tier::ACCURATE };
         let input = shape.parse("argument", input.split(' ')).unwrap();
         assert_eq!(function.truth(ty, input).correct.to_string(), expected, "the oracle on: {fault}");
+        if tier != Tier::ACCURATE {
+            kept(function, ty, &[input]);
+        }
         let neighbours = [1e8, 1e20, f64::NAN].map(|value| shape.row(shape.iter().map(|ty| ty.round(value))));
-        for subject in
-            Backend::ALL.into_iter().filter_map(|backend| Subject::of_kernel(function, ty, Tier::ACCURATE, backend))
-        {
+        for subject in Backend::ALL.into_iter().filter_map(|backend| Subject::of_kernel(function, ty, tier, backend)) {
             let result = subject.run(&[&[input][..], &neighbours].concat()).unwrap()[0];
             assert_eq!(result.to_string(), expected, "{subject}: {fault}");
         }
@@ -124,15 +128,20 @@ fn nothing_is_rounded_twice_and_no_integer_is_off() {
 }
 
 #[test]
-fn hypot_is_correctly_rounded_beside_a_midpoint() {
+fn nearest_hypot_is_correctly_rounded_beside_a_midpoint() {
     for ty in [F32, F64] {
         let beside_midpoint = |step: u32| {
             let x = ty.value(ty.round(f64::from(step).sqrt()));
             let gap = (ty.value(ty.round(x) + 1) - x) * (f64::from(step % 1000) + 0.5);
             ty.row([ty.round(x), ty.round((gap * (2.0 * x + gap)).sqrt())])
         };
-        let verdicts = kept(function("hypot"), ty, &(1..20_000).map(beside_midpoint).collect_vec());
-        assert!(verdicts.iter().all(|it| it.is_correctly_rounded() && it.size(Metric::Ulp) > Some(0.499)));
+        let (hypot, inputs) = (function("hypot"), (1..20_000).map(beside_midpoint).collect_vec());
+        kept(hypot, ty, &inputs);
+        let nearest = Subject::of_kernel(hypot, ty, Tier::named("nearest"), Backend::best()).unwrap();
+        for (&input, result) in inputs.iter().zip(nearest.run(&inputs).unwrap()) {
+            let verdict = hypot.judge(hypot.truth(ty, input), result);
+            assert!(verdict.is_correctly_rounded() && verdict.size(Metric::Ulp) > Some(0.499));
+        }
     }
 }
 
