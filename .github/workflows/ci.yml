@@ -18,10 +18,13 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
+          fetch-depth: 0
       - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
       - run: bash .ci/run
+        env:
+          PROOFS_SINCE: ${{ github.event.pull_request.base.sha || github.event.before }}
       # The site is most wanted when its tests have failed.
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v7

@@ -1,9 +1,10 @@
-//! Whether promises and records hold, and how they have changed. Nothing here stores a record.
+//! Whether promises, records and proofs hold, and how they have changed. Nothing here stores a record.
 
 mod check;
 pub mod diff;
 mod limits;
 mod promises;
+mod proofs;
 pub mod speed_diff;
 mod verify;
 
@@ -11,6 +12,7 @@ use serde::Serialize;
 
 pub use check::{Coverage, check};
 pub use promises::{broken_promises, exceeds_limit, known_fault_entry, new_faults};
+pub use proofs::check_proofs;
 pub use verify::verify;
 
 /// What `check` or `verify` found.

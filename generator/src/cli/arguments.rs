@@ -30,8 +30,9 @@ pub struct Cli {
     pub shared: Shared,
 }
 
-const EXIT_STATUS: &str = "Exit status: 0 for success; 1 if an error exceeds its promised limit, or a record is stale, \
-                           missing or cannot be reproduced; 2 for bad usage, or if something could not be measured.";
+const EXIT_STATUS: &str = "Exit status: 0 for success; 1 if an error exceeds its promised limit, a record is stale, \
+                           missing or cannot be reproduced, or a proof fails; 2 for bad usage, or if something could \
+                           not be measured.";
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -54,12 +55,18 @@ pub enum Command {
     Site(Site),
     /// List the implementations whose error is small enough on your inputs, fastest first
     Pick(Pick),
-    /// Print a measured error or a promised limit as a sentence to cite, or as BibTeX
+    /// Print a measured error, a proved bound or a promised limit as a sentence to cite, or as BibTeX
     Cite(Cite),
-    /// Fail if an error exceeds its promised limit, or if a record is stale or missing
+    /// Fail if an error exceeds its promised limit, or if a record or a proof is stale or missing
     Check,
     /// Run each record's worst inputs again, and confirm their errors with MPFR
     Verify,
+    /// Prove the error bounds of ulpwise's f64 functions with Gappa and Sollya, and store the proofs
+    Prove {
+        /// Run only the proofs whose kernel or hints have changed since this git revision
+        #[arg(long, value_name = "REVISION")]
+        changed_since: Option<String>,
+    },
     /// Call a function on one input, or on those of --inputs, and show its result, the correct result and the error
     Eval {
         #[arg(id = "name", value_name = "FUNCTION")]

@@ -6,13 +6,20 @@ use itertools::Itertools;
 use super::output::{Status, print};
 use super::selection::{Purpose, Selection};
 use crate::audit::{self, Coverage, Report};
+use crate::number::Type;
 use crate::support::note;
 
 pub fn check(selection: &Selection, json: bool) -> Result<Status> {
     let (catalog, mut entries) = (&selection.workspace.catalog, selection.stored()?);
     entries.retain(|entry| catalog.library_of(entry.key()).is_some_and(|library| library.is_checked));
     let coverage = if selection.targets.is_empty() { Coverage::SomeTarget } else { Coverage::EveryTarget };
-    let status = print_report(audit::check(catalog, &entries, selection.subjects(Purpose::Check)?, coverage)?, json)?;
+    let mut report = audit::check(catalog, &entries, selection.subjects(Purpose::Check)?, coverage)?;
+    if !catalog.is_project() && (selection.targets.is_empty() || entries.iter().any(|it| it.record.tier.is_ours())) {
+        let is_selected =
+            |name, tier| selection.wants(Type::F64, tier) && selection.functions().any(|it| it.name == name);
+        report.failures.extend(audit::check_proofs(catalog, &selection.workspace.data, &entries, is_selected)?);
+    }
+    let status = print_report(report, json)?;
     let whole = entries.iter().filter(|entry| catalog.is_project() && entry.record.range.is_none());
     let listed = whole.filter_map(|entry| audit::known_fault_entry(catalog, entry)).join("\n\n");
     if !listed.is_empty() {

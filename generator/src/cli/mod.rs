@@ -11,6 +11,7 @@ mod list;
 mod measure;
 mod output;
 mod pick;
+mod prove;
 mod publish;
 mod selection;
 mod speed;
@@ -51,8 +52,12 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command, flags: &Shared) -> Result<Status> {
-    let is_built = cfg!(feature = "all-commands") || matches!(command, Command::Site(_) | Command::Worker);
-    ensure!(is_built, "this ulpgen was built by `cargo site`, and has only that command: use `cargo ulpgen`");
+    let is_built =
+        cfg!(feature = "all-commands") || matches!(command, Command::Site(_) | Command::Prove { .. } | Command::Worker);
+    ensure!(
+        is_built,
+        "this ulpgen was built by `cargo site` or `cargo prove`, and has only those commands: use `cargo ulpgen`"
+    );
     // These need no catalog, and must work beside a project file that cannot be read.
     match command {
         Command::Init => return init::init(flags),
@@ -82,6 +87,7 @@ fn run(command: Command, flags: &Shared) -> Result<Status> {
         Command::Cite(request) => publish::cite(&selection()?, &request, json),
         Command::Pick(request) => pick::pick(&selection()?, &request, json),
         Command::Check => audit::check(&selection()?, json),
+        Command::Prove { changed_since } => prove::prove(&selection()?, changed_since.as_deref(), json),
         Command::Verify => audit::verify(&selection()?, json),
         Command::Diff(request) => diff::diff(&selection()?, &request, json),
         Command::Bench { lengths } => speed::bench(&selection()?, &lengths, json),

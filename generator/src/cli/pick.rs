@@ -1,5 +1,7 @@
 //! `pick`: what meets an error budget, fastest first.
 
+use std::fmt::Display;
+
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 
@@ -10,7 +12,7 @@ use super::workspace::cached_staleness;
 use crate::number::{Domain, Region, Type};
 use crate::publish::cite::Claim;
 use crate::publish::pick::{self, Budget, Choice};
-use crate::publish::words;
+use crate::publish::{Proved, words};
 use crate::records::Entry;
 use crate::speed;
 use crate::speed::cpu_names::common_name;
@@ -34,7 +36,7 @@ pub fn pick(selection: &Selection, request: &Pick, json: bool) -> Result<Status>
     ensure!(run.is_some() || request.cpu.is_none(), "{data} has no timings of `{wanted}`. It has: [{timed}]");
 
     let budget = Budget { function, ty, range: range.clone(), max_ulp: request.max_ulp };
-    let list = pick::pick(&budget, &entries, run)?;
+    let list = pick::pick(&budget, &entries, &Proved::all(&workspace.catalog, &workspace.data, &entries)?, run)?;
     let inputs = words::plain(&words::inputs(function, &Domain::of(range.clone())));
     let asked = format!("{name} in {ty}, within {} ULP for {inputs}", request.max_ulp);
     print(json, &list.choices, || {
@@ -70,7 +72,7 @@ fn row(choice: &Choice, ty: Type) -> [String; 6] {
         words::target_in(choice.target, ty) + if choice.emulated.is_some() { " (emulated)" } else { "" },
         choice.ns_per_element.map_or("not timed".to_owned(), |ns| format!("{ns:.3}")),
         choice.max_ulp.to_string(),
-        format!("{}: {strength}", choice.method),
+        format!("{}: {strength}", if choice.proved_ulp.is_some() { &"proved" as &dyn Display } else { &choice.method }),
         choice.over.clone(),
     ]
 }

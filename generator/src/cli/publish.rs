@@ -11,10 +11,10 @@ use super::output::{Status, print};
 use super::selection::Selection;
 use super::workspace::{Workspace, cached_staleness};
 use crate::catalog::{Backend, Library, c_library};
-use crate::number::Region;
+use crate::number::{Region, Type};
 use crate::publish::cite::{self, Citation};
-use crate::publish::{Edition, Evidence, Scope, site, words};
-use crate::records::Staleness;
+use crate::publish::{Edition, Evidence, Proved, Scope, site, words};
+use crate::records::{Method, Staleness};
 use crate::support::note;
 
 fn edition(workspace: &Workspace, published: &Published) -> Edition {
@@ -87,7 +87,21 @@ fn figure(selection: &Selection, edition: &Edition, range: Option<&str>) -> Resu
         let is_host = it.entry.target.name == host;
         (is_host && !tier.is_strict(), it.figures.method, it.figures.max_ulp.0.to_bits(), is_host)
     };
-    let Some(chosen) = all.iter().filter(is_asked).max_by_key(preference) else {
+    let chosen = all.iter().filter(is_asked).max_by_key(preference);
+    // A proof is of no one target, and only an exhaustive figure is stronger.
+    if ty == Type::F64
+        && selection.targets.is_empty()
+        && chosen.is_none_or(|it| it.figures.method != Method::Exhaustive)
+    {
+        let proofs = Proved::all(&workspace.catalog, &workspace.data, &entries)?;
+        let proved = proofs.iter().find(|it| (it.proof.function, it.proof.tier) == (name, tier));
+        let asked = chosen.map(|it| &it.covered.arguments).or(region.as_ref());
+        let cite = |(proved, asked): (&Proved, _)| cite::proof(edition, proved, proved.bound_in(asked)?.0);
+        if let Some(citation) = proved.zip(asked).and_then(cite) {
+            return Ok(citation);
+        }
+    }
+    let Some(chosen) = chosen else {
         let ranges = all.iter().map(|it| match it.scope {
             Scope::Named(name) => format!("`{name}`"),
             _ => words::plain(&it.inputs()),

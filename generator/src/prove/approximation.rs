@@ -1,236 +1,220 @@
-//! How far a piece's ideal value, which has no rounding, is from the function.
+//! How far a piece's [ideal value](super::ideal) is from the function.
 //!
-//! The ideal value is a polynomial in `t`, perhaps over a power of another. Sollya's `supnorm` bounds its relative error
-//! on a few pieces, the *references*. By the identity, any other piece is a multiple of one of those plus a constant, but
-//! for a remainder that interval arithmetic shows to be negligible.
+//! Sollya's `supnorm` bounds the relative error on a few pieces, the *references*. By the identity, any other piece is a
+//! multiple of one of those plus a constant, but for a remainder that interval arithmetic shows to be negligible. That
+//! is where each table entry, and each multiple of a reduction's constant, is held to its true value.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use rayon::prelude::*;
-use rug::Float;
 
-use super::expression::{Atom, Form};
-use super::hints::{Enclosed, Part};
+use super::expression::Line;
+use super::ideal::{Fraction, Ideals};
+use super::identity::{Enclosed, Part};
 use super::piece::{End, Piece};
-use super::rounding::needed;
-use super::span::{Line, Polynomial, Span, literal, real};
+use super::span::{Span, literal, real};
 use super::tools;
 use crate::number::Type;
 
-/// The remainder that is negligible, as a power of two of the function's value.
-pub fn negligible(end: End) -> i32 {
-    if end == End::Result { -66 } else { -80 }
-}
+/// If more pieces than this are unlike each other, the kernel's constants are wrong.
+const MOST_REFERENCES: usize = 2000;
+/// How many a piece is compared with: more than a table has entries.
+const NEIGHBOURS: usize = 40;
 
-/// With `f` the function in the units of the piece's value, the error is at most `relative * |f - offset|`, and twice
-/// what is [`negligible`].
+/// With `f` the function in the units of the piece's value, the error is at most `relative * |f - offset|`, and
+/// [`negligible`] times `|f|`.
 pub struct Approximation {
-    pub relative: Span,
-    pub offset: Span,
-    /// The largest `|f - offset|` on the piece.
-    pub reach: Span,
+    pub relative: f64,
+    /// Its magnitude.
+    pub offset: f64,
+    /// The largest `|f - offset|` on the piece, and the least `|f|`.
+    pub reach: f64,
+    pub least: f64,
 }
 
-/// `numerator / divisor^power`.
+/// That is 0.0002 ULP of a result, and far less than any rounding test's margin.
+pub fn negligible(end: End) -> Span {
+    Span::of(1.0).ldexp(if matches!(end, End::Test { .. }) { -76 } else { -65 })
+}
+
+/// A piece's ideal value, and the function as the identity gives it there, in the same units.
 #[derive(Clone)]
-struct Fraction {
-    numerator: Polynomial,
-    power: usize,
-}
-
-/// A piece's ideal value, and the function as the identity gives it there.
-struct Ideal {
-    value: Fraction,
-    divisor: Polynomial,
-    /// One for each part, in the units of the value.
+struct Sides<'a> {
+    piece: &'a Piece,
+    ideal: Fraction,
+    /// One for each part of the identity.
     weights: Vec<Span>,
-    line: Line,
-    /// Its `k`, `c` and `s`.
+    /// The line's `k`, `c` and `s`.
     place: [Span; 3],
+    least: Span,
 }
 
-struct Reference {
-    ideal: Ideal,
+/// With a number for each interval of a piece's, so that Sollya can be given exactly this.
+struct Reference<'a> {
+    sides: Sides<'a>,
+    /// The `t` of all the pieces that are a multiple of it.
     t: Span,
 }
 
 pub fn bound(pieces: &[Piece], function: &Enclosed, identity: &[Part]) -> Result<Vec<Approximation>> {
-    let ideals = pieces.par_iter().map(|piece| {
-        let both = Ideal::of(piece, identity).and_then(|ideal| Ok((ideal, sizes(piece, function)?)));
-        both.with_context(|| format!("on {}", piece.inputs.text(Type::F64)))
+    let on = |piece: &Piece| format!("on {}", piece.inputs.text(Type::F64));
+    let chunks = pieces.par_chunks(2048).flat_map_iter(|chunk| {
+        let mut ideals = Ideals::new();
+        chunk.iter().map(move |it| Sides::new(it, ideals.of(it)?, function, identity).with_context(|| on(it)))
     });
-    let ideals: Vec<_> = ideals.collect::<Result<_>>()?;
+    let all: Vec<_> = chunks.collect::<Result<_>>()?;
     // The smallest results need the closest reference.
-    let least = |index: usize| (ideals[index].1.lo.clone() * &pieces[index].factor).abs();
-    let order = (0..pieces.len()).sorted_by(|&a, &b| least(a).total_cmp(&least(b)));
+    let size = |sides: &Sides| (sides.least.lo.clone() * &sides.piece.factor).abs().to_f64().to_bits();
     let (mut references, mut joined, mut last): (Vec<Reference>, _, _) = (Vec::new(), Vec::new(), 0);
-    for index in order {
-        let (piece, (ideal, size)) = (&pieces[index], &ideals[index]);
-        let join = |reference: &Reference| {
-            ideal.beside(&reference.ideal, identity, &piece.t, &size.ldexp(negligible(piece.end)).lo)
-        };
-        let mut nearest_first = (0..references.len()).sorted_by_key(|place| place.abs_diff(last));
-        let (place, (offset, reach)) = match nearest_first.find_map(|place| Some((place, join(&references[place])?))) {
+    for (index, sides) in all.iter().enumerate().sorted_by_cached_key(|it| size(it.1)) {
+        let join = |reference: &Reference| sides.beside(&reference.sides, identity);
+        let mut nearest_first = (0..references.len()).sorted_by_key(|place| place.abs_diff(last)).take(NEIGHBOURS);
+        let (place, fit) = match nearest_first.find_map(|place| Some((place, join(&references[place])?))) {
             Some(found) => found,
             None => {
-                references.push(Reference { ideal: ideal.middle(), t: piece.t.clone() });
-                let own = join(&references[references.len() - 1]).with_context(|| {
-                    format!("its ideal value is too loosely known on {}", piece.inputs.text(Type::F64))
-                })?;
-                (references.len() - 1, own)
+                let forms = sides.without_constant(identity).into_iter().chain([sides.clone()]).map(Reference::new);
+                let own = forms.take(MOST_REFERENCES - references.len()).find_map(|it| Some((join(&it)?, it)));
+                let (fit, own) = own.with_context(|| format!("{}, it is unlike the other pieces", on(sides.piece)))?;
+                references.push(own);
+                (references.len() - 1, fit)
             }
         };
-        references[place].t = piece.t.clone().hull(&references[place].t);
+        references[place].t = sides.piece.t.clone().hull(&references[place].t);
         last = place;
-        joined.push((index, place, offset, reach));
+        joined.push((index, place, fit));
     }
-    let errors: Vec<_> = references.par_iter().map(|it| it.supnorm(identity)).collect::<Result<_>>()?;
-    let in_order = joined.into_iter().sorted_by_key(|it| it.0);
-    Ok(in_order
-        .map(|(_, place, offset, reach)| Approximation { relative: errors[place].clone(), offset, reach })
-        .collect())
+    let errors = references.par_iter().map(|it| it.relative_errors(identity).with_context(|| on(it.sides.piece)));
+    let errors: Vec<_> = errors.collect::<Result<_>>()?;
+    let approximation = |(index, place, [offset, reach]): (usize, usize, [f64; 2])| {
+        let own = errors[place].iter().filter(|(_, t)| t.meet(&pieces[index].t).is_some()).map(|it| it.0);
+        let relative = own.reduce(f64::max).expect("the stretches cover its `t`");
+        Approximation { relative, offset, reach, least: all[index].least.ends()[0] }
+    };
+    Ok(joined.into_iter().sorted_by_key(|it| it.0).map(approximation).collect())
 }
 
-/// The function's magnitudes on a piece, in the units of its value.
-fn sizes(piece: &Piece, function: &Enclosed) -> Result<Span> {
-    let [lo, hi] = piece.inputs.values(Type::F64).map(real);
-    Ok(function.on(&[&Span { lo, hi }])?.over(&Span::at(piece.factor.clone()))?.abs())
-}
+impl<'a> Sides<'a> {
+    fn new(piece: &'a Piece, ideal: Fraction, function: &Enclosed, identity: &[Part]) -> Result<Self> {
+        let (place, factor) = (piece.line.inverse()?, Span::at(piece.factor.clone()));
+        let weight = |part: &Part| part.weight.on(&piece.t, &place)?.over(&factor);
+        let least = function.on(&Span::of_ends(piece.inputs.values(Type::F64)), &[])?.over(&factor)?.least();
+        Ok(Self { piece, ideal, weights: identity.iter().map(weight).try_collect()?, place, least })
+    }
 
-impl Ideal {
-    fn of(piece: &Piece, identity: &[Part]) -> Result<Self> {
-        let whole = |numerator| Fraction { numerator, power: 0 };
-        let (mut values, mut divisor): (Vec<Fraction>, Option<Polynomial>) = (Vec::new(), None);
-        for (node, is_needed) in piece.nodes.iter().zip(needed(&piece.nodes, piece.value)) {
-            let of_atom = |atom: Atom| match atom {
-                Atom::T => whole(Polynomial(vec![Span::of(0.0), Span::of(1.0)])),
-                Atom::Value(place) => values[place].clone(),
-                Atom::Error(_) => whole(Polynomial::default()),
-            };
-            let mut sum = whole(Polynomial::default());
-            for term in node.terms.iter().filter(|_| is_needed) {
-                let mut product = whole(Polynomial::constant(Span::at(term.coefficient.clone())));
-                for factor in term.factors.iter().map(|&atom| of_atom(atom)) {
-                    product = Fraction {
-                        numerator: factor.numerator.times(&product.numerator),
-                        power: product.power + factor.power,
-                    };
-                }
-                let (power, by) = (sum.power.max(product.power), divisor.clone().unwrap_or_default());
-                let raised = |it: Fraction| {
-                    if it.power == power { it.numerator } else { it.numerator.times(&by.power(power - it.power)) }
-                };
-                sum = Fraction { numerator: raised(sum).plus(raised(product)), power };
-            }
-            match node.form {
-                Form::Quotient(atom) if is_needed => {
-                    let by = of_atom(atom);
-                    ensure!(
-                        by.power == 0 && *divisor.get_or_insert(by.numerator.clone()) == by.numerator,
-                        "it has two divisors"
-                    );
-                    sum.power += 1;
-                }
-                Form::Magnitude if is_needed => bail!("it takes the magnitude of a number with either sign"),
-                _ => {}
-            }
-            values.push(sum);
+    /// Its offset and its reach, if it is a multiple of `reference` but for a negligible remainder.
+    fn beside(&self, reference: &Self, identity: &[Part]) -> Option<[f64; 2]> {
+        let (t, tolerance) = (&self.piece.t, (&self.least * &negligible(self.piece.end)).lo);
+        if self.ideal.divisor() != reference.ideal.divisor() {
+            return None;
         }
-        let place = piece.line.inverse()?;
-        let weight = |part: &Part| {
-            part.weight.on(&[&piece.t, &place[0], &place[1], &place[2]])?.over(&Span::at(piece.factor.clone()))
-        };
-        let (value, weights) = (values.swap_remove(piece.value), identity.iter().map(weight).try_collect()?);
-        Ok(Self { value, divisor: divisor.unwrap_or_default(), weights, place, line: piece.line.clone() })
-    }
-
-    fn base(&self, part: &Part, t: &Span) -> Result<Span> {
-        part.base.on(&[t, &self.place[0], &self.place[1], &self.place[2]])
-    }
-
-    fn function(&self, identity: &[Part], t: &Span) -> Result<Span> {
-        let add = |sum: Span, (part, weight)| Ok(&sum + &(weight * &self.base(part, t)?));
-        identity.iter().zip(&self.weights).try_fold(Span::of(0.0), add)
-    }
-
-    fn least_divisor(&self, t: &Span) -> Span {
-        (0..self.value.power).fold(Span::of(1.0), |it, _| &it * &self.divisor.on(t).least())
-    }
-
-    /// With a number for each interval, so that Sollya can be given exactly this. It fails on the first terms of an odd
-    /// function's own series, so two negligible ones follow them.
-    fn middle(&self) -> Self {
-        let mut numerator = self.value.numerator.middle();
-        numerator.0.extend(vec![Span::of(1.0).ldexp(-200); 2]);
-        let middle = |span: &Span| Span::at(span.middle());
-        Self {
-            value: Fraction { numerator, power: self.value.power },
-            divisor: self.divisor.middle(),
-            weights: self.weights.iter().map(middle).collect(),
-            line: self.line.clone(),
-            place: self.place.clone(),
-        }
-    }
-
-    /// Its offset and its reach, if it is within `tolerance` of a multiple of `reference`.
-    fn beside(&self, reference: &Self, identity: &[Part], t: &Span, tolerance: &Float) -> Option<(Span, Span)> {
         let varying = (0..identity.len()).filter(|&part| !identity[part].base.is_constant()).rev();
-        let largest =
-            varying.max_by(|&a, &b| reference.weights[a].abs().hi.total_cmp(&reference.weights[b].abs().hi))?;
+        let largest = varying.max_by_key(|&part| reference.weights[part].abs().hi.as_ord().clone())?;
         let ratio = Span::at(self.weights[largest].over(&reference.weights[largest]).ok()?.middle());
-        let (mut offset, mut remainder) = (Span::of(0.0), Span::of(0.0));
+
+        let [mut offset, mut remainder, mut multiple] = [(); 3].map(|()| Span::of(0.0));
         for (part, (own, theirs)) in identity.iter().zip(self.weights.iter().zip(&reference.weights)) {
-            let (base, theirs) = (self.base(part, t).ok()?, &ratio * theirs);
-            let difference = if part.base.is_same_on(&self.line, &reference.line) {
-                &(own - &theirs) * &base
-            } else {
-                &(own * &base) - &(&theirs * &reference.base(part, t).ok()?)
+            let (base, theirs) = (part.base.on(t, &reference.place).ok()?, &ratio * theirs);
+            let difference = match part.base.is_same_on(&self.piece.line, &reference.piece.line) {
+                true => &(own - &theirs) * &base,
+                false => &(own * &part.base.on(t, &self.place).ok()?) - &(&theirs * &base),
             };
             let total = if part.base.is_constant() { &mut offset } else { &mut remainder };
             *total = &*total + &difference;
+            multiple = &multiple + &(&theirs * &base);
         }
-        if remainder.abs().hi > *tolerance {
+        let is_negligible = |error: &Span| error.lo >= -tolerance.clone() && error.hi <= tolerance;
+        if !is_negligible(&remainder) {
             return None;
         }
-        let [own_divisor, their_divisor] = [self, reference].map(|it| it.divisor.power(it.value.power));
-        let expected = reference.value.numerator.scaled(&-&ratio).plus(their_divisor.scaled(&-&offset));
-        let excess = self.value.numerator.times(&their_divisor).plus(expected.times(&own_divisor)).on(t);
-        let excess = excess.over(&(&self.least_divisor(t) * &reference.least_divisor(t))).ok()?;
-        if (&excess.most() + &remainder.most()).hi > *tolerance {
+        let expected = reference.ideal.numerator.scaled(&-&ratio).plus(self.ideal.numerator_of(&-&offset));
+        let mut excess = self.ideal.numerator.clone().plus(expected).on(t);
+        if let Some((divisor, power)) = self.ideal.divisor() {
+            let inverse = Span::of(1.0).over(&divisor.on(t)).ok()?;
+            excess = (0..power).fold(excess, |excess, _| &excess * &inverse);
+        }
+        // The remainder counts twice: as an error, and as a part of `f - offset` that the reference lacks.
+        let is_multiple = is_negligible(&(&excess.most() + &remainder.most().ldexp(1)));
+        is_multiple.then(|| [offset, multiple].map(|it| it.most().ends()[1]))
+    }
+
+    /// If its other parts have a simple zero at `t = 0`. An error that is relative to those serves beside any constant.
+    fn without_constant(&self, identity: &[Part]) -> Option<Self> {
+        let (mut sides, zero) = (self.clone(), Span::of(0.0));
+        for (part, weight) in identity.iter().zip(&mut sides.weights) {
+            let at_zero = &*weight * &part.base.on(&zero, &self.place).ok()?;
+            if part.base.is_constant() {
+                sides.ideal.numerator = self.ideal.numerator_of(&-&at_zero).plus(sides.ideal.numerator);
+                *weight = zero.clone();
+            } else if !at_zero.is_zero() {
+                return None;
+            }
+        }
+        let terms = &mut sides.ideal.numerator.0;
+        if self.piece.t.abs().hi > 2 || terms.get(1)?.abs().lo < 1e-9 {
             return None;
         }
-        Some((offset.most(), (&ratio * &reference.function(identity, t).ok()?).most()))
+        terms[0] = zero;
+        // Sollya fails to find the order of an odd function's zero, unless the polynomial's degree is odd and above 1.
+        terms.resize(terms.len().next_multiple_of(2) + 2, Span::of(0.0));
+        *terms.last_mut()? = Span::of(1.0).ldexp(-200);
+        Some(sides)
     }
 }
 
-impl Reference {
-    /// Sollya finds a zero that both sides share only at an end. A range that is very near zero is widened, since so
-    /// small an error would take great precision to measure.
-    fn supnorm(&self, identity: &[Part]) -> Result<Span> {
-        let (tiny, t) = (real(1.0) >> 100_u32, &self.t);
-        if t.abs().lo >= tiny {
-            return self.supnorm_on(t, identity);
-        }
-        let sides =
-            [(t.lo < 0).then(|| t.lo.clone().min(&-tiny.clone())), (t.hi >= 0).then(|| t.hi.clone().max(&tiny))];
-        let larger =
-            |most: Span, end| Ok(most.hull(&self.supnorm_on(&Span::between(end, real(0.0)), identity)?).most());
-        sides.into_iter().flatten().try_fold(Span::of(0.0), larger)
+impl<'a> Reference<'a> {
+    fn new(mut sides: Sides<'a>) -> Self {
+        sides.ideal.numerator = sides.ideal.numerator.middle();
+        sides.weights.iter_mut().for_each(|weight| *weight = Span::at(weight.middle()));
+        Self { t: sides.piece.t.clone(), sides }
     }
 
-    fn supnorm_on(&self, t: &Span, identity: &[Part]) -> Result<Span> {
-        let Ideal { value, divisor, weights, line, .. } = &self.ideal;
+    /// Each stretch, with the error on it.
+    fn relative_errors(&self, identity: &[Part]) -> Result<Vec<(f64, Span)>> {
+        self.stretches().into_par_iter().map(|t| Ok((self.supnorm(&t, identity)?, t))).collect()
+    }
+
+    /// They cover its `t`. Sollya finds a zero that both sides share only at an end, and is slow on a long stretch.
+    fn stretches(&self) -> Vec<Span> {
+        let (Span { lo, hi }, tiny) = (self.t.clone(), real(1.0) >> 100_u32);
+        let mut open = if self.sides.ideal.numerator.0.first().is_none_or(Span::is_zero) {
+            let ends = [(lo < 0).then(|| lo.min(&-tiny.clone())), (hi >= 0).then(|| hi.max(&tiny))];
+            ends.into_iter().flatten().map(|end| Span::between(end, real(0.0))).collect()
+        } else {
+            vec![Span { lo, hi }]
+        };
+        // A rounding test's margin shrinks with `t`, so the bound must too.
+        let longest = real(if matches!(self.sides.piece.end, End::Test { .. }) { 0.01 } else { 0.36 });
+        let mut stretches = Vec::new();
+        while let Some(t) = open.pop() {
+            match t.width() > (t.abs().lo >> 1_u32).max(&longest) {
+                true => open.extend(t.halves()),
+                false => stretches.push(t),
+            }
+        }
+        stretches
+    }
+
+    /// The function is nudged by a negligible factor, since a tiny error would take great precision to measure.
+    fn supnorm(&self, t: &Span, identity: &[Part]) -> Result<f64> {
+        let Sides { ideal, weights, piece, .. } = &self.sides;
         let parts = identity.iter().zip(weights).filter(|it| !it.1.is_zero());
-        let function =
-            parts.map(|(part, weight)| format!("({}) * ({})", literal(&weight.lo), part.base_text)).join(" + ");
-        let times = if value.power == 0 { String::new() } else { format!(" * ({})^{}", divisor.text(), value.power) };
-        let [slope, intercept, lo, hi] = [&line.slope, &line.intercept, &t.lo, &t.hi].map(literal);
-        let printed = tools::sollya(&format!(
-            "prec = 600!; verbosity = 0!; display = dyadic!; s = 1 / ({slope}); k = -({intercept}); c = k * s;\n\
-             print(sup(supnorm(horner({}), ({function}){times}, [{lo}; {hi}], relative, 2^-6)));",
-            value.numerator.text(),
-        ))?;
-        let bound = tools::dyadic(printed.trim()).map(|bound| bound.most());
-        bound.with_context(|| format!("Sollya found no bound for t from {:e} to {:e}", t.lo.to_f64(), t.hi.to_f64()))
+        let function = parts.map(|(part, weight)| format!("({}) * ({})", literal(&weight.lo), part.base.text));
+        let times = match ideal.divisor() {
+            Some((divisor, power)) => {
+                ensure!(divisor.0.iter().all(Span::is_point), "a coefficient of its divisor has too many bits");
+                format!(" * horner({})^{power}", divisor.text())
+            }
+            None => String::new(),
+        };
+        let (nudge, Line { slope, intercept }) = (negligible(piece.end), &piece.line);
+        let [slope, intercept, lo, hi, by] = [slope, intercept, &t.lo, &t.hi, &nudge.lo].map(literal);
+        let error = tools::sollya(&format!(
+            "s = 1 / ({slope}); k = -({intercept}); c = k * s;\n\
+             print(sup(supnorm(horner({}), (1 + {by}) * ({}){times}, [{lo}; {hi}], relative, 2^-5)));",
+            ideal.numerator.text(),
+            function.format(" + "),
+        ));
+        let error = error.with_context(|| format!("Sollya found no bound for t in {:?}", t.ends()))?.most();
+        Ok((&(&error * &(&Span::of(1.0) + &nudge)) + &nudge).ends()[1])
     }
 }

@@ -1,137 +1,128 @@
 //! What a person supplies for a function's proofs: the file `NAME.proof.toml` beside its kernel.
 
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
-use rug::Float;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use super::span::{Line, PRECISION, Span, real};
+use super::identity::{Enclosed, Identity, Part};
+use crate::catalog::{Catalog, FunctionName};
 use crate::number::{Interval, Type};
-use crate::oracle::Formula;
-use crate::support::files::Source;
+use crate::support::Hash;
+use crate::support::files::{self, MEBIBYTE, Source};
+
+const ENDING: &str = ".proof.toml";
+
+type IdentityEntry = Spanned<Vec<[Spanned<String>; 2]>>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
     inputs: Option<Spanned<String>>,
-    identity: Vec<[Spanned<String>; 2]>,
+    identity: IdentityEntry,
     case: Vec<CaseEntry>,
-    rounding_test: Option<Spanned<String>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct CaseEntry {
     inputs: Spanned<String>,
-    ulp: f64,
+    ulp: Spanned<f64>,
+    identity: Option<IdentityEntry>,
 }
 
 pub struct Hints {
     /// Every finite number, unless the file names fewer.
     pub inputs: Interval,
-    /// The function at `c + s t`, which is `s (k + t)`, is the sum of these.
-    pub identity: Vec<Part>,
-    /// In order, and with no gap.
-    pub cases: Vec<Case>,
-    /// The inputs whose `nearest` result rests on the first rounding test.
-    pub rounding_test: Option<Interval>,
+    pub identity: Identity,
+    /// In order, and with no gap. Each has an identity, which may be its own.
+    pub cases: Vec<(Case, Identity)>,
 }
 
-/// A weight, which may use `k`, `c` and `s`, times a function of `t`, which may too.
-pub struct Part {
-    pub weight: Enclosed,
-    pub base: Enclosed,
-    /// As Sollya reads it too.
-    pub base_text: String,
-}
-
-#[derive(Clone, Copy)]
+/// A claim: that on these inputs the error is at most so many ULP.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Case {
+    #[serde(with = "as_text")]
     pub inputs: Interval,
-    /// What is claimed of them.
     pub ulp: f64,
 }
 
-/// A formula in `t`, `k`, `c` and `s`, which is evaluated on intervals.
-pub struct Enclosed(Formula);
-
-impl Enclosed {
-    pub fn parse(text: &str) -> Result<Self> {
-        Ok(Self(Formula::parse(text, &["t", "k", "c", "s"].map(String::from))?))
-    }
-
-    /// Whether it is the same function of `t` on both lines.
-    pub fn is_same_on(&self, a: &Line, b: &Line) -> bool {
-        match self.0.arguments_used() {
-            0 | 1 => true,
-            2 => a.intercept == b.intercept,
-            _ => a == b,
-        }
-    }
-
-    pub fn is_constant(&self) -> bool {
-        self.0.arguments_used() == 0
-    }
-
-    /// Its ends may be infinite, or NaN. Each side of zero is taken on its own, since a function may turn there.
-    pub fn on(&self, arguments: &[&Span]) -> Result<Span> {
-        if let [t, others @ ..] = arguments
-            && t.lo < 0
-            && t.hi > 0
-        {
-            let side = |end: &Float| self.on(&[&[&Span::between(end.clone(), real(0.0))], others].concat());
-            return Ok(side(&t.lo)?.hull(&side(&t.hi)?));
-        }
-        let ends = arguments.iter().map(|it| [it.lo.clone(), it.hi.clone()]).collect_vec();
-        let [lo, hi] = self.0.enclose(&ends, PRECISION).context("a formula has no enclosure")?;
-        Ok(Span { lo, hi })
-    }
-}
-
 impl Hints {
-    /// Whether the identity agrees with `function` at both ends of `x`, where `t` is this line.
-    pub fn identity_fits(&self, function: &Enclosed, x: &Span, line: &Line) -> bool {
-        let fits_at = |x: Span| {
-            let ([k, c, s], t) = (line.inverse()?, line.on(&x));
-            let add = |sum: Span, part: &Part| {
-                anyhow::Ok(&sum + &(&part.weight.on(&[&t, &k, &c, &s])? * &part.base.on(&[&t, &k, &c, &s])?))
-            };
-            let sum = self.identity.iter().try_fold(Span::of(0.0), add)?;
-            anyhow::Ok(sum.lo.is_finite() && sum.hi.is_finite() && sum.meet(&function.on(&[&x])?).is_some())
+    /// Those among the kernels of the checkout that `data` is in.
+    pub fn all(catalog: &Catalog, data: &Path) -> Result<BTreeMap<FunctionName, Self>> {
+        let checkout = data.file_name().and(data.parent()).map_or(data.join(".."), Path::to_owned);
+        let paths = files::find(&checkout.join("src/kernels"), 2, "toml")?;
+        let named = paths.iter().filter_map(|path| Some((path.file_name()?.to_str()?.strip_suffix(ENDING)?, path)));
+        let read = |(name, path): (&str, &PathBuf)| {
+            let function = catalog.function(name).with_context(|| path.display().to_string())?;
+            Ok((function.name, Self::parse(&Source::read(path, MEBIBYTE)?)?))
         };
-        [&x.lo, &x.hi].into_iter().all(|end| fits_at(Span::at(end.clone())).unwrap_or(false))
+        named.map(read).collect()
     }
 
     pub fn parse(source: &Source) -> Result<Self> {
-        let file: File = source.toml()?;
-        let interval = |text| source.convert(text, |text: &String| Interval::parse(Type::F64, text));
-        let formula = |text| source.convert(text, |text: &String| Enclosed::parse(text));
-        let finite = Interval::finite(Type::F64);
-        let within_finite = |text| interval(text)?.intersect(finite).context("a range has no finite number");
-        let inputs = file.inputs.as_ref().map_or(Ok(finite), within_finite)?;
+        let (file, finite): (File, _) = (source.toml()?, Interval::finite(Type::F64));
+        let interval =
+            |text: &String| Interval::parse(Type::F64, text)?.intersect(finite).context("it has no finite number");
+        let inputs = file.inputs.as_ref().map_or(Ok(finite), |text| source.convert(text, interval))?;
+        let shared = identity(source, &file.identity)?;
 
         let (mut cases, mut next) = (Vec::new(), inputs.lo);
         for entry in &file.case {
-            let own = within_finite(&entry.inputs)?;
-            if own.lo > next {
+            let own = source.convert(&entry.inputs, interval)?;
+            if own.lo > next && next <= inputs.hi {
                 let gap = Interval { lo: next, hi: own.lo - 1 }.text(Type::F64);
                 return Err(source.blame(entry.inputs.span(), format!("no case before this one covers {gap}")));
             }
-            cases.extend(own.intersect(Interval { lo: next, ..inputs }).map(|inputs| Case { inputs, ulp: entry.ulp }));
+            let claim = |&ulp: &f64| (0.5..=1.0).contains(&ulp).then_some(ulp).context("`ulp` must be from 0.5 to 1");
+            let ulp = source.convert(&entry.ulp, claim)?;
+            let identity = entry.identity.as_ref().map_or(Ok(shared.clone()), |own| identity(source, own))?;
+            cases.extend(own.intersect(inputs).map(|inputs| (Case { inputs, ulp }, identity)));
             next = next.max(own.hi + 1);
         }
-        ensure!(
-            next > inputs.hi,
-            "{}: no case covers {}",
-            source.name,
-            Interval { lo: next, ..inputs }.text(Type::F64)
-        );
+        let rest = Interval { lo: next, ..inputs };
+        ensure!(next > inputs.hi, "{}: no case covers {}", source.name, rest.text(Type::F64));
+        Ok(Self { inputs, identity: shared, cases })
+    }
 
-        let parts = file.identity.iter().map(|[weight, base]| {
-            anyhow::Ok(Part { weight: formula(weight)?, base: formula(base)?, base_text: base.get_ref().clone() })
-        });
-        let rounding_test = file.rounding_test.as_ref().map(within_finite).transpose()?;
-        Ok(Self { inputs, identity: parts.try_collect()?, cases, rounding_test })
+    /// Comments and layout do not count.
+    pub fn hash(&self) -> Hash {
+        let words = |identity: &Identity| identity.iter().flat_map(|it| [&it.weight.text, &it.base.text]).join(";");
+        let cases =
+            self.cases.iter().map(|(it, own)| format!("{} {} {}", it.inputs.text(Type::F64), it.ulp, words(own)));
+        Hash::of([self.inputs.text(Type::F64), words(&self.identity)].into_iter().chain(cases).join("\n"))
+    }
+}
+
+fn identity(source: &Source, entry: &IdentityEntry) -> Result<Identity> {
+    let part = |[weight, base]: &[Spanned<String>; 2]| {
+        let formula = |text| source.convert(text, |text: &String| Enclosed::parse(text));
+        let part = Part { weight: formula(weight)?, base: formula(base)? };
+        if part.weight.uses_t { Err(source.blame(weight.span(), "a weight cannot use `t`")) } else { Ok(part) }
+    };
+    let parts: Identity = entry.get_ref().iter().map(part).try_collect()?;
+    match parts.iter().any(|part| part.base.uses_t) {
+        true => Ok(parts),
+        false => Err(source.blame(entry.span(), "the identity needs a function of `t`")),
+    }
+}
+
+/// An interval of `f64` as `LO..HI`, for serde.
+pub mod as_text {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use crate::number::{Interval, Type};
+
+    pub fn serialize<S: Serializer>(interval: &Interval, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&interval.text(Type::F64))
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(deserializer: D) -> Result<Interval, D::Error> {
+        Interval::parse(Type::F64, &String::deserialize(deserializer)?).map_err(D::Error::custom)
     }
 }

@@ -1,14 +1,16 @@
 //! The two things that are proved of a recorded kernel.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use indicatif::ProgressBar;
 use itertools::Itertools;
 use rayon::prelude::*;
 use ulpwise::registry::Program;
 
-use super::expression::shape;
-use super::hints::{Enclosed, Hints};
-use super::piece::{Goal, Piece};
-use super::ranges::{Ranges, cut, is_constant};
+use super::goal::Goal;
+use super::hints::Hints;
+use super::identity::{self, Enclosed, Part};
+use super::piece::Piece;
+use super::ranges::is_constant;
 use super::span::{Span, binade, real};
 use super::{approximation, cells};
 use crate::number::{Interval, Type};
@@ -18,61 +20,69 @@ pub struct Prover<'a> {
     /// The function's name, which a formula can call.
     pub function: &'a str,
     pub hints: &'a Hints,
-    /// Called for each run of Gappa.
-    pub on_cell: &'a (dyn Fn() + Sync),
+    /// It counts the cells.
+    pub progress: &'a ProgressBar,
 }
 
 impl Prover<'_> {
     /// That each case has the error that it claims.
     pub fn error_bound(&self) -> Result<()> {
-        for case in &self.hints.cases {
-            let claim = || format!("{} ULP does not hold on {}", case.ulp, case.inputs.text(Type::F64));
-            self.prove(Goal::Result(self.program.results[0]), case.inputs, case.ulp).with_context(claim)?;
-        }
-        Ok(())
+        self.hints.cases.par_iter().try_for_each(|(case, identity)| {
+            let claim = || format!("{} ULP is not proved on {}", case.ulp, case.inputs.text(Type::F64));
+            self.prove(&[Goal::result(self.program)], identity, case.inputs, case.ulp).with_context(claim)
+        })
     }
 
-    /// That the margin of its rounding test covers the error on these inputs.
-    pub fn rounding_test(&self, inputs: Interval) -> Result<()> {
-        let proved = self.prove(Goal::rounding_test(self.program)?, inputs, 1.0);
-        proved.context("the error may exceed the rounding test's margin, which counts as 1")
+    /// That the exact value is between the ends which each rounding test compares. It returns how many tests there are.
+    pub fn rounding_tests(&self) -> Result<usize> {
+        let goals = Goal::rounding_tests(self.program);
+        ensure!(!goals.is_empty(), "it has no rounding test");
+        let proved = self.prove(&goals, &self.hints.identity, self.hints.inputs, 1.0);
+        proved.map(|()| goals.len()).context("the error may exceed a rounding test's margin, which counts as 1")
     }
 
-    fn prove(&self, goal: Goal, inputs: Interval, claim: f64) -> Result<()> {
+    fn prove(&self, goals: &[Goal], identity: &[Part], inputs: Interval, claim: f64) -> Result<()> {
         let function = Enclosed::parse(&format!("{}(t)", self.function))?;
         // Each zero is on its own, and the rest is shared out between threads.
         let parts = inputs.cut((-2047..2048).step_by(64).map(|binade| binade << 52).chain([-1, 0, 1]));
-        let pieces = parts.par_iter().map(|&part| cut(part, |piece| goal.is_one_piece(self.program, piece)));
-        let pieces = pieces.collect::<Result<Vec<_>>>()?.concat();
-        let pieces = pieces.par_iter().map(|&inputs| {
-            self.piece(goal, &function, inputs, claim).with_context(|| format!("on {}", inputs.text(Type::F64)))
+        let parts = parts.par_iter().flat_map_iter(|&part| goals.iter().map(move |goal| (goal, part)));
+        let cuts = parts.map(|(goal, part)| Ok(goal.pieces(part)?.into_iter().map(|it| (goal, it)).collect_vec()));
+        let cuts = cuts.collect::<Result<Vec<_>>>()?.concat();
+        let pieces = cuts.par_iter().map(|&(goal, inputs)| {
+            piece(goal, &function, identity, inputs, claim).with_context(|| format!("on {}", inputs.text(Type::F64)))
         });
-        let pieces: Vec<Piece> = pieces.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
-        let approximations = approximation::bound(&pieces, &function, &self.hints.identity)?;
-        let groups =
-            pieces.iter().zip(&approximations).into_group_map_by(|(it, _)| (shape(&it.nodes), it.value, it.end));
-        let everywhere = Span::between(real(f64::MIN), real(f64::MAX));
-        let groups = groups.into_values().sorted_by_key(|group| group[0].0.inputs.lo).collect_vec();
-        groups.into_par_iter().try_for_each(|group| cells::prove(group, &everywhere, claim, self.on_cell).map(drop))
-    }
+        let pieces = pieces.collect::<Result<Vec<_>>>()?.into_iter().flatten();
+        // Two tests may be of the same numbers.
+        let pieces = pieces.sorted_by_key(|piece| piece.inputs.lo).dedup().collect_vec();
 
-    /// `None` where interval arithmetic alone settles the claim.
-    fn piece(&self, goal: Goal, function: &Enclosed, inputs: Interval, claim: f64) -> Result<Option<Piece>> {
-        if let Goal::Result(result) = goal {
-            let range = Ranges::new(self.program, inputs).float(result).context("the result has no range")?;
-            if is_constant(range) {
-                return check_constant(function, inputs, range[0], claim).map(|()| None);
-            }
-            let may_overflow = range[0].abs().max(range[1].abs()) > f64::MAX * (1.0 - 1e-9);
-            ensure!(
-                !may_overflow || exact(function, inputs)?.abs().hi < overflow().lo,
-                "the result is finite, and may have to overflow"
-            );
-        } else if inputs.span() == 0 && exact(function, inputs)?.is_zero() {
+        let approximations = approximation::bound(&pieces, &function, identity)?;
+        let groups = cells::groups(&pieces, &approximations);
+        let cells = groups.par_iter().map(|group| cells::cover(group, claim)).collect::<Result<Vec<_>>>()?.concat();
+        self.progress.inc_length(cells.len() as u64);
+        cells.par_iter().try_for_each(|cell| cell.prove(claim).map(|()| self.progress.inc(1)))
+    }
+}
+
+/// `None` where interval arithmetic alone settles the claim.
+fn piece(goal: &Goal, function: &Enclosed, identity: &[Part], inputs: Interval, claim: f64) -> Result<Option<Piece>> {
+    let mut ranges = goal.ranges(inputs);
+    let [lo, hi] = ranges.float(goal.program.results[0]).context("the result has no range")?;
+    match goal.bracket {
+        None if is_constant([lo, hi]) => return check_constant(function, inputs, lo, claim).map(|()| None),
+        Some(_) if goal.is_left_to_another(&mut ranges) => return Ok(None),
+        // It has overflowed or vanished, perhaps from a clamped argument, or else it is a special value.
+        Some(_) if !lo.is_finite() || lo == 0.0 => return check_constant(function, inputs, lo, 0.5).map(|()| None),
+        Some(bracket) if let Some(ends) = bracket.constant_ends(&mut ranges) => {
+            let exact = exact(function, inputs)?;
+            ensure!(ends.lo <= exact.lo && exact.hi <= ends.hi, "the exact value is outside the bracket");
             return Ok(None);
         }
-        Piece::new(self.program, goal, inputs, |x, line| self.hints.identity_fits(function, x, line)).map(Some)
+        _ => {}
     }
+    let may_overflow = lo.abs().max(hi.abs()) > f64::MAX * (1.0 - 1e-9);
+    let is_finite = !may_overflow || exact(function, inputs)?.abs().hi < overflow().lo;
+    ensure!(is_finite, "the result is finite, and may have to overflow");
+    Piece::new(goal, inputs, |x, line| identity::fits(identity, function, x, line)).map(Some)
 }
 
 /// From here on a value rounds to infinity.
@@ -81,26 +91,26 @@ fn overflow() -> Span {
 }
 
 fn exact(function: &Enclosed, inputs: Interval) -> Result<Span> {
-    let [lo, hi] = inputs.values(Type::F64).map(real);
-    function.on(&[&Span { lo, hi }])
+    function.on(&Span::of_ends(inputs.values(Type::F64)), &[])
 }
 
-/// A result that is not finite must be the correctly rounded one.
+/// A result that is not finite must be the correctly rounded one, and a zero must have the exact value's sign.
 fn check_constant(function: &Enclosed, inputs: Interval, result: f64, claim: f64) -> Result<()> {
     let holds = exact(function, inputs).is_ok_and(|exact| {
         let size = exact.abs();
+        let has_its_sign = [&exact.lo, &exact.hi].iter().all(|end| end.is_sign_negative() == result.is_sign_negative());
         match result {
             _ if result.is_nan() || exact.lo.is_nan() => result.is_nan() && exact.lo.is_nan(),
-            _ if result.is_infinite() => size.lo >= overflow().lo && (exact.lo > 0) == (result > 0.0),
+            _ if result.is_infinite() => size.lo >= overflow().lo && has_its_sign,
             _ => {
                 let ulps = (&exact - &Span::of(result)).most().ldexp(52 - binade(&size.lo).max(-1022));
-                size.hi < overflow().lo && ulps.hi <= claim
+                size.hi < overflow().lo && ulps.hi <= claim && has_its_sign
             }
         }
     });
     match inputs.halves() {
         _ if holds => Ok(()),
         Some(halves) => halves.into_iter().try_for_each(|half| check_constant(function, half, result, claim)),
-        None => anyhow::bail!("the result at {} is {result:e}", inputs.text(Type::F64)),
+        None => bail!("the result at {} is {result:e}", inputs.text(Type::F64)),
     }
 }

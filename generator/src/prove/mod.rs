@@ -1,30 +1,41 @@
-//! Machine-checked error bounds of the `f64` kernels, from their recordings.
+//! Machine-checked error bounds of the `f64` kernels, from their recordings. The book's chapter on proofs has the method.
 //!
 //! Each module imports only from those above it in this table.
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `span` | Interval arithmetic |
+//! | `span`, `polynomial` | Interval arithmetic, on numbers and on polynomials |
 //! | `tools` | Running Gappa and Sollya |
-//! | `hints` | What a person supplies: the identity, and the cases with their claims |
-//! | `ranges` | Cuts the inputs into pieces, on each of which the kernel takes one path |
-//! | `expression`, `trace`, `piece` | What the kernel computes on a piece, with its roundings |
-//! | `rounding` | Gappa's bound on what the roundings add |
-//! | `approximation` | Sollya's bound on the error without them |
-//! | `cells` | Their sum in ULP, on ever smaller parts until the claim holds |
+//! | `expression` | A formula with its roundings |
+//! | `identity`, `hints` | What a person supplies: the identity, and the cases with their claims |
+//! | `ranges`, `goal` | Cuts the inputs into pieces, on each of which the kernel takes one path |
+//! | `value`, `lemmas`, `trace`, `piece` | The formula of a piece, and which of its steps are exact |
+//! | `ideal`, `approximation` | Sollya's bound on the error without the roundings |
+//! | `worksheet`, `rounding` | Gappa's bound on what they add |
+//! | `cells` | Their sum in ULP, on parts that are small enough for the claim to hold |
 //! | `kernel` | All of that, for one kernel |
+//! | `proof` | What has been proved, and of which kernel |
 
 mod approximation;
 mod cells;
 mod expression;
+mod goal;
 mod hints;
+mod ideal;
+mod identity;
 mod kernel;
+mod lemmas;
 mod piece;
+mod polynomial;
+mod proof;
 mod ranges;
 mod rounding;
 mod span;
 mod tools;
 mod trace;
+mod value;
+mod worksheet;
 
-pub use hints::Hints;
+pub use hints::{Case, Hints};
 pub use kernel::Prover;
+pub use proof::{Kernel, Proof, Theorem, Tools};

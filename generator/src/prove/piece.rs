@@ -1,38 +1,18 @@
-//! One piece of the inputs, made ready for the tools.
+//! One piece of the inputs, as a formula that is ready for the tools.
 
-use anyhow::{Context, Result, bail, ensure};
+use std::cmp::Reverse;
+
+use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use rug::Float;
-use ulpwise::registry::{Operation, Program, Step};
 
-use super::expression::{Node, Rounding};
-use super::ranges::{Ranges, is_constant};
-use super::span::{Line, Span, binade, real};
+use super::expression::{Line, Node, Rounding};
+use super::goal::{Goal, Reconstruction};
+use super::span::{Span, binade, is_power_of_two, last_bit, real};
 use super::trace::Trace;
 use crate::number::{Interval, Type};
 
-/// What is proved of a kernel.
-#[derive(Clone, Copy)]
-pub enum Goal {
-    /// That this step is within some ULP of the exact value.
-    Result(usize),
-    /// That the exact value is between the ends that are rounded and compared.
-    RoundingTest(Test),
-}
-
-/// The steps of `hi + (lo ± factor * size)`, whose lower end is a power of two away from `result`.
-#[derive(Clone, Copy)]
-pub struct Test {
-    hi: usize,
-    lo: usize,
-    size: usize,
-    factor: usize,
-    /// The brackets, and then the ends.
-    inner: [usize; 2],
-    first: usize,
-    result: usize,
-}
-
+#[derive(PartialEq)]
 pub struct Piece {
     pub inputs: Interval,
     /// `t`, as a function of the input.
@@ -42,115 +22,153 @@ pub struct Piece {
     /// The node that stands for the function, and the power of two, or its negative, that takes it there.
     pub value: usize,
     pub factor: Float,
+    /// Whether that node is.
+    pub is_negative: bool,
     pub end: End,
 }
 
 /// What happens to a piece's value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum End {
-    /// It is the result, and its own rounding, if it has one, is the last.
+    /// It is the result.
     Result,
-    /// It must be within the node `margin` of the exact value, less the rounding errors of the nodes `inner`.
-    Test { margin: usize, inner: [Option<usize>; 2] },
-}
-
-impl Goal {
-    /// The first test that the result's rare path depends on.
-    pub fn rounding_test(program: &Program) -> Result<Self> {
-        let applied = |place: usize, wanted| match &program.steps[place].1 {
-            Step::Apply(operation, operands) if *operation == wanted => Some(&operands[..]),
-            _ => None,
-        };
-        let &Step::Part { patch, .. } = &program.steps[program.results[0]].1 else { bail!("it has no rare path") };
-        let Step::Patch { mask, usual, .. } = &program.steps[patch].1 else { unreachable!("a part's") };
-        let test_at = |place| {
-            let &[first, second] = applied(place, Operation::Eq)? else { return None };
-            let (below, above) = (applied(first, Operation::Add)?, applied(second, Operation::Add)?);
-            let (down, up) = (applied(below[1], Operation::MulAdd)?, applied(above[1], Operation::MulAdd)?);
-            let factors = [down[1], up[1]].map(|place| &program.steps[place].1);
-            let are_opposite = matches!(factors, [Step::Constant(a), Step::Constant(b)] if a ^ b == 1 << 63);
-            let is_bracket = are_opposite && (below[0], down[0], down[2]) == (above[0], up[0], up[2]);
-            let inner = [below[1], above[1]];
-            is_bracket.then_some(Test {
-                hi: below[0],
-                lo: up[2],
-                size: up[0],
-                factor: up[1],
-                inner,
-                first,
-                result: usual[0],
-            })
-        };
-        (0..*mask).find_map(test_at).map(Self::RoundingTest).context("it has no rounding test")
-    }
-
-    /// Whether the kernel takes one path on these inputs, to results of one sign that are all normal or all not.
-    pub fn is_one_piece(self, program: &Program, inputs: Interval) -> bool {
-        let mut ranges = Ranges::new(program, inputs);
-        let (result, is_known) = match self {
-            Self::Result(result) => (result, true),
-            Self::RoundingTest(test) => {
-                (test.result, ranges.float(test.first).is_some_and(|ends| ends[0] * ends[1] > 0.0))
-            }
-        };
-        let is_alike =
-            |[lo, hi]: [f64; 2]| lo != 0.0 && (lo > 0.0) == (hi > 0.0) && hi != 0.0 && lo.is_normal() == hi.is_normal();
-        ranges.float(result).is_some_and(|range| {
-            is_constant(range) && inputs.span() == 0 || is_known && (is_constant(range) || is_alike(range))
-        })
-    }
+    /// It is rounded once more, to give the result. That rounding is not among its nodes'.
+    Rounded,
+    /// It must be within one node of the exact value, less the error of rounding that node's sum with another.
+    Test { margin: usize, second_word: usize },
 }
 
 impl Piece {
     /// `t` is the line that is most nearly centred on zero, of those that the kernel uses and that `fits` accepts.
-    pub fn new(program: &Program, goal: Goal, inputs: Interval, fits: impl Fn(&Span, &Line) -> bool) -> Result<Self> {
-        let [lo, hi] = inputs.values(Type::F64).map(real);
-        let (x, input) = (Span { lo, hi }, Line { slope: real(1.0), intercept: real(0.0) });
-        let (_, lines) = Self::with_line(program, goal, inputs, &x, input.clone())?;
-        let distance = |line: &Line| (line.on(&x).middle() / &line.slope).abs().to_f64().to_bits();
+    pub fn new(goal: &Goal, inputs: Interval, fits: impl Fn(&Span, &Line) -> bool) -> Result<Self> {
+        let x = Span::of_ends(inputs.values(Type::F64));
+        let steps = goal.bracket.map_or(vec![goal.program.results[0]], |bracket| vec![bracket.hi, bracket.lo]);
+        let lines = Trace::lines(goal.ranges(inputs), &steps)?;
+        let root = |line: &Line| -(line.intercept.clone() / &line.slope);
+        let lines = lines.into_iter().dedup().collect_vec();
+        let roots = lines.iter().map(root).collect_vec();
+        // Of two that are about as near, the later has had more of the reduction's constant taken away.
+        let rank = |own: &Float| (binade(&(x.middle() - own)), Reverse(roots.iter().position(|it| it == own)));
         let lines =
-            lines.into_iter().chain([input]).sorted_by_cached_key(|line| (distance(line), binade(&line.slope).abs()));
-        let mut fitting = lines.dedup().filter(|line| fits(&x, line));
-        let piece = fitting.find_map(|line| Self::with_line(program, goal, inputs, &x, line).ok());
-        Ok(piece.context("the identity does not hold")?.0)
+            lines.into_iter().zip(&roots).sorted_by_cached_key(|it| rank(it.1)).map(|it| it.0).chain([Line::input()]);
+        // A line fails if the others are not exact multiples of it.
+        let piece =
+            lines.dedup().filter(|line| fits(&x, line)).find_map(|line| Self::with_line(goal, inputs, &x, line).ok());
+        piece.context("the identity does not hold")
     }
 
-    fn with_line(program: &Program, goal: Goal, inputs: Interval, x: &Span, line: Line) -> Result<(Self, Vec<Line>)> {
-        let mut trace = Trace::new(Ranges::new(program, inputs), line.clone());
-        let (value, factor, end) = match goal {
-            Goal::Result(result) => match trace.rounded_node(result)? {
-                Some((value, factor)) => (value, factor, End::Result),
-                None => {
-                    let value = trace.sum(&[&[result]])?;
-                    (value, real(1.0) << trace.nodes[value].scale, End::Result)
-                }
-            },
-            Goal::RoundingTest(test) => {
-                let (value, margin) = (trace.sum(&[&[test.hi], &[test.lo]])?, trace.sum(&[&[test.size, test.factor]])?);
-                let inner = test.inner.map(|place| trace.rounded_node(place)).map(|it| it.map(|it| Some(it?.0)));
-                let mut ranges = Ranges::new(program, inputs);
-                let [first, result] = [test.first, test.result].map(|place| ranges.float(place).map(|it| real(it[0])));
-                let power = result.zip(first).map(|(result, first)| result / first).context("a step has no range")?;
-                ensure!(
-                    power == real(1.0) << binade(&power),
-                    "the result is not the tested number times a power of two"
-                );
-                let inner = inner.into_iter().try_collect::<_, Vec<_>, _>()?;
-                (value, power << trace.nodes[value].scale, End::Test { margin, inner: [inner[0], inner[1]] })
+    /// `t` is a multiple of this power of two.
+    pub fn last_bit_of_t(&self) -> i32 {
+        let least = Span::of_ends(self.inputs.values(Type::F64)).abs().lo;
+        (last_bit(&self.line.slope) + binade(&least).max(-1022) - 52).min(last_bit(&self.line.intercept))
+    }
+
+    fn with_line(goal: &Goal, inputs: Interval, x: &Span, line: Line) -> Result<Self> {
+        let (mut ranges, result) = (goal.ranges(inputs), goal.program.results[0]);
+        let reconstruction = goal.bracket.and_then(|bracket| bracket.reconstruction(&mut ranges, result));
+        let is_below_zero = ranges.float(result).is_some_and(|[lo, _]| lo < 0.0);
+        let mut trace = Trace::new(ranges, line.clone());
+        let (value, factor, end) = if let Some(bracket) = goal.bracket {
+            let Reconstruction { factor, bias } = reconstruction.context("the result is not made from the bracket")?;
+            ensure!(is_power_of_two(&factor), "the bracket is not scaled by a power of two");
+            let value = trace.sum(&[&[bracket.hi], &[bracket.lo]], -bias)?;
+            let margin = trace.sum(&[&[bracket.size, bracket.factor]], 0.0)?;
+            let second_word = trace.sum(&[&[bracket.lo]], 0.0)?;
+            (value, factor << trace.nodes[value].scale, End::Test { margin, second_word })
+        } else {
+            // A subnormal number that is scaled up has been rounded by more than half an ULP of the result.
+            let last = trace.rounded_node(result)?.filter(|(node, factor)| {
+                trace.nodes[*node].rounding == Rounding::Nearest || binade(factor) <= trace.nodes[*node].scale
+            });
+            if let Some((value, factor)) = last {
+                trace.nodes[value].rounding = Rounding::Exact;
+                (value, factor, End::Rounded)
+            } else {
+                let value = trace.sum(&[&[result]], 0.0)?;
+                (value, real(1.0) << trace.nodes[value].scale, End::Result)
             }
         };
-        let Trace { nodes, lines, .. } = trace;
-        Ok((Self { inputs, t: line.on(x), line, nodes, value, factor, end }, lines))
-    }
-
-    pub fn is_rounded_last(&self) -> bool {
-        self.end == End::Result && self.nodes[self.value].rounding != Rounding::Exact
+        let (t, is_negative) = (line.on(x), is_below_zero != (factor < 0));
+        Ok(Self { inputs, line, t, nodes: trace.nodes, value, factor, is_negative, end })
     }
 }
 
-/// The range of one coefficient over pieces of one shape.
-pub fn coefficient(pieces: &[&Piece], node: usize, term: usize) -> Span {
-    let values = pieces.iter().map(|piece| &piece.nodes[node].terms[term].coefficient);
-    let (lo, hi) = values.minmax_by(|a, b| a.total_cmp(b)).into_option().expect("there is a piece");
-    Span { lo: lo.clone(), hi: hi.clone() }
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use rand_xoshiro::SplitMix64;
+    use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+
+    use super::super::expression::{Atom, Form};
+    use super::super::identity::{Enclosed, fits};
+    use super::super::ranges::is_constant;
+    use super::super::{Hints, Kernel};
+    use super::*;
+    use crate::catalog::Catalog;
+
+    /// The piece's value at `x`, with the roundings that it says there are. Every other step must need none.
+    fn replay(piece: &Piece, x: f64) -> Float {
+        let exact = |value: &Float| Float::with_val(4500, value);
+        let (t, mut values, mut errors) = (exact(&real(x)) * &piece.line.slope + &piece.line.intercept, vec![], vec![]);
+        for (place, node) in piece.nodes.iter().enumerate() {
+            let of = |atom: &Atom| match *atom {
+                Atom::T => &t,
+                Atom::Value(place) => &values[place],
+                Atom::Error(place) => &errors[place],
+            };
+            let products =
+                node.terms.iter().map(|it| it.factors.iter().map(of).fold(exact(&it.coefficient), |a, b| a * b));
+            let sum = products.fold(exact(&real(0.0)), |a, b| a + b);
+            let unrounded = match &node.form {
+                Form::Sum => sum,
+                Form::Quotient(divisor) => sum / of(divisor),
+                Form::Magnitude => sum.abs(),
+            };
+            let rounded = exact(&real((unrounded.clone() << node.scale).to_f64())) >> node.scale;
+            let is_a_step = place != piece.value && !matches!(piece.end, End::Test { margin, .. } if margin == place);
+            match node.rounding {
+                Rounding::Exact => assert!(!is_a_step || rounded == unrounded, "node {place} is rounded at {x:e}"),
+                Rounding::Nearest => assert_eq!(rounded, Float::with_val(53, &unrounded), "it underflows at {x:e}"),
+                Rounding::MayUnderflow => {}
+            }
+            let value = if node.rounding == Rounding::Exact { unrounded.clone() } else { rounded };
+            errors.push(value.clone() - unrounded);
+            values.push(value);
+        }
+        values.swap_remove(piece.value) * &piece.factor
+    }
+
+    #[test]
+    fn each_formula_gives_the_bits_of_its_kernel() {
+        let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("../data");
+        let (mut random, mut replayed) = (SplitMix64::seed_from_u64(1), 0);
+        for (name, hints) in Hints::all(&Catalog::built_in(&data).unwrap(), &data).unwrap() {
+            let function = Enclosed::parse(&format!("{name}(t)")).unwrap();
+            for (kernel, round) in Kernel::all_of(name).collect_vec().iter().cartesian_product(0..400) {
+                let share = random.next_u64() as i64 as f64 / i64::MAX as f64;
+                let any = f64::from_bits(hints.inputs.nearest(Type::F64, f64::from_bits(random.next_u64() >> 1)));
+                let x = [share, share * 20.0, share * 1100.0, share.powi(9) + 1.0, any.copysign(share)][round % 5];
+                let ordinal = Type::F64.ordinal_near(x);
+                let Some((case, own)) = hints.cases.iter().find(|it| it.0.inputs.contains(ordinal)) else { continue };
+                let mut goals = Goal::rounding_tests(&kernel.program);
+                let goal = if kernel.tier.name() == "nearest" {
+                    goals.remove(round % 2)
+                } else {
+                    Goal::result(&kernel.program)
+                };
+                let around = Interval::around(ordinal, 1 << 46).intersect(case.inputs).unwrap();
+                let inputs = goal.pieces(around).unwrap().into_iter().find(|it| it.contains(ordinal)).unwrap();
+                let mut ranges = goal.ranges(inputs);
+                if is_constant(ranges.float(kernel.program.results[0]).unwrap()) || goal.is_left_to_another(&mut ranges)
+                {
+                    continue;
+                }
+                let piece = Piece::new(&goal, inputs, |x, line| fits(own, &function, x, line)).unwrap();
+                assert!(kernel.gives(x.to_bits(), replay(&piece, x).to_f64().to_bits()), "{kernel} at {x:e}");
+                replayed += 1;
+            }
+        }
+        assert!(replayed > 4000, "{replayed}");
+    }
 }

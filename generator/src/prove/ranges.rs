@@ -1,18 +1,15 @@
-//! Runs a recorded kernel on a whole interval of inputs at once, and cuts the inputs into *pieces*: intervals on which
-//! it takes one path, with one value for each integer, exponent and table entry.
+//! Runs a recorded kernel on a whole interval of inputs at once.
 //!
 //! Rounding never reverses an order, so an operation on the ends of its operands' ranges gives the ends of its own.
 
-use anyhow::{Result, ensure};
 use itertools::Itertools;
 use ulpwise::registry::{Kind, Operation, Program, Step};
 
+use super::span::{Span, real};
 use crate::number::{Interval, Type};
 
 const SIGN: u64 = 1 << 63;
 const FRACTION: u64 = (1 << 52) - 1;
-/// Far above what a kernel with a table for every binade needs.
-const MOST_PIECES: usize = 200_000;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Range {
@@ -50,6 +47,11 @@ impl<'a> Ranges<'a> {
         Self { program, inputs: inputs.values(Type::F64), known: vec![None; program.steps.len()] }
     }
 
+    /// Takes a comparison to have this outcome, whatever its operands.
+    pub fn assume(&mut self, place: usize, holds: bool) {
+        self.known[place] = Some(Some(Range::Mask(holds)));
+    }
+
     pub fn of(&mut self, place: usize) -> Option<Range> {
         if self.known[place].is_none() {
             self.known[place] = Some(self.compute(place));
@@ -65,11 +67,14 @@ impl<'a> Ranges<'a> {
         if let Range::Mask(holds) = self.of(place)? { Some(holds) } else { None }
     }
 
-    /// The step that a selection or a patch stands for, or else itself.
+    /// The step that a selection, a patch or a conversion to the same type stands for, or else itself.
     pub fn chosen(&mut self, place: usize) -> Option<usize> {
         let steps = &self.program.steps;
         let (mask, if_true, if_false) = match &steps[place].1 {
             Step::Apply(Operation::Select, operands) => (operands[0], operands[1], operands[2]),
+            Step::Apply(Operation::Convert, operands) if steps[operands[0]].0 == steps[place].0 => {
+                return self.chosen(operands[0]);
+            }
             &Step::Part { patch, place } => match &steps[patch].1 {
                 Step::Patch { mask, usual, rare } => (*mask, rare[place], usual[place]),
                 _ => return None,
@@ -133,9 +138,11 @@ impl<'a> Ranges<'a> {
         if !is_ordered && matches!(left, Range::Bits { lo, hi, .. } if lo == hi) {
             (left, right) = (right, left);
         }
-        let (Range::Bits { lo, hi, of, offset }, Range::Bits { lo: other, hi: other_hi, .. }) = (left, right) else {
-            return None;
-        };
+        let Range::Bits { lo, hi, of, offset } = left else { return None };
+        let Range::Bits { lo: other, hi: other_hi, of: other_of, offset: other_offset } = right else { return None };
+        if operation == Operation::Sub && lo < hi && other < other_hi && of == other_of {
+            return Some(Range::word(offset.wrapping_sub(other_offset)));
+        }
         let [new_lo, new_hi] = [lo, hi].map(|bits| match operation {
             Operation::Add => bits.wrapping_add(other),
             Operation::Sub => bits.wrapping_sub(other),
@@ -174,7 +181,6 @@ impl<'a> Ranges<'a> {
         for (range, &operand) in ranges.iter_mut().zip(operands) {
             *range = self.float(operand)?;
         }
-        let has_zero = |[lo, hi]: [f64; 2]| lo <= 0.0 && hi >= 0.0;
         let has_both_signs = |[lo, hi]: [f64; 2]| lo.is_sign_negative() != hi.is_sign_negative();
         let corners: [f64; 8] = std::array::from_fn(|corner| {
             let [a, b, c] = [0, 1, 2].map(|operand| ranges[operand][corner >> operand & 1]);
@@ -196,12 +202,37 @@ impl<'a> Ranges<'a> {
         let Range::Float(lo, hi) = span_of(&corners)? else { return None };
         let are_constant = ranges.iter().all(|&range| is_constant(range));
         match operation {
-            Round | Floor | Sqrt | Convert if !is_constant(ranges[0]) && (lo != hi || operation == Convert) => None,
+            Convert => None,
+            Round | Floor | Sqrt if !is_constant(ranges[0]) && lo != hi => None,
             Abs if has_both_signs(ranges[0]) => Some(Range::Float(0.0, hi)),
             Copysign if has_both_signs(ranges[1]) || has_both_signs(ranges[0]) && !is_constant(ranges[0]) => None,
-            Div if has_zero(ranges[1]) && !are_constant => None,
+            // A wider divisor would make its powers too wide to bound.
+            Div if !are_constant && !(0.125..8.0).contains(&(ranges[1][0] / ranges[1][1])) => None,
+            Sub if operands[0] != operands[1] => {
+                let [least, most] = self.added_to(operands[0], operands[1]).map_or([lo, hi], |it| (-&it).ends());
+                Some(Range::Float(if least > lo { least } else { lo }, if most < hi { most } else { hi }))
+            }
             _ => Some(Range::Float(lo, hi)),
         }
+    }
+
+    /// What a step has added to `base`, if it is that plus constants. It is narrow, however wide the range of `base` is.
+    fn added_to(&mut self, base: usize, place: usize) -> Option<Span> {
+        if place == base {
+            return Some(Span::of(0.0));
+        }
+        let program = self.program;
+        let (varying, factors, sign) = match &program.steps[place].1 {
+            Step::Apply(Operation::Sub, operands) => (operands[0], &operands[1..], -1.0),
+            Step::Apply(Operation::MulAdd, operands) => (operands[2], &operands[..2], 1.0),
+            _ => return None,
+        };
+        let mut constant = |&place: &usize| self.float(place).filter(|it| it[0] == it[1] && it[0].is_finite());
+        let factors: Vec<_> = factors.iter().map(&mut constant).collect::<Option<_>>()?;
+        let before = self.added_to(base, varying)?;
+        let term = factors.into_iter().fold(Span::of(sign), |product, it| &product * &Span::of_ends(it));
+        let size = self.float(place)?.into_iter().map(f64::abs).reduce(f64::max).filter(|&size| size < f64::MAX)?;
+        Some(&(&before + &term) + &Span::within(real(size.next_up() - size)))
     }
 }
 
@@ -210,23 +241,4 @@ fn span_of(values: &[f64]) -> Option<Range> {
     let (&lo, &hi) = values.iter().minmax_by(|a, b| a.total_cmp(b)).into_option()?;
     let is_whole = lo.is_finite() && hi.is_finite() || lo == hi || values.iter().all(|value| value.is_nan());
     is_whole.then_some(Range::Float(lo, hi))
-}
-
-/// The longest intervals on which `is_one_piece` holds, in order.
-pub fn cut(inputs: Interval, is_one_piece: impl Fn(Interval) -> bool) -> Result<Vec<Interval>> {
-    let (mut pieces, mut lo) = (Vec::new(), inputs.lo);
-    while lo <= inputs.hi {
-        let first = Interval { lo, hi: lo };
-        ensure!(is_one_piece(first), "a step cannot be followed at {}", first.text(Type::F64));
-        ensure!(pieces.len() < MOST_PIECES, "it takes over {MOST_PIECES} pieces to reach {}", first.text(Type::F64));
-        let (mut piece, mut beyond) = (first, Interval { lo, hi: inputs.hi }.span() + 1);
-        while piece.span() + 1 < beyond {
-            let middle = Interval { lo, hi: inputs.hi }.nth(piece.span().midpoint(beyond));
-            let trial = Interval { lo, hi: middle };
-            if is_one_piece(trial) { piece = trial } else { beyond = trial.span() }
-        }
-        pieces.push(piece);
-        lo = piece.hi + 1;
-    }
-    Ok(pieces)
 }

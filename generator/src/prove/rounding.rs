@@ -1,194 +1,170 @@
-//! Asks Gappa how far the roundings can take a value from its ideal one, which has none.
+//! How far the roundings can take a value from its ideal one, which has none.
 //!
-//! The difference is exactly the sum of each rounding error times a weight, by the rule `ab - AB = (a - A) b + A (b - B)`.
-//! In that form an error that a later step makes up for has a weight near zero.
+//! Each rounding adds an error of at most `h`, which is half an ULP of its largest operand. By the mean value theorem, the
+//! value moves by at most the sum of each `h` times the largest slope of the value in that error. An error that a later
+//! step makes up for has a slope near zero.
 
 use std::collections::HashMap;
-use std::fmt::Write;
 
-use anyhow::{Context, Result};
-use itertools::Itertools;
+use anyhow::Result;
 
-use super::expression::{Atom, Form, Node, Rounding};
-use super::piece::{End, Piece, coefficient};
-use super::span::{Span, literal, real};
-use super::tools;
+use super::expression::{Atom, Form, LEAST_BIT, Node, Rounding, needed};
+use super::lemmas;
+use super::piece::{End, Piece};
+use super::span::{Span, binade, last_bit, real};
+use super::worksheet::{Name, Product, Worksheet};
 
-/// In the units of the pieces' value.
+/// Stands for many pieces of one shape: each of their numbers is in its range here.
+pub struct Family<'a> {
+    /// Only its shape counts.
+    pub piece: &'a Piece,
+    /// For each term of each node.
+    pub coefficients: Vec<Vec<Span>>,
+    /// Each node's least and largest scale, and the same less the scale of the value.
+    pub scales: Vec<[i32; 2]>,
+    pub relative_scales: Vec<[i32; 2]>,
+    /// `t` is a multiple of `2^last_bit_of_t`.
+    pub last_bit_of_t: i32,
+}
+
+/// In the units of the value.
 pub struct Bounds {
-    pub ideal: Span,
-    /// Of the value from the ideal one, before any last rounding.
+    /// With any of the roundings, or none.
+    pub value: Span,
+    /// Of the value from the ideal one.
     pub error: Span,
     /// What is left of a rounding test's margin.
-    pub margin: Option<Span>,
+    pub margin: Span,
 }
 
-/// For pieces of one shape, on a part of their `t`.
-pub fn bound(pieces: &[&Piece], t: &Span) -> Result<Bounds> {
-    let mut script = Script { pieces, nodes: &pieces[0].nodes, parameters: Vec::new(), text: String::new() };
-    let printed = tools::gappa(&script.write(t)?)?;
-    let enclosure = |name: &str| {
-        let line = printed.lines().find_map(|line| line.trim().strip_prefix(name)?.strip_prefix(" in ["));
-        let ends = line.with_context(|| format!("Gappa found no bound for `{name}`: {printed}"))?;
-        // A comment in braces follows each end, and has a comma of its own.
-        let ends: String = ends.split(['{', '}']).step_by(2).collect();
-        let (lo, hi) = ends.trim_end_matches(']').split_once(',').context("an interval has two ends")?;
-        anyhow::Ok(tools::dyadic(lo.trim())?.hull(&tools::dyadic(hi.trim())?))
-    };
-    let margin = (pieces[0].end != End::Result).then(|| enclosure("margin")).transpose()?;
-    Ok(Bounds { ideal: enclosure("ideal")?, error: enclosure("error")?, margin })
+pub struct Analysis {
+    sheet: Worksheet,
+    /// Those of the [`Bounds`].
+    results: [Name; 3],
 }
 
-struct Script<'a> {
-    pieces: &'a [&'a Piece],
-    nodes: &'a [Node],
-    /// The range of each constant that differs between the pieces.
-    parameters: Vec<Span>,
-    text: String,
+impl Analysis {
+    /// It fails if a divisor may be zero.
+    pub fn new(family: &Family, t: &Span) -> Result<Self> {
+        let mut work = Work { family, sheet: Worksheet::default(), names: HashMap::new() };
+        let t = work.sheet.variable(t);
+        work.names.insert(Atom::T, t);
+        work.values()?;
+        let results = [work.names[&Atom::Value(family.piece.value)], work.error()?, work.margin()];
+        Ok(Self { sheet: work.sheet, results })
+    }
+
+    /// What Gappa is likely to prove.
+    pub fn estimate(&self) -> Bounds {
+        let [value, error, margin] = self.results.map(|name| self.sheet.range(name).clone());
+        Bounds { value, error, margin }
+    }
+
+    pub fn prove(&self) -> Result<Bounds> {
+        let [value, error, margin] = self.sheet.prove(self.results)?;
+        Ok(Bounds { value, error, margin })
+    }
 }
 
-impl Script<'_> {
-    fn write(&mut self, t: &Span) -> Result<String> {
-        let (piece, nodes) = (self.pieces[0], self.nodes);
-        let coefficients = (0..nodes.len()).map(|place| self.coefficients(place)).collect_vec();
-        self.text += "@rnd = float<53, ne>;\n";
-        let live = needed(nodes, piece.value);
-        for (place, node) in nodes.iter().enumerate() {
-            let exact = sum(node, &coefficients[place], &|atom| Some(computed(atom)));
-            match node.rounding {
-                Rounding::Exact => writeln!(self.text, "v{place} = {exact};")?,
-                _ if place == piece.value && piece.end == End::Result => writeln!(self.text, "v{place} = {exact};")?,
-                Rounding::Nearest => writeln!(
-                    self.text,
-                    "z{place} = {exact};\nv{place} = rnd(z{place});\ne{place} = v{place} - z{place};"
-                )?,
-                Rounding::MayUnderflow => {
-                    let least =
-                        real(1.0) >> (1074 + self.pieces.iter().map(|it| it.nodes[place].scale).min().unwrap_or(0));
-                    let lost = self.parameter(Span::between(-least.clone(), least));
-                    writeln!(
-                        self.text,
-                        "z{place} = {exact};\nv{place} = rnd(z{place}) + {lost};\ne{place} = (rnd(z{place}) - z{place}) + {lost};"
-                    )?;
-                }
-            }
-            if live[place] {
-                writeln!(self.text, "i{place} = {};", sum(node, &coefficients[place], &ideal))?;
-            }
-        }
-        let errors = self.weighted_errors(&coefficients, &live)?;
-        let value = piece.value;
-        writeln!(self.text, "ideal = i{value} + 0;\nerror = {errors};")?;
-        let mut goals = "ideal in ? /\\ error in ?".to_owned();
-        if let End::Test { margin, inner } = piece.end {
-            let in_units = |script: &mut Self, place: usize| {
-                let units = script
-                    .pieces
-                    .iter()
-                    .map(|it| Span::at(real(1.0) << (it.nodes[place].scale - it.nodes[value].scale)));
-                script.parameter(units.reduce(|all, it| all.hull(&it)).expect("there is a piece"))
+struct Work<'a> {
+    family: &'a Family<'a>,
+    sheet: Worksheet,
+    names: HashMap<Atom, Name>,
+}
+
+fn once(name: Name) -> Product {
+    (Span::of(1.0), vec![name])
+}
+
+impl<'a> Work<'a> {
+    fn nodes(&self) -> impl DoubleEndedIterator<Item = (usize, &'a Node)> + use<'a> {
+        self.family.piece.nodes.iter().enumerate()
+    }
+
+    fn values(&mut self) -> Result<()> {
+        for (place, node) in self.nodes() {
+            let factors = node.terms.iter().map(|term| term.factors.iter().map(|atom| self.names[atom]).collect());
+            let sum = self.sheet.sum(self.family.coefficients[place].iter().cloned().zip(factors).collect());
+            let mut value = match node.form {
+                Form::Sum => sum,
+                Form::Quotient(divisor) => self.sheet.quotient(sum, self.names[&divisor])?,
+                Form::Magnitude => self.sheet.magnitude(sum),
             };
-            let whole = format!("{} * v{margin}", in_units(self, margin));
-            let lost =
-                inner.into_iter().flatten().map(|place| format!(" - {} * |e{place}|", in_units(self, place))).join("");
-            writeln!(self.text, "margin = {whole}{lost};")?;
-            goals += " /\\ margin in ?";
-        }
-        let range = |name: &str, span: &Span| format!("{name} in [{}, {}]", literal(&span.lo), literal(&span.hi));
-        let parameters = self.parameters.iter().enumerate().map(|(index, span)| range(&format!("p{index}"), span));
-        let hypotheses = [range("t", t)].into_iter().chain(parameters).join(" /\\ ");
-        Ok(format!("{}{{ {hypotheses} -> {goals} }}\n", self.text))
-    }
-
-    fn parameter(&mut self, span: Span) -> String {
-        if span.is_point() {
-            return format!("({})", literal(&span.lo));
-        }
-        self.parameters.push(span);
-        format!("p{}", self.parameters.len() - 1)
-    }
-
-    fn coefficients(&mut self, place: usize) -> Vec<String> {
-        (0..self.nodes[place].terms.len()).map(|term| self.parameter(coefficient(self.pieces, place, term))).collect()
-    }
-
-    /// From the value backward, each node hands its weight on to its operands.
-    fn weighted_errors(&mut self, coefficients: &[Vec<String>], live: &[bool]) -> Result<String> {
-        let value = self.pieces[0].value;
-        let mut shares: HashMap<Atom, Vec<String>> = HashMap::from([(Atom::Value(value), vec!["1".to_owned()])]);
-        let mut errors = Vec::new();
-        for (place, node) in self.nodes.iter().enumerate().rev().filter(|it| live[it.0]) {
-            let own = shares.remove(&Atom::Value(place)).unwrap_or_default();
-            writeln!(self.text, "w{place} = {};", if own.is_empty() { "0".to_owned() } else { own.join(" + ") })?;
-            if node.rounding != Rounding::Exact && (place != value || self.pieces[0].end != End::Result) {
-                let by_name = shares.remove(&Atom::Error(place)).unwrap_or_default();
-                errors.push(format!("e{place} * ({})", [format!("w{place}")].into_iter().chain(by_name).join(" + ")));
+            if node.rounding == Rounding::Nearest && node.form == Form::Sum && self.has_few_bits(place, sum) {
+                self.names.insert(Atom::Error(place), self.sheet.sum(Vec::new()));
+            } else if node.rounding != Rounding::Exact {
+                let least_bit =
+                    (node.rounding == Rounding::MayUnderflow).then(|| LEAST_BIT - self.family.scales[place][0]);
+                let error = self.sheet.rounding_error(value, least_bit);
+                self.names.insert(Atom::Error(place), error);
+                value = self.sheet.sum(vec![once(value), once(error)]);
             }
-            let mut weight = format!("w{place}");
+            self.names.insert(Atom::Value(place), value);
+        }
+        Ok(())
+    }
+
+    /// Whether that lemma shows a sum to be exact on this cell, as it does the remainder of a division.
+    fn has_few_bits(&mut self, place: usize, sum: Name) -> bool {
+        let (nodes, mut floats) = (&self.family.piece.nodes, Vec::new());
+        let mut last_bit_of = |atom: &Atom| match *atom {
+            Atom::T => Some(self.family.last_bit_of_t),
+            Atom::Value(node) if nodes[node].rounding != Rounding::Exact => {
+                floats.push(self.names[atom]);
+                Some(self.sheet.sizes(self.names[atom]).lo).filter(|it| *it > 0).map(|it| binade(&it) - 52)
+            }
+            _ => None,
+        };
+        let terms = nodes[place].terms.iter().zip(&self.family.coefficients[place]).map(|(term, coefficient)| {
+            let factors: Option<i32> = term.factors.iter().map(&mut last_bit_of).sum();
+            Some(last_bit(&coefficient.lo) + factors.filter(|_| coefficient.is_point())?)
+        });
+        let last = terms.min().flatten();
+        let holds = last.is_some_and(|last| lemmas::has_few_bits(&self.sheet.sizes(sum).hi, last));
+        floats.into_iter().chain([sum]).filter(|_| holds).for_each(|name| self.sheet.rely_on_sizes(name));
+        holds
+    }
+
+    /// From the value backward, each node hands its slope on to its operands, by the chain rule.
+    fn error(&mut self) -> Result<Name> {
+        let piece = self.family.piece;
+        let live = needed(&piece.nodes, piece.value);
+        let mut shares = HashMap::from([(Atom::Value(piece.value), vec![(Span::of(1.0), Vec::new())])]);
+        let mut moves = Vec::new();
+        for (place, node) in self.nodes().rev().filter(|it| live[it.0]) {
+            let mut slope = self.sheet.sum(shares.remove(&Atom::Value(place)).unwrap_or_default());
+            if let Some(&error) = self.names.get(&Atom::Error(place)).filter(|&&it| !self.sheet.range(it).is_zero()) {
+                let mut own = shares.remove(&Atom::Error(place)).unwrap_or_default();
+                own.push(once(slope));
+                let own = self.sheet.sum(own);
+                moves.push((self.sheet.range(error).most(), vec![self.sheet.magnitude(own)]));
+            }
             if let Form::Quotient(divisor) = node.form {
-                weight = format!("({weight} / {})", computed(divisor));
-                shares.entry(divisor).or_default().push(format!("(-i{place} * {weight})"));
+                slope = self.sheet.quotient(slope, self.names[&divisor])?;
+                let mut quotient = vec![once(self.names[&Atom::Value(place)])];
+                quotient.extend(self.names.get(&Atom::Error(place)).map(|&error| (Span::of(-1.0), vec![error])));
+                shares.entry(divisor).or_default().push((Span::of(-1.0), vec![slope, self.sheet.sum(quotient)]));
             }
-            for (term, coefficient) in node.terms.iter().zip(&coefficients[place]) {
+            for (term, coefficient) in node.terms.iter().zip(&self.family.coefficients[place]) {
                 for (index, &atom) in term.factors.iter().enumerate() {
-                    let earlier = term.factors[..index].iter().map(|&it| ideal(it).unwrap_or_else(|| "0".to_owned()));
-                    let others = earlier.chain(term.factors[index + 1..].iter().map(|&it| computed(it)));
-                    shares
-                        .entry(atom)
-                        .or_default()
-                        .push([weight.clone(), coefficient.clone()].into_iter().chain(others).join(" * "));
+                    let others = term.factors.iter().enumerate().filter(|it| it.0 != index);
+                    let factors = others.map(|it| self.names[it.1]).chain([slope]).collect();
+                    shares.entry(atom).or_default().push((coefficient.clone(), factors));
                 }
             }
         }
-        Ok(if errors.is_empty() { "t * 0".to_owned() } else { errors.join(" + ") })
+        Ok(self.sheet.sum(moves))
     }
-}
 
-/// The nodes that `value` depends on.
-pub fn needed(nodes: &[Node], value: usize) -> Vec<bool> {
-    let mut live = vec![false; nodes.len()];
-    live[value] = true;
-    for (place, node) in nodes.iter().enumerate().rev() {
-        let divisor = if let Form::Quotient(divisor) = node.form { Some(divisor) } else { None };
-        for atom in node.terms.iter().flat_map(|term| term.factors.iter().copied()).chain(divisor) {
-            if let Atom::Value(operand) | Atom::Error(operand) = atom {
-                live[operand] |= live[place];
-            }
-        }
-    }
-    live
-}
-
-fn computed(atom: Atom) -> String {
-    match atom {
-        Atom::T => "t".to_owned(),
-        Atom::Value(place) => format!("v{place}"),
-        Atom::Error(place) => format!("e{place}"),
-    }
-}
-
-/// `None` for zero.
-fn ideal(atom: Atom) -> Option<String> {
-    match atom {
-        Atom::T => Some("t".to_owned()),
-        Atom::Value(place) => Some(format!("i{place}")),
-        Atom::Error(_) => None,
-    }
-}
-
-fn sum(node: &Node, coefficients: &[String], name: &dyn Fn(Atom) -> Option<String>) -> String {
-    let products = node.terms.iter().zip(coefficients).filter_map(|(term, coefficient)| {
-        let factors: Vec<_> = term.factors.iter().map(|&atom| name(atom)).collect::<Option<_>>()?;
-        Some(if factors.is_empty() {
-            coefficient.clone()
-        } else {
-            format!("{coefficient} * ({})", factors.join(" * "))
-        })
-    });
-    let sum = Some(products.format(" + ").to_string()).filter(|it| !it.is_empty()).unwrap_or_else(|| "0".to_owned());
-    match node.form {
-        Form::Sum => sum,
-        Form::Quotient(divisor) => format!("({sum}) / {}", name(divisor).unwrap_or_else(|| "0".to_owned())),
-        Form::Magnitude => format!("|{sum}|"),
+    fn margin(&mut self) -> Name {
+        let Family { piece, scales, relative_scales, .. } = self.family;
+        let End::Test { margin, second_word } = piece.end else { return self.sheet.sum(Vec::new()) };
+        let [margin, second_word] = [margin, second_word].map(|place| {
+            let [lo, hi] = relative_scales[place].map(|scale| real(1.0) << scale);
+            (Span { lo, hi }, vec![self.sheet.magnitude(self.names[&Atom::Value(place)])])
+        });
+        let largest_sum = self.sheet.sum(vec![margin.clone(), second_word]);
+        let lost = self.sheet.rounding_error(largest_sum, Some(LEAST_BIT - scales[piece.value][0]));
+        self.sheet.sum(vec![margin, once(lost)])
     }
 }

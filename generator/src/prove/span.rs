@@ -1,9 +1,8 @@
-//! Closed intervals of real numbers, and the polynomials and lines that are evaluated on them. Every operation rounds outward.
+//! Closed intervals of real numbers. Every operation rounds outward.
 
 use std::ops::{Add, Mul, Neg, Sub};
 
 use anyhow::{Result, ensure};
-use itertools::{EitherOrBoth, Itertools};
 use rug::Float;
 use rug::float::Round::{Down, Up};
 
@@ -35,6 +34,11 @@ pub fn binade(value: &Float) -> i32 {
     value.get_exp().map_or(i32::MIN / 4, |exponent| exponent - 1)
 }
 
+/// Or the negative of one.
+pub fn is_power_of_two(value: &Float) -> bool {
+    binade(value) == last_bit(value)
+}
+
 /// Exact, and as both Gappa and Sollya read it.
 pub fn literal(value: &Float) -> String {
     if value.is_zero() {
@@ -64,6 +68,20 @@ impl Span {
         if a <= b { Self { lo: a, hi: b } } else { Self { lo: b, hi: a } }
     }
 
+    /// From `-radius` to `radius`.
+    pub fn within(radius: Float) -> Self {
+        Self { lo: -radius.clone(), hi: radius }
+    }
+
+    /// The nearest `f64` outside it on each side.
+    pub fn ends(&self) -> [f64; 2] {
+        [self.lo.to_f64_round(Down), self.hi.to_f64_round(Up)]
+    }
+
+    pub fn of_ends([lo, hi]: [f64; 2]) -> Self {
+        Self { lo: real(lo), hi: real(hi) }
+    }
+
     pub fn hull(mut self, other: &Self) -> Self {
         self.lo.min_mut(&other.lo);
         self.hi.max_mut(&other.hi);
@@ -85,6 +103,17 @@ impl Span {
 
     pub fn middle(&self) -> Float {
         (self.lo.clone() + &self.hi) >> 1
+    }
+
+    /// It is cut at zero if it holds that, and in the middle binade if it has many.
+    pub fn halves(&self) -> [Self; 2] {
+        let Self { lo, hi } = self.abs();
+        let cut = match () {
+            _ if self.lo < 0 && self.hi > 0 => real(0.0),
+            _ if lo.is_zero() || binade(&hi) - binade(&lo) < 3 => self.middle(),
+            _ => (real(1.0) << binade(&lo).midpoint(binade(&hi))).copysign(&self.middle()),
+        };
+        [Self { lo: self.lo.clone(), hi: cut.clone() }, Self { lo: cut, hi: self.hi.clone() }]
     }
 
     pub fn width(&self) -> Float {
@@ -152,74 +181,10 @@ impl Mul for &Span {
             let (lo, hi) = if *factor < 0 { (&self.hi, &self.lo) } else { (&self.lo, &self.hi) };
             Span { lo: product(lo, factor, Down), hi: product(hi, factor, Up) }
         };
-        if other.is_point() { times(&other.lo) } else { times(&other.lo).hull(&times(&other.hi)) }
-    }
-}
-
-/// From the constant term up.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Polynomial(pub Vec<Span>);
-
-impl Polynomial {
-    pub fn constant(value: Span) -> Self {
-        Self(vec![value])
-    }
-
-    pub fn plus(self, other: Self) -> Self {
-        let sums = self.0.into_iter().zip_longest(other.0).map(|pair| match pair {
-            EitherOrBoth::Both(a, b) => &a + &b,
-            EitherOrBoth::Left(only) | EitherOrBoth::Right(only) => only,
-        });
-        Self(sums.collect())
-    }
-
-    pub fn scaled(&self, factor: &Span) -> Self {
-        Self(self.0.iter().map(|coefficient| coefficient * factor).collect())
-    }
-
-    pub fn times(&self, other: &Self) -> Self {
-        let mut product = vec![Span::of(0.0); (self.0.len() + other.0.len()).saturating_sub(1)];
-        for (i, a) in self.0.iter().enumerate().filter(|(_, a)| !a.is_zero()) {
-            for (j, b) in other.0.iter().enumerate().filter(|(_, b)| !b.is_zero()) {
-                product[i + j] = &product[i + j] + &(a * b);
-            }
+        match () {
+            _ if other.is_point() => times(&other.lo),
+            _ if self.is_point() => other * self,
+            _ => times(&other.lo).hull(&times(&other.hi)),
         }
-        Self(product)
-    }
-
-    pub fn power(&self, exponent: usize) -> Self {
-        (0..exponent).fold(Self::constant(Span::of(1.0)), |product, _| product.times(self))
-    }
-
-    pub fn middle(&self) -> Self {
-        Self(self.0.iter().map(|coefficient| Span::at(coefficient.middle())).collect())
-    }
-
-    pub fn on(&self, t: &Span) -> Span {
-        self.0.iter().rev().fold(Span::of(0.0), |sum, coefficient| &(&sum * t) + coefficient)
-    }
-
-    /// In `t`, with the lower end of each coefficient.
-    pub fn text(&self) -> String {
-        self.0.iter().enumerate().map(|(power, it)| format!("({}) * t^{power}", literal(&it.lo))).join(" + ")
-    }
-}
-
-/// `slope * x + intercept`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Line {
-    pub slope: Float,
-    pub intercept: Float,
-}
-
-impl Line {
-    pub fn on(&self, x: &Span) -> Span {
-        &(x * &Span::at(self.slope.clone())) + &Span::at(self.intercept.clone())
-    }
-
-    /// `k`, `c` and `s`, where it is `t` at `x = c + s t = s (k + t)`.
-    pub fn inverse(&self) -> Result<[Span; 3]> {
-        let (slope, k) = (Span::at(self.slope.clone()), Span::at(-self.intercept.clone()));
-        Ok([k.clone(), k.over(&slope)?, Span::of(1.0).over(&slope)?])
     }
 }

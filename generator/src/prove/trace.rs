@@ -1,6 +1,6 @@
 //! Follows a recorded kernel through one piece, and writes down its [expression](super::expression).
 //!
-//! A step counts as rounded unless one of the lemmas in [`Trace::is_exact`] applies.
+//! A step counts as rounded unless one of the [lemmas] applies.
 
 use std::collections::HashMap;
 
@@ -9,84 +9,42 @@ use itertools::Itertools;
 use rug::Float;
 use ulpwise::registry::{Operation, Step};
 
-use super::expression::{Atom, Form, Node, Rounding, Term};
+use super::expression::{Atom, Form, LEAST_BIT, Line, Node, Rounding, Term};
+use super::lemmas::{self, Facts};
 use super::ranges::{Range, Ranges, is_constant};
-use super::span::{Line, Span, binade, exactly, last_bit, real};
-
-const LEAST_BIT: i32 = -1074;
-
-#[derive(Clone, Debug)]
-enum Meaning {
-    Constant(Float),
-    Line(Line),
-    /// `factor` times a node, where that is plus or minus a power of two.
-    Node {
-        place: usize,
-        factor: Float,
-    },
-}
-
-/// A float of the kernel.
-#[derive(Clone, Debug)]
-pub struct Value {
-    meaning: Meaning,
-    magnitudes: [f64; 2],
-    /// It is a multiple of `2^last_bit`.
-    last_bit: i32,
-}
-
-impl Value {
-    fn of_constant(value: f64) -> Self {
-        Self { meaning: Meaning::Constant(real(value)), magnitudes: [value.abs(); 2], last_bit: last_bit(&real(value)) }
-    }
-
-    fn constant(&self) -> Option<&Float> {
-        if let Meaning::Constant(value) = &self.meaning { Some(value) } else { None }
-    }
-
-    fn is_power_of_two(&self) -> bool {
-        self.constant().is_some_and(|value| binade(value) == last_bit(value))
-    }
-
-    fn times(&self, power: &Float) -> Self {
-        let meaning = match &self.meaning {
-            Meaning::Constant(value) => Meaning::Constant(value.clone() * power),
-            Meaning::Line(it) => {
-                Meaning::Line(Line { slope: it.slope.clone() * power, intercept: it.intercept.clone() * power })
-            }
-            Meaning::Node { place, factor } => Meaning::Node { place: *place, factor: factor.clone() * power },
-        };
-        let magnitudes = self.magnitudes.map(|end| (real(end) * power).abs().to_f64());
-        Self { meaning, magnitudes, last_bit: self.last_bit + binade(power) }
-    }
-}
-
-/// What the lemmas need to know of a rounded node.
-#[derive(Clone, Default)]
-struct Facts {
-    /// Its rounding error is a float.
-    has_exact_error: bool,
-    /// The addends whose difference from it is a float.
-    near: Vec<Vec<Term>>,
-}
+use super::span::{Span, binade, exactly, is_power_of_two, real};
+use super::value::{Meaning, Value, as_line};
 
 pub struct Trace<'a> {
     ranges: Ranges<'a>,
     /// The reduced argument.
     t: Line,
+    /// Then it only looks for lines, which is far quicker, and its nodes mean nothing.
+    is_scout: bool,
     values: HashMap<usize, Value>,
     facts: Vec<Facts>,
     pub nodes: Vec<Node>,
     /// Every line that a step has used.
-    pub lines: Vec<Line>,
+    lines: Vec<Line>,
 }
 
 impl<'a> Trace<'a> {
     pub fn new(ranges: Ranges<'a>, t: Line) -> Self {
-        Self { ranges, t, values: HashMap::new(), facts: Vec::new(), nodes: Vec::new(), lines: Vec::new() }
+        let (values, facts, nodes, lines) = Default::default();
+        Self { ranges, t, is_scout: false, values, facts, nodes, lines }
     }
 
-    pub fn value(&mut self, place: usize) -> Result<Value> {
+    /// The lines that these steps depend on, in the order of their use.
+    pub fn lines(ranges: Ranges<'a>, steps: &[usize]) -> Result<Vec<Line>> {
+        let mut scout = Self { is_scout: true, ..Self::new(ranges, Line::input()) };
+        for &step in steps {
+            let value = scout.value(step)?;
+            scout.lines.extend(value.line().cloned());
+        }
+        Ok(scout.lines)
+    }
+
+    fn value(&mut self, place: usize) -> Result<Value> {
         let place = self.ranges.chosen(place).context("a choice is not decided")?;
         if !self.values.contains_key(&place) {
             let value = self.follow(place)?;
@@ -95,14 +53,14 @@ impl<'a> Trace<'a> {
         Ok(self.values[&place].clone())
     }
 
-    /// A node for the exact sum of these products of steps.
-    pub fn sum(&mut self, products: &[&[usize]]) -> Result<usize> {
-        let products = products
-            .iter()
-            .map(|it| it.iter().map(|&place| self.value(place)).try_collect())
-            .collect::<Result<Vec<_>>>()?;
+    /// A node for the exact sum of a constant and these products of steps.
+    pub fn sum(&mut self, products: &[&[usize]], constant: f64) -> Result<usize> {
+        let products = products.iter().map(|it| it.iter().map(|&place| self.value(place)).try_collect());
+        let mut products = products.collect::<Result<Vec<_>>>()?;
+        products.extend((constant != 0.0).then(|| vec![Value::of_constant(constant)]));
         let terms = self.terms(&products)?;
-        Ok(self.push(terms, Form::Sum, Rounding::Exact, Facts::default()))
+        let flat = if constant == 0.0 { None } else { self.cancelled(&terms)? };
+        Ok(self.push(flat.unwrap_or(terms), Form::Sum, Rounding::Exact, Facts::default()))
     }
 
     /// The node whose rounding gives this step, if it has one, and the power of two between them.
@@ -123,7 +81,7 @@ impl<'a> Trace<'a> {
             return Ok(Value::of_constant(range[0]));
         }
         let Step::Apply(operation, operands) = &self.ranges.program.steps[place].1 else {
-            let meaning = Meaning::Line(Line { slope: real(1.0), intercept: real(0.0) });
+            let meaning = Meaning::Line(Line::input());
             return Ok(Value { meaning, magnitudes, last_bit: least_bit });
         };
         let sign = |range: [f64; 2]| real(if range[1] > 0.0 { 1.0 } else { -1.0 });
@@ -145,7 +103,10 @@ impl<'a> Trace<'a> {
             Abs | Copysign => return Ok(first.times(&(sign(range) * sign(from)))),
             Div => {
                 let divisor = operand(1)?;
-                return self.divide(first, &divisor, magnitudes, least_bit);
+                match divisor.constant().filter(|_| divisor.is_power_of_two()) {
+                    Some(power) => vec![vec![first, Value::of_constant(power.clone().recip().to_f64())]],
+                    None => return self.divide(first, &divisor, magnitudes, least_bit),
+                }
             }
             Add if operands[0] == operands[1] => vec![vec![first, Value::of_constant(2.0)]],
             Add => vec![vec![first], vec![operand(1)?]],
@@ -175,12 +136,7 @@ impl<'a> Trace<'a> {
         if products.is_empty() {
             return Ok(Value::of_constant(0.0));
         }
-        // A constant under a quarter of an ULP changes nothing.
-        if let [a, b] = &products[..]
-            && let ([a], [b]) = (&a[..], &b[..])
-            && let (large, small) = (if a.constant().is_some() { (b, a) } else { (a, b) })
-            && small.constant().is_some_and(|it| binade(it) < binade(&real(large.magnitudes[0])) - 54)
-        {
+        if let Some(large) = lemmas::absorbing(&products) {
             return Ok(large.clone());
         }
         if let [product] = &products[..]
@@ -189,27 +145,30 @@ impl<'a> Trace<'a> {
             return Ok(only.clone());
         }
         let last_bit = products.iter().map(|it| it.iter().map(|factor| factor.last_bit).sum()).min().unwrap_or(0);
-        // Rounding never crosses a float, so a rounded result under this had no more bits.
-        let has_few_bits = last_bit >= LEAST_BIT && real(magnitudes[1]) < real(1.0) << (last_bit + 53).min(2000);
+        // Rounding never crosses a float, so the rounded sum shows how many bits the exact one has.
+        let has_few_bits = last_bit >= LEAST_BIT && lemmas::has_few_bits(&real(magnitudes[1]), last_bit);
         let (line, last_bit_now) = (as_line(&products).ok().flatten(), last_bit.max(least_bit));
         if let Some(Line { intercept, .. }) = line.as_ref().filter(|line| line.slope.is_zero()) {
             return Ok(Value::of_constant(intercept.to_f64()));
         }
-        let lines = products
-            .iter()
-            .flatten()
-            .filter_map(|it| if let Meaning::Line(line) = &it.meaning { Some(line) } else { None });
-        self.lines.extend(lines.chain(&line).cloned());
+        if self.is_scout {
+            self.lines.extend(products.iter().flatten().filter_map(Value::line).chain(&line).cloned());
+        }
         let terms = match line {
-            Some(line) if has_few_bits => {
+            // The input itself is a float too.
+            Some(line) if has_few_bits || line.intercept.is_zero() && *line.slope.as_abs() == 1 => {
                 return Ok(Value { meaning: Meaning::Line(line), magnitudes, last_bit: last_bit_now });
+            }
+            _ if self.is_scout => {
+                let meaning = Meaning::Node { place: 0, factor: real(1.0) };
+                return Ok(Value { meaning, magnitudes, last_bit: last_bit_now });
             }
             Some(line) => self.line_terms(&line)?,
             None => self.terms(&products)?,
         };
         let flat = self.cancelled(&terms)?;
         let rounding = match () {
-            _ if has_few_bits || self.is_exact(&terms, flat.as_deref()) => Rounding::Exact,
+            _ if has_few_bits || lemmas::is_exact(&terms, flat.as_deref(), &self.nodes, &self.facts) => Rounding::Exact,
             _ if last_bit < LEAST_BIT && magnitudes[0] <= f64::MIN_POSITIVE => Rounding::MayUnderflow,
             _ => Rounding::Nearest,
         };
@@ -218,54 +177,12 @@ impl<'a> Trace<'a> {
         Ok(self.of_node(place, magnitudes, last_bit_now))
     }
 
-    /// The lemmas, for a sum that is `flat` once its operands' own terms have cancelled:
-    ///
-    /// - The rounding error of a sum of two floats is a float, and so is that of a product that does not underflow.
-    /// - `a` less the rounded `a + b` is a float, if `a` is a multiple of the ULP of the float `b` (Dekker), or if
-    ///   `|b| <= |a| / 2` for any `b` (Sterbenz).
-    fn is_exact(&self, terms: &[Term], flat: Option<&[Term]>) -> bool {
-        if let Some([Term { coefficient, factors }]) = flat
-            && let [Atom::Error(place)] = factors[..]
-        {
-            return self.facts[place].has_exact_error && self.is_unit(coefficient, place);
-        }
-        terms.iter().enumerate().any(|(index, term)| {
-            let &[Atom::Value(place)] = &term.factors[..] else { return false };
-            let rest = terms.iter().enumerate().filter(|it| it.0 != index).map(|it| it.1);
-            let is_rest = |addend: &Vec<Term>| {
-                let negated =
-                    |it: &Term| if term.coefficient < 0 { it.coefficient.clone() } else { -it.coefficient.clone() };
-                rest.clone()
-                    .map(|it| (negated(it), &it.factors))
-                    .eq(addend.iter().map(|it| (it.coefficient.clone(), &it.factors)))
-            };
-            self.is_unit(&term.coefficient, place) && self.facts[place].near.iter().any(is_rest)
-        })
-    }
-
-    /// Whether this multiple of a node is plus or minus the kernel's own number.
-    fn is_unit(&self, coefficient: &Float, place: usize) -> bool {
-        coefficient.clone().abs() == real(1.0) << self.nodes[place].scale
-    }
-
     fn facts_of(&mut self, products: &[Vec<Value>], last_bit: i32) -> Result<Facts> {
-        let are_floats = products.iter().all(|product| product.len() == 1);
-        let mut facts =
-            Facts { has_exact_error: are_floats || products.len() == 1 && last_bit >= LEAST_BIT, near: Vec::new() };
-        for (a, b) in products.iter().tuple_combinations().flat_map(|(a, b)| [(a, b), (b, a)]) {
-            let [addend] = &a[..] else { continue };
-            let (own, most) = (
-                self.terms(std::slice::from_ref(a))?,
-                b.iter().fold(Span::of(1.0), |it, factor| &it * &Span::of(factor.magnitudes[1])),
-            );
-            let is_multiple =
-                are_floats && (addend.last_bit >= binade(&most.hi) - 52 || most.hi <= addend.magnitudes[0]);
-            let is_small_share = |(same, share): (&Value, &Value)| is_same(same, addend) && share.magnitudes[1] <= 0.5;
-            let is_under_half = most.hi.clone() << 1 <= addend.magnitudes[0]
-                || matches!(&b[..], [p, q] if [(p, q), (q, p)].into_iter().any(is_small_share));
-            facts.near.extend((is_multiple || is_under_half).then_some(own));
+        let mut near = Vec::new();
+        for addend in lemmas::near_addends(products) {
+            near.push(self.terms(std::slice::from_ref(addend))?);
         }
-        Ok(facts)
+        Ok(Facts { has_exact_error: lemmas::has_exact_error(products, last_bit), near })
     }
 
     /// The sum with a node replaced by its own terms and its error, if some term then cancels.
@@ -290,7 +207,8 @@ impl<'a> Trace<'a> {
     }
 
     fn divide(&mut self, dividend: Value, divisor: &Value, magnitudes: [f64; 2], least_bit: i32) -> Result<Value> {
-        let ([mut term], [by]) = ([self.term(&[dividend])?], [self.term(std::slice::from_ref(divisor))?]);
+        self.lines.extend([&dividend, divisor].into_iter().filter_map(Value::line).cloned());
+        let (mut term, by) = (self.term(&[dividend])?, self.term(std::slice::from_ref(divisor))?);
         let &[atom] = &by.factors[..] else { bail!("a division by a constant cannot be followed") };
         term.coefficient = exactly(&term.coefficient / &by.coefficient)?;
         let rounding = if magnitudes[0] > f64::MIN_POSITIVE { Rounding::Nearest } else { Rounding::MayUnderflow };
@@ -305,9 +223,6 @@ impl<'a> Trace<'a> {
     fn term(&mut self, product: &[Value]) -> Result<Term> {
         let mut term = Term { coefficient: real(1.0), factors: Vec::new() };
         for value in product {
-            if let Meaning::Line(line) = &value.meaning {
-                self.lines.push(line.clone());
-            }
             let (factor, atom) = match &value.meaning {
                 Meaning::Constant(value) => (value.clone(), None),
                 Meaning::Node { place, factor } => (factor.clone(), Some(Atom::Value(*place))),
@@ -334,19 +249,13 @@ impl<'a> Trace<'a> {
         Ok(terms.into_iter().filter(|term| !term.coefficient.is_zero()).collect())
     }
 
-    /// The node takes the scale of its largest coefficient. An exact one is shared with its like.
+    /// An exact node is shared with its like.
     fn push(&mut self, mut terms: Vec<Term>, form: Form, rounding: Rounding, facts: Facts) -> usize {
-        let scale = terms.iter().map(|term| binade(&term.coefficient)).max().unwrap_or(0);
+        let scale = scale_of(&terms);
         terms.iter_mut().for_each(|term| term.coefficient >>= scale);
-        let is_alike = |old: &Node| {
-            (old.form, old.rounding, old.scale) == (form, Rounding::Exact, scale)
-                && old
-                    .terms
-                    .iter()
-                    .map(|it| (&it.coefficient, &it.factors))
-                    .eq(terms.iter().map(|it| (&it.coefficient, &it.factors)))
-        };
-        if let Some(place) = self.nodes.iter().position(is_alike).filter(|_| rounding == Rounding::Exact) {
+        let is_alike =
+            |old: &Node| (old.form, old.rounding, old.scale) == (form, rounding, scale) && old.terms == terms;
+        if let Some(place) = self.nodes.iter().position(|old| rounding == Rounding::Exact && is_alike(old)) {
             return place;
         }
         self.nodes.push(Node { terms, form, rounding, scale });
@@ -359,30 +268,10 @@ impl<'a> Trace<'a> {
     }
 }
 
-fn is_same(a: &Value, b: &Value) -> bool {
-    match (&a.meaning, &b.meaning) {
-        (Meaning::Line(a), Meaning::Line(b)) => (&a.slope, &a.intercept) == (&b.slope, &b.intercept),
-        (Meaning::Node { place, factor }, Meaning::Node { place: other, factor: its }) => {
-            (place, factor) == (other, its)
-        }
-        _ => false,
-    }
-}
-
-/// The sum as a line, if no term has a node or a square in it.
-fn as_line(products: &[Vec<Value>]) -> Result<Option<Line>> {
-    let mut sum = Line { slope: real(0.0), intercept: real(0.0) };
-    for product in products {
-        let factor =
-            product.iter().filter_map(Value::constant).try_fold(real(1.0), |it, factor| exactly(&it * factor))?;
-        match product.iter().filter(|it| it.constant().is_none()).map(|it| &it.meaning).collect_vec()[..] {
-            [] => sum.intercept = exactly(&sum.intercept + &factor)?,
-            [Meaning::Line(line)] => {
-                sum.slope = exactly(&sum.slope + &exactly(&line.slope * &factor)?)?;
-                sum.intercept = exactly(&sum.intercept + &exactly(&line.intercept * &factor)?)?;
-            }
-            _ => return Ok(None),
-        }
-    }
-    Ok(Some(sum))
+/// That of the largest coefficient. In a plain sum a constant does not count, so that pieces which add different ones
+/// have the same other coefficients.
+fn scale_of(terms: &[Term]) -> i32 {
+    let is_plain = |term: &Term| term.factors.len() == 1 && is_power_of_two(&term.coefficient);
+    let is_plain_sum = terms.iter().any(is_plain) && terms.iter().all(|it| it.factors.is_empty() || is_plain(it));
+    terms.iter().filter(|it| !is_plain_sum || is_plain(it)).map(|it| binade(&it.coefficient)).max().unwrap_or(0)
 }

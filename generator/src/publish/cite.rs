@@ -1,11 +1,13 @@
-//! A figure or a promise, as a sentence and as BibTeX. The command and the pages both take them from here.
+//! A figure, a proof or a promise, as a sentence and as BibTeX. The command and the pages both take them from here.
 
 use itertools::Itertools;
 use serde::Serialize;
 use ulpwise::registry::Bound;
 
-use super::{Edition, Evidence, promise_anchor, words};
+use super::{Edition, Evidence, Proved, promise_anchor, words};
 use crate::catalog::{Function, Implementation, Promise, VERSION};
+use crate::number::Interval;
+use crate::prove::Proof;
 use crate::records::{Entry, Method};
 use crate::support::names::named_enum;
 
@@ -84,6 +86,22 @@ pub fn figure(edition: &Edition, evidence: &Evidence) -> Citation {
     };
     let statement = format!("According to the Math API of {edition}, {finding}{identity}");
     citation(edition, function, Claim::of(figures.method), &subject, &statement, &evidence.anchor())
+}
+
+/// `None` unless it has a bound for all of these inputs.
+pub fn proof(edition: &Edition, proved: &Proved, inputs: Interval) -> Option<Citation> {
+    let Proof { function, tier, tools, kernel_hash, .. } = &proved.proof;
+    let (subject, bound) = (format!("{tier} {function} in f64"), proved.proof.bound_on(inputs)?);
+    let found =
+        proved.found_in(inputs).map(|it| format!(" The largest error is at least {} ULP.", words::at_least(it)));
+    let identity = edition.release.is_none().then(|| format!(" The kernel's hash is {}.", String::from(*kernel_hash)));
+    let statement = format!(
+        "According to the Math API of {edition}, {subject} has an error of at most {bound} ULP for {}, by a \
+         machine-checked proof ({tools}).{}",
+        words::plain(&proved.inputs(inputs)),
+        found.into_iter().chain(identity).join(""),
+    );
+    Some(citation(edition, proved.function, Claim::Bound, &subject, &statement, &proved.anchor()))
 }
 
 fn per_part(function: &Function) -> &'static str {

@@ -5,8 +5,10 @@ pub mod cite;
 mod edition;
 mod evidence;
 pub mod pick;
+mod proved;
 pub mod site;
 pub mod words;
 
 pub use edition::{Edition, Release};
 pub use evidence::{Evidence, Scope, promise_anchor, publishable};
+pub use proved::Proved;

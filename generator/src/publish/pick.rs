@@ -1,11 +1,11 @@
-//! `pick`: the implementations whose records show that they meet an error budget on a range.
+//! `pick`: the implementations whose records or proofs show that they meet an error budget on a range.
 
 use anyhow::Result;
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::cite::Claim;
-use super::{Evidence, words};
+use super::{Evidence, Proved, words};
 use crate::catalog::{Function, TargetName, Tier, c_library};
 use crate::number::{Bins, Domain, Figure, Interval, Region, Type};
 use crate::records::{Entry, Method, Record, spec_hash};
@@ -36,12 +36,15 @@ pub struct Choice<'a> {
     /// Whether it is the target's f32 function, whose result ulpgen rounds.
     pub is_rounded_from_f32: bool,
     pub max_ulp: Figure,
+    /// How the target was measured. The figure is from that, unless it is proved.
     pub method: Method,
     pub claim: Claim,
     /// The inputs that the figure is of. They include the range that was asked for.
     pub over: String,
     pub ns_per_element: Option<f64>,
     pub cpu: Option<&'a str>,
+    /// The figure again, if it is a proved bound.
+    pub proved_ulp: Option<f64>,
 }
 
 /// An error that no input of `over` was seen to exceed.
@@ -52,7 +55,12 @@ struct Cover {
 }
 
 /// `entries` are of the budget's function and type.
-pub fn pick<'a>(budget: &Budget<'a>, entries: &'a [Entry], run: Option<&'a Run>) -> Result<Shortlist<'a>> {
+pub fn pick<'a>(
+    budget: &Budget<'a>,
+    entries: &'a [Entry],
+    proofs: &[Proved],
+    run: Option<&'a Run>,
+) -> Result<Shortlist<'a>> {
     let mut list = Shortlist::default();
     let implementation = |entry: &Entry| (entry.record.tier, entry.target.name.clone());
     let sorted = entries.iter().sorted_by_key(|entry| implementation(entry)).collect_vec();
@@ -66,7 +74,9 @@ pub fn pick<'a>(budget: &Budget<'a>, entries: &'a [Entry], run: Option<&'a Run>)
         let covers = own.iter().map(|entry| budget.covers(entry)).flatten_ok().collect::<Result<Vec<_>>>()?;
         let within_budget = covers.into_iter().filter(|cover| cover.max_ulp.0 <= budget.max_ulp);
         let strongest = within_budget.min_by(|a, b| b.method.cmp(&a.method).then(a.max_ulp.0.total_cmp(&b.max_ulp.0)));
-        let Some(Cover { max_ulp, method, over }) = strongest else {
+        let proved = budget.proved(proofs, &own[0].record, strongest.as_ref());
+        let proved_ulp = proved.as_ref().map(|cover| cover.max_ulp.0);
+        let Some(Cover { max_ulp, method, over }) = proved.or(strongest) else {
             list.unsettled.push(own[0]);
             continue;
         };
@@ -78,10 +88,11 @@ pub fn pick<'a>(budget: &Budget<'a>, entries: &'a [Entry], run: Option<&'a Run>)
             is_rounded_from_f32: c_library::is_rounded_from_f32(&target.name, budget.ty),
             max_ulp: Figure(max_ulp.0.max(known)),
             method,
-            claim: Claim::of(method),
+            claim: if proved_ulp.is_some() { Claim::Bound } else { Claim::of(method) },
             over: words::plain(&words::inputs(budget.function, &over)),
             ns_per_element,
             cpu: ns_per_element.and(run).map(|run| &*run.cpu),
+            proved_ulp,
         });
     }
     let time = |choice: &Choice| choice.ns_per_element.unwrap_or(f64::INFINITY);
@@ -90,6 +101,18 @@ pub fn pick<'a>(budget: &Budget<'a>, entries: &'a [Entry], run: Option<&'a Run>)
 }
 
 impl Budget<'_> {
+    /// A proof serves each target that has the scalar calls' bits, unless an exhaustive run does better. It leaves
+    /// infinities and NaN to a measurement.
+    fn proved(&self, proofs: &[Proved], record: &Record, measured: Option<&Cover>) -> Option<Cover> {
+        let is_it =
+            |it: &&Proved| (it.proof.function, Type::F64, it.proof.tier) == (self.function.name, self.ty, record.tier);
+        let proved = proofs.iter().find(is_it).filter(|_| record.scalar_fingerprint == Some(record.fingerprint))?;
+        let (inputs, bound) = proved.bound_in(&self.range).filter(|it| it.1 <= self.max_ulp)?;
+        let method = measured.map(|it| it.method).or((self.range.axes[0] == inputs).then_some(record.all.method))?;
+        let cover = Cover { max_ulp: Figure(bound), method, over: Domain::of(proved.region(inputs)) };
+        measured.is_none_or(|it| it.method != Method::Exhaustive).then_some(cover)
+    }
+
     /// The largest error at a stored input that lies in the range. A wrong special counts as infinite.
     fn largest_known(&self, record: &Record) -> f64 {
         let inputs = record.figures().flat_map(|figures| {

@@ -11,6 +11,11 @@ pub fn count(number: u64) -> String {
     digits.rchunks(3).rev().map(String::from_utf8_lossy).join(",")
 }
 
+/// An error that the largest is at least, so it is rounded down.
+pub fn at_least(ulp: f64) -> String {
+    format!("{:.3}", (ulp * 1000.0).floor() / 1000.0)
+}
+
 pub fn interval(ty: Type, interval: Interval) -> String {
     if interval == Interval::all(ty) {
         return ty.to_string();

@@ -1,6 +1,8 @@
-//! What measurements leave behind: the stored format, the store, and whether a record still describes the code.
+//! What measurements leave behind: the stored format, the store, and whether a record still describes the code. The
+//! stored proofs are here too.
 
 mod answers;
+pub mod proofs;
 mod record;
 mod staleness;
 mod store;

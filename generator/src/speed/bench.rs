@@ -8,7 +8,7 @@ use itertools::Itertools;
 use ulpwise::registry::{Column, SOURCE_HASH, Style};
 
 use super::contender::{self, Contender};
-use super::groups::{ACTIVATIONS, BRANCHING, COMPLEX_CIRCULAR, GAMMAS, has_slow_peers};
+use super::groups::{ACTIVATIONS, BRANCHING, COMPLEX_CIRCULAR, GAMMAS, is_timed_only_in_cache};
 use super::others::Others;
 use super::record::{Case, IN_CACHE, IN_MEMORY, Inputs, Mode, Run, SHORT, TENSOR};
 use super::trial::Trial;
@@ -40,7 +40,7 @@ pub fn is_timed_by_default(function: &Function) -> bool {
     // The tiers that promise the same share a kernel.
     let has_several_kernels = !function.kernels.iter().map(|kernel| kernel.promise.bound(32)).all_equal();
     can_time(function)
-        && (has_several_kernels || ALSO_TIMED.contains(&&*function.name) || has_slow_peers(&function.name))
+        && (has_several_kernels || ALSO_TIMED.contains(&&*function.name) || is_timed_only_in_cache(&function.name))
 }
 
 pub fn can_time(function: &Function) -> bool {
@@ -120,7 +120,7 @@ fn plan(function: FunctionName, lengths: &[usize]) -> Vec<Case> {
         let modes = narrower.into_iter().chain([Mode::Throughput, Mode::Latency]);
         cases.extend(modes.map(|mode| case(ty, mode, Inputs::Ordinary, IN_CACHE)));
     }
-    if has_slow_peers(&function) {
+    if is_timed_only_in_cache(&function) {
         cases.retain(|case| case.ty.width() > 16 && case.inputs == Inputs::Ordinary && case.length <= IN_CACHE);
     }
     if GAMMAS.contains(&&*function) {

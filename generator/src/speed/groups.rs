@@ -8,7 +8,7 @@ pub const BRANCHING: [&str; 10] = ["fmod", "i0", "i1", "j0", "j1", "powi", "rema
 pub const COMPLEX_CIRCULAR: [&str; 12] =
     ["cacos", "cacosh", "casin", "casinh", "catan", "catanh", "ccos", "ccosh", "csin", "csinh", "ctan", "ctanh"];
 
-/// Their peers take up to microseconds an element, so they are timed only in the cache.
-pub fn has_slow_peers(function: &str) -> bool {
+/// These are timed by default, but not on long slices, since their peers take up to microseconds an element.
+pub fn is_timed_only_in_cache(function: &str) -> bool {
     [&INVERSE_ERFS[..], &BRANCHING, &COMPLEX_CIRCULAR].iter().any(|group| group.contains(&function))
 }

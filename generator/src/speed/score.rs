@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::groups::{ACTIVATIONS, BRANCHING, COMPLEX_CIRCULAR, GAMMAS, INVERSE_ERFS, has_slow_peers};
+use super::groups::{ACTIVATIONS, BRANCHING, COMPLEX_CIRCULAR, GAMMAS, INVERSE_ERFS, is_timed_only_in_cache};
 use super::record::{Case, IN_CACHE, IN_MEMORY, Inputs, Mode, Run, SHORT, TENSOR, Timing};
 use crate::catalog::{FunctionName, TEXTBOOK_FUNCTION, Tier};
 use crate::number::Type;
@@ -165,7 +165,9 @@ impl Goal {
                 ("accurate, against SVML HA and SLEEF u10", Some(if ty == Type::F32 { 1.5 } else { 1.45 }), 1.0)
             }
             Self::AccurateOverMkl => ("accurate on an Intel CPU, against MKL HA", Some(1.3), 1.0),
-            Self::Uncommon => ("accurate's functions with no fast tier, against the same three", None, 1.0),
+            Self::Uncommon => {
+                ("accurate's functions with no fast tier, against MKL HA, SVML HA and SLEEF u10", None, 1.0)
+            }
             Self::InverseErf => ("erfinv, erfcinv and normcdfinv, against SVML HA", None, 1.0),
             Self::Branching => {
                 ("Bessel, powi, remainders and negative gamma, against a vector peer or 4 times glibc", None, 1.0)
@@ -197,7 +199,7 @@ impl Goal {
             Self::InverseErf => INVERSE_ERFS.contains(&&*function),
             Self::Branching => BRANCHING.contains(&&*function) || GAMMAS.contains(&&*function),
             Self::ComplexCircular => COMPLEX_CIRCULAR.contains(&&*function),
-            Self::Uncommon => fast.is_none() && !has_slow_peers(&function),
+            Self::Uncommon => fast.is_none() && !is_timed_only_in_cache(&function),
             Self::AccurateOverMkl => fast.is_some() && run.cpu.contains("Intel"),
             Self::CexpOverSvml => function == TEXTBOOK_FUNCTION && ty == Type::F32,
             Self::CexpOverGlibc | Self::ShortCexp => function == TEXTBOOK_FUNCTION,

@@ -1,38 +1,68 @@
-//! The prover accepts a sound kernel, and refuses one that has been spoilt.
+//! The prover accepts a sound kernel and refuses a spoilt one, and what it stores is checked and published.
+
+use std::fs;
 
 use anyhow::Result;
-use ulpwise::registry::{Format, Function, Program, Step};
-use ulpwise_generator::prove::{Hints, Prover};
+use indicatif::ProgressBar;
+use itertools::Itertools;
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+use ulpwise::registry::Step;
+use ulpwise_generator::audit::check_proofs;
+use ulpwise_generator::catalog::Tier;
+use ulpwise_generator::number::{Interval, Type};
+use ulpwise_generator::prove::{Case, Hints, Kernel, Prover};
+use ulpwise_generator::records::proofs::{self, Found};
 use ulpwise_generator::support::files::Source;
 
+use crate::site::SITE;
+use crate::support::{CATALOG, Folder, Run, function, repository, store};
+
 const EXP: &str = r#"identity = [["exp(c)", "exp(t)"]]"#;
-const LOG: &str = r#"identity = [["1", "log1p(t / k)"], ["log(c)", "1"]]"#;
+const HINTS: &str = "src/kernels/exp_log/exp.proof.toml";
+const PROOF: &str = "data/proofs/exp.json";
+const CHECK: &str = "check --function exp --type f64 --target scalar";
+const TOO_LARGE: &str = "can be shown near";
 
-fn recorded(name: &str) -> Program {
-    Function::named(name).unwrap().in_tier("accurate").unwrap().recorder.unwrap()(Format::F64).unwrap()
+fn kernel(name: &str, tier: &str) -> Kernel {
+    Kernel::new(function(name).name, tier.parse().unwrap()).unwrap()
 }
 
-fn hints(identity: &str, inputs: &str, cases: &[(&str, f64)]) -> Result<Hints> {
-    let cases: String =
-        cases.iter().map(|(inputs, ulp)| format!("[[case]]\ninputs = '{inputs}'\nulp = {ulp}\n")).collect();
-    Hints::parse(&Source::new("hints.toml", &format!("inputs = '{inputs}'\n{identity}\n{cases}")))
+fn range(text: &str) -> Interval {
+    Interval::parse(Type::F64, text).unwrap().intersect(Interval::finite(Type::F64)).unwrap()
 }
 
-fn prove(function: &str, program: &Program, identity: &str, inputs: &str, ulp: f64) -> Result<(), String> {
-    let hints = hints(identity, inputs, &[(inputs, ulp)]).unwrap();
-    Prover { program, function, hints: &hints, on_cell: &|| {} }.error_bound().map_err(|error| format!("{error:#}"))
+/// The function's own hints, with this one claim.
+fn claiming(name: &str, inputs: Interval, ulp: f64) -> Hints {
+    let hints = Hints::all(&CATALOG, &repository().join("data")).unwrap().remove(&function(name).name).unwrap();
+    let identity = hints.cases.iter().find(|(case, _)| case.inputs.contains(inputs.lo)).unwrap().1.clone();
+    Hints { inputs, cases: vec![(Case { inputs, ulp }, identity)], ..hints }
+}
+
+fn prove_with(kernel: &Kernel, hints: &Hints) -> Result<(), String> {
+    let prover =
+        Prover { program: &kernel.program, function: &kernel.function, hints, progress: &ProgressBar::hidden() };
+    let proved = if kernel.tier == Tier::ACCURATE { prover.error_bound() } else { prover.rounding_tests().map(drop) };
+    proved.map_err(|error| format!("{error:#}"))
+}
+
+fn prove(kernel: &Kernel, inputs: &str) -> Result<(), String> {
+    prove_with(kernel, &claiming(&kernel.function, range(inputs), 0.99))
 }
 
 /// With each constant and table entry that is within a millionth of `near` changed. There must be one.
-fn spoilt(mut program: Program, near: f64, change: impl Fn(f64) -> f64) -> Program {
-    let numbers = program.steps.iter_mut().flat_map(|(_, step)| match step {
+fn spoilt(name: &str, tier: &str, near: &[f64], change: impl Fn(f64) -> f64) -> Kernel {
+    let mut kernel = kernel(name, tier);
+    let numbers = kernel.program.steps.iter_mut().flat_map(|(_, step)| match step {
         Step::Constant(bits) => std::slice::from_mut(bits),
         Step::Lookup { entries, .. } => entries,
         _ => &mut [],
     });
-    let chosen = numbers.filter(|bits| (f64::from_bits(**bits) / near - 1.0).abs() < 1e-6);
+    let chosen = numbers.filter(|bits| near.iter().any(|near| (f64::from_bits(**bits) / near - 1.0).abs() < 1e-6));
     assert!(chosen.map(|bits| *bits = change(f64::from_bits(*bits)).to_bits()).count() > 0);
-    program
+    kernel
 }
 
 #[track_caller]
@@ -41,36 +71,255 @@ fn assert_refused(proof: Result<(), String>, cause: &str) {
     assert!(error.contains(cause), "{error}");
 }
 
-#[test]
-#[ignore = "needs Gappa and Sollya"]
-fn exp_is_proved_on_every_finite_input_but_not_below_an_error_that_it_has() {
-    assert_eq!(prove("exp", &recorded("exp"), EXP, "any", 0.99), Ok(()));
-    assert_refused(prove("exp", &recorded("exp"), EXP, "0.34..0.36", 0.8), "can be shown near");
+/// A checkout with the hints, the proof and the records of `exp`.
+fn checkout() -> Folder {
+    let folder = Folder::new();
+    for path in [HINTS, PROOF, "data/results/scalar/exp.json"] {
+        folder.write(path, fs::read(repository().join(path)).unwrap());
+    }
+    folder
 }
 
 #[test]
 #[ignore = "needs Gappa and Sollya"]
-fn a_changed_coefficient_or_a_dropped_term_is_refused() {
-    let coefficient = spoilt(recorded("exp"), 1.0 / 6.0, |value| value + 1e-14);
-    assert_refused(prove("exp", &coefficient, EXP, "0.34..0.36", 0.99), "can be shown near");
-    let second_word_of_ln_2 = spoilt(recorded("exp"), -2.319_046_8e-17, |_| 0.0);
-    assert_refused(prove("exp", &second_word_of_ln_2, EXP, "20..20.01", 0.99), "can be shown near");
-    assert_refused(prove("exp", &recorded("exp"), LOG, "20..20.01", 0.99), "the identity does not hold");
+fn a_changed_coefficient_is_refused() {
+    assert_eq!(prove(&kernel("exp", "accurate"), "0.34..0.36"), Ok(()));
+    assert_refused(prove(&spoilt("exp", "accurate", &[1.0 / 6.0], |it| it + 1e-14), "0.34..0.36"), TOO_LARGE);
 }
 
 #[test]
 #[ignore = "needs Gappa and Sollya"]
 fn a_changed_table_entry_is_refused() {
-    assert_eq!(prove("log", &recorded("log"), LOG, "1.51..1.52", 0.99), Ok(()));
-    let entry = spoilt(recorded("log"), (32.0_f64 / 21.0).ln(), |value| value + 1e-16);
-    assert_refused(prove("log", &entry, LOG, "1.51..1.52", 0.99), "can be shown near");
+    assert_eq!(prove(&kernel("log", "accurate"), "1.4..1.6"), Ok(()));
+    assert_refused(
+        prove(&spoilt("log", "accurate", &[(32.0_f64 / 21.0).ln()], |it| it + 1e-16), "1.4..1.6"),
+        TOO_LARGE,
+    );
+}
+
+#[test]
+#[ignore = "needs Gappa and Sollya"]
+fn a_dropped_low_order_term_is_refused() {
+    let second_word_of_ln_2 = [-2.319_046_8e-17];
+    for tier in ["accurate", "nearest"] {
+        assert_eq!(prove(&kernel("exp", tier), "20..20.1"), Ok(()));
+        assert_refused(prove(&spoilt("exp", tier, &second_word_of_ln_2, |_| 0.0), "20..20.1"), TOO_LARGE);
+    }
+}
+
+#[test]
+#[ignore = "needs Gappa and Sollya"]
+fn a_margin_that_is_too_narrow_is_refused() {
+    let margins = [-1.0, 1.0].map(|sign| sign * 2_f64.powi(-68));
+    assert_refused(prove(&spoilt("exp", "nearest", &margins, |it| it / 16.0), "20..20.1"), "margin");
+}
+
+#[test]
+#[ignore = "needs Gappa and Sollya"]
+fn a_wrong_identity_or_a_wrong_edge_is_refused() {
+    let hints = Hints { cases: claiming("log", range("20..21"), 0.99).cases, ..claiming("exp", range("20..21"), 0.99) };
+    assert_refused(prove_with(&kernel("exp", "accurate"), &hints), "the identity does not hold");
+    assert_eq!(prove(&kernel("sinh", "accurate"), "710..711"), Ok(()));
+    assert_refused(prove(&spoilt("sinh", "accurate", &[710.6], |_| 710.4), "710..711"), "710.4");
+}
+
+/// The searches found these errors with no help from the prover, and most are within 0.02 ULP of what it proves.
+#[test]
+#[ignore = "needs Gappa and Sollya"]
+fn no_error_that_has_been_found_can_be_proved_away() {
+    let data = repository().join("data");
+    let (entries, stored) = (store(&data).load().unwrap(), proofs::load(&data).unwrap());
+    let mut tried = Vec::new();
+    for proof in stored.iter().filter(|proof| proof.tier == Tier::ACCURATE) {
+        let found = Found::all(&kernel(&proof.function, "accurate"), &entries);
+        for case in proof.cases() {
+            let inside =
+                found.iter().map(|it| (it.ulp.0, Type::F64.ordinal(it.input))).filter(|it| case.inputs.contains(it.1));
+            let Some((ulp, input)) = inside.max_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
+            let around = |radius| Interval::around(input, radius).intersect(case.inputs).unwrap();
+            tried.extend([1 << 20, 1 << 49].map(|radius| (proof.function, around(radius), ulp)));
+        }
+    }
+    assert!(tried.len() >= 30);
+    tried.into_par_iter().for_each(|(name, inputs, ulp)| {
+        assert_refused(prove_with(&kernel(&name, "accurate"), &claiming(&name, inputs, ulp - 1e-9)), TOO_LARGE);
+    });
+}
+
+/// On so short a range the bound is nearly reached, so one that is too small anywhere would show.
+#[test]
+#[ignore = "needs Gappa and Sollya"]
+fn no_error_in_a_random_sample_can_be_proved_away() {
+    let (mut random, mut tried) = (SplitMix64::seed_from_u64(1), Vec::new());
+    let rounds = std::env::var("PROOF_SAMPLES").map_or(8, |count| count.parse().unwrap());
+    for (name, hints) in Hints::all(&CATALOG, &repository().join("data")).unwrap() {
+        for round in 0..rounds {
+            let share = random.next_u64() as i64 as f64 / i64::MAX as f64;
+            let any = f64::from_bits(random.next_u64() >> 2) * 1e-300_f64.powi(round % 3 - 1);
+            let edge = [-708.4, -1022.0, -307.7, 709.0][round as usize / 6 % 4] + share * 2.0;
+            let x = [share, share * 5.0, share.powi(15), share.powi(5) + 1.0, any.copysign(share), edge]
+                [round as usize % 6];
+            let around = Interval::around(Type::F64.ordinal_near(x), 1 << 36);
+            let inputs = hints.cases.iter().find_map(|(case, _)| case.inputs.intersect(around));
+            tried.extend(inputs.map(|inputs| (name, inputs, random.next_u64())));
+        }
+    }
+    let refusals = tried.into_par_iter().filter(|&(name, inputs, seed)| {
+        let (kernel, function, mut random) =
+            (kernel(&name, "accurate"), function(&name), SplitMix64::seed_from_u64(seed));
+        let errors = (0..5000).map(|_| {
+            let input = Type::F64.at(inputs.nth(random.next_u64() % (inputs.span() + 1)));
+            let [input, result] = [input, kernel.result(input).unwrap().to_bits()].map(|bits| Type::F64.row([bits]));
+            function.truth(Type::F64, input).judge(result).signed_error().abs()
+        });
+        let largest = errors.fold(0.0, f64::max);
+        let proof = (largest > 0.4).then(|| prove_with(&kernel, &claiming(&name, inputs, largest - 1e-9)));
+        assert!(proof != Some(Ok(())), "{name} is off by {largest} on {}", inputs.text(Type::F64));
+        proof.is_some_and(|proof| proof.is_err_and(|error| error.contains(TOO_LARGE)))
+    });
+    assert!(refusals.count() > 60);
+}
+
+#[test]
+#[ignore = "needs Gappa and Sollya"]
+fn prove_stores_a_proof_that_passes_and_nothing_of_one_that_fails() {
+    let (folder, command) = (checkout(), "prove --tier accurate");
+    let stored = || serde_json::from_str::<Value>(&folder.read(PROOF)).unwrap()["proofs"][0]["theorem"].clone();
+    let before = stored();
+    folder.tool("git", "init -q");
+    folder.tool("git", "add .");
+    folder.tool("git", "-c user.name=test -c user.email=test@example.org commit -qm proved");
+    folder.run("prove --changed-since HEAD").expect(0, "0 proof(s) passed");
+
+    folder.write(HINTS, format!("{EXP}\n[[case]]\ninputs = 'any'\nulp = 0.9"));
+    folder.run(command).expect(1, "exp f64 accurate: 0.9 ULP is not proved");
+    assert_eq!(stored(), before);
+
+    folder.write(HINTS, format!("{EXP}\n[[case]]\ninputs = 'any'\nulp = 0.99"));
+    folder.run(&format!("{command} --changed-since HEAD")).expect(0, "at most 0.99 ULP  all finite");
+    assert_eq!(stored()["error_bound"][0]["ulp"], 0.99);
+    folder.run(&format!("{CHECK} --tier accurate")).expect(0, "0 failure(s)");
 }
 
 #[test]
 fn a_gap_between_cases_is_refused() {
-    let error = |cases: &[(&str, f64)]| hints(EXP, "any", cases).err().map(|error| format!("{error:#}"));
-    assert_eq!(error(&[("-inf..1", 1.0), ("1..inf", 1.0)]), None);
-    let gap = error(&[("-inf..1", 1.0), ("1.0000000000000004..inf", 1.0)]).unwrap();
-    assert!(gap.contains("hints.toml:7") && gap.contains("1.0000000000000002..1.0000000000000002"), "{gap}");
-    assert!(error(&[("-inf..700", 1.0)]).unwrap().contains("no case covers 700.0000000000001"));
+    let error = |cases: &[&str]| {
+        let cases = cases.iter().map(|inputs| format!("[[case]]\ninputs = '{inputs}'\nulp = 1\n")).join("");
+        Hints::parse(&Source::new("hints.toml", &format!("{EXP}\n{cases}"))).err().map(|error| format!("{error:#}"))
+    };
+    assert_eq!(error(&["-inf..1", "1.0000000000000002..inf"]), None);
+    let gap = error(&["-inf..1", "1.0000000000000004..inf"]).unwrap();
+    assert!(gap.contains("hints.toml:6") && gap.contains("1.0000000000000002..1.0000000000000002"), "{gap}");
+    assert!(error(&["-inf..700"]).unwrap().contains("no case covers 700.0000000000001"));
+    assert!(error(&["-700..inf"]).unwrap().contains("no case before this one covers -1.79"));
+}
+
+#[test]
+fn a_mistake_in_a_request_or_in_the_hints_is_named() {
+    Folder::new().run("prove").expect(2, "run this in its checkout");
+    let folder = checkout();
+    folder.run("prove --function tan").expect(2, "there is no tan.proof.toml. These functions have one: exp");
+    folder.run("prove --tier fast").expect(2, "nothing that is selected has a proof");
+    Run::of(folder.command("prove").env("PATH", "")).expect(2, "cannot run `gappa`");
+    let mistakes = [
+        ("exp(c)", "exp(t)", ":2: a weight cannot use `t`"),
+        ("exp(t)", "exp(t); quit", ":2: expected an operator"),
+        ("exp(t)", "1", ":2: the identity needs a function of `t`"),
+        ("ulp = 0.92", "ulp = 92", ": `ulp` must be from 0.5 to 1"),
+    ];
+    let hints = folder.read(HINTS);
+    for (right, wrong, message) in mistakes {
+        folder.write(HINTS, hints.replace(right, wrong));
+        folder.run("prove").expect(2, message).expect(2, HINTS);
+    }
+}
+
+#[test]
+fn the_stored_proofs_are_current_and_above_every_error_found() {
+    let data = repository().join("data");
+    assert_eq!(check_proofs(&CATALOG, &data, &store(&data).load().unwrap(), |_, _| true).unwrap(), [""; 0]);
+    let stored = proofs::load(&data).unwrap();
+    let bounds = stored.iter().filter_map(|proof| proof.bound_on(Interval::finite(Type::F64)));
+    assert!(bounds.filter(|&bound| bound < 1.0).count() >= 12);
+}
+
+#[test]
+fn check_fails_on_a_proof_that_is_stale_missing_or_false_and_needs_no_tool() {
+    let failure = |edit: &dyn Fn(&Folder), message| {
+        let folder = checkout();
+        edit(&folder);
+        Run::of(folder.command(CHECK).env("PATH", "")).expect(i32::from(message != "0 failure(s)"), message);
+        folder
+    };
+    let retyped = |folder: &Folder| {
+        folder.write(HINTS, format!("\u{feff}# More.\n\n{}", folder.read(HINTS)).replace('\n', "\r\n"))
+    };
+    failure(&retyped, "0 failure(s)");
+    failure(
+        &|it| it.write(HINTS, it.read(HINTS).replace("0.92", "0.93")),
+        "stale proof: exp f64 accurate: it is not what",
+    );
+    failure(
+        &|it| it.write(PROOF, it.read(PROOF).replace("0.92", "0.919")),
+        "stale proof: exp f64 accurate: it is not what",
+    );
+    failure(&|it| fs::remove_file(it.path(PROOF)).unwrap(), "missing proof: exp f64 nearest");
+
+    let of_another_kernel = |it: &Folder| it.edit_json(PROOF, |file| file["proofs"][0]["kernel_hash"] = json!("1"));
+    let too_good = |it: &Folder| it.write(PROOF, it.read(PROOF).replace("0.92", "0.6"));
+    for folder in [
+        failure(&of_another_kernel, "its kernel has changed"),
+        failure(&too_good, "false proof: exp f64 accurate: it claims 0.6"),
+    ] {
+        assert_eq!(folder.json("cite exp --type f64")["claim"], "largest error found");
+    }
+}
+
+#[test]
+fn any_change_to_a_kernel_changes_its_hash() {
+    let nudged = |name, near| spoilt(name, "accurate", &[near], f64::next_up).hash();
+    assert_ne!(nudged("exp", 1.0 / 6.0), kernel("exp", "accurate").hash());
+    assert_ne!(nudged("log", (32.0_f64 / 21.0).ln()), kernel("log", "accurate").hash());
+}
+
+#[test]
+fn cite_and_pick_rely_on_a_proof_just_where_it_holds() {
+    let folder = checkout();
+    for path in ["data/proofs/sin.json", "data/results/scalar/sin.json"] {
+        folder.write(path, fs::read(repository().join(path)).unwrap());
+    }
+    let cite = |arguments: &str, text| folder.run(&format!("cite {arguments} --type f64")).expect(0, text);
+    cite("exp", "at most 0.96 ULP for all finite inputs, by a machine-checked proof");
+    cite("exp --range -3..7", "at most 0.92 ULP for x in [-3, 7], by a machine-checked proof");
+    cite("exp --target scalar", "A larger one may exist");
+    cite("exp --tier nearest", "A larger one may exist");
+    cite("sin", "A larger one may exist");
+    cite("sin --range HIP", "by a machine-checked proof");
+
+    let pick = |arguments: &str| {
+        let choice = &folder.json(&format!("pick {arguments} --type f64 --tier accurate"))[0];
+        json!([choice["claim"], choice["proved_ulp"]])
+    };
+    assert_eq!(pick("exp --max-ulp 1"), json!(["bound", 0.96]));
+    assert_eq!(pick("exp --max-ulp 0.92 --range -700..700"), json!(["bound", 0.92]));
+    assert_eq!(pick("exp --max-ulp 0.95"), json!(["largest error found", null]));
+    assert_eq!(pick("sin --max-ulp 1 --range -1000..1000"), json!(["bound", 0.82]));
+    assert_eq!(pick("sin --max-ulp 1 --range -1000..1001"), json!(["largest error found", null]));
+    folder.run("pick exp --max-ulp 1 --type f64").expect(0, "proved: a bound");
+}
+
+#[test]
+fn the_site_shows_both_ends_and_never_a_part_as_the_whole() {
+    let read = |path: &str| fs::read_to_string(SITE.join(path)).unwrap();
+    let promises: Value = serde_json::from_str(&read("downloads/v1/promises.json")).unwrap();
+    let proved = promises["rows"].as_array().unwrap().iter().filter(|row| !row["proved_ulp"].is_null()).collect_vec();
+    assert!(proved.iter().all(|row| row["type"] == "f64" && row["tier"] == "accurate" && row["function"] != "sin"));
+    assert_eq!(proved.iter().find(|row| row["function"] == "exp").unwrap()["proved_ulp"], 0.96);
+
+    let (exp, sin) = (read("functions/exp.html"), read("functions/sin.html"));
+    assert!(exp.contains("<td><b>0.926</b></td><td><b>0.96</b></td>") && exp.contains("id=\"accurate-f64-proof\""));
+    assert!(sin.contains("only for x\u{a0}∈\u{a0}[−1000,\u{a0}1000]"));
+    assert!(!read("functions/tan.html").contains("id=\"proofs\""));
+    assert!(read("functions/exp.citations.js").contains("by a machine-checked proof"));
+    assert_eq!(read("compare/f64.html").matches("proved ≤").count(), proved.len());
 }

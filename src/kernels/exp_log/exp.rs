@@ -1,7 +1,7 @@
 //! `exp`, by a polynomial and no table. With `x = n ln 2 + r` and `|r| <= ln(2) / 2`, `e^x = 2^n e^r`.
 //!
-//! The budget is 0.95 ULP, and 3.1 in the fast tier, whose polynomial is one degree lower. A rare path takes the
-//! results that overflow or are subnormal. Other families build on the reduction, and on its forms in two words.
+//! `exp.proof.toml` has the bound. The fast tier's polynomial is one degree lower, for a budget of 3.1 ULP. A rare path
+//! takes the results that overflow or are subnormal. Other families build on the reduction, and on its two-word forms.
 //!
 //! The `nearest` tier rounds the [exponential in two words](super::exp_precise).
 
@@ -55,10 +55,7 @@ impl<L: Lanes> Ln2Reduction<L> {
         self.r_lo_plus(self.r)
     }
 
-    /// `e^(r + r_lo)` as `1 + r (1 + r P(r))`.
-    ///
-    /// Budget, in ULP, at the worst `r`: rounding `r` 0.19, the inner sum 0.17, `P` 0.09, the last step 0.5. Total
-    /// 0.95.
+    /// `e^(r + r_lo)` as `1 + r (1 + r P(r))`, with the error of [`exp`].
     #[inline(always)]
     pub fn exp(self) -> L {
         let r = self.rounded_r();
@@ -110,7 +107,7 @@ pub fn ldexp_or_zero<L: Lanes>(value: L, n: L) -> L {
 
 /// The longer polynomial costs less than a look-up would on AVX2 and NEON.
 ///
-/// Budget: 0.95 ULP. A subnormal result is rounded twice, but at half the weight or less: 0.5 + 0.95 / 2.
+/// A subnormal result is rounded twice, but the first rounding has half the weight or less.
 #[inline(always)]
 pub fn exp<L: Lanes>(x: L) -> L {
     let reduced = Ln2Reduction::new(x, 0);

@@ -1,6 +1,6 @@
 //! `exp10`, by the table of [`TableExp`]. With `x = n log10(2) + d`, `10^x = 2^n e^(d ln 10)`.
 //!
-//! The budget is 0.65 ULP, in the fast tier too. A rare path rounds the [exponential in two words](super::exp_precise),
+//! `exp10.proof.toml` has the bound. A rare path rounds the [exponential in two words](super::exp_precise),
 //! as the `nearest` tier does. It takes the results that overflow or are subnormal, and the integers, so that
 //! `exp10(-5)` equals the literal `1e-5`.
 

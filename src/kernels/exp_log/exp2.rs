@@ -1,7 +1,8 @@
 //! `exp2`, by a polynomial and no table. With `n` the integer nearest to `x`, `r = x - n` is exact and `2^x = 2^n 2^r`.
 //!
-//! The budget is 0.9 ULP, and 2.9 in the fast tier, whose polynomial is one degree lower. A rare path takes the results
-//! that overflow or are subnormal. The `nearest` tier rounds the [exponential in two words](super::exp_precise).
+//! `exp2.proof.toml` has the bound. The fast tier's polynomial is one degree lower, for a budget of 2.9 ULP. A rare path
+//! takes the results that overflow or are subnormal. The `nearest` tier rounds the
+//! [exponential in two words](super::exp_precise).
 
 use super::tables::{EXP2, FAST_EXP2};
 use super::{Base, EXP_SATURATION_LIMIT, ldexp_or_zero, nearest_exp_in_base, with_limits};
@@ -16,7 +17,6 @@ fn exp2_in_normal_range<L: Lanes>(x: L, coefficients: &[f64]) -> L {
     r.mul_add(polynomial(r, coefficients), 1.0).ldexp_normal(n, L::from_bits(biased << L::Float::FRACTION_BITS))
 }
 
-/// Budget, in ULP: rounding `P` 0.3, its fit 0.1, the last step 0.5. Total 0.9, and 0.5 + 0.9 / 2 if subnormal.
 #[inline(always)]
 pub fn exp2<L: Lanes>(x: L) -> L {
     patch!(exp2_in_normal_range(x, EXP2.of::<L>()), |x| > f64::from(L::Float::BIAS - 2), {

@@ -1,7 +1,7 @@
 //! An exponential by table, for the kernels that need it well under 1 ULP: `e^x = 2^n e^r`, where `n` is a multiple of
 //! 1/8 in f32 and of 1/16 in f64. The table gives `2^(n - floor(n))`, and a short polynomial `e^r - 1`.
 //!
-//! The error is `0.15 u` in two words, and 0.65 ULP once rounded.
+//! The error is `0.15 u` in two words. Once rounded, it is that of `exp10`.
 
 use super::tables::{EXP2_TABLE, EXP2_TABLE_ERRORS, LN_2, LN_10, LOG2_E, LOG10_2, SMALL_EXPM1};
 use crate::lanes::{Float, Lanes};
@@ -62,7 +62,7 @@ impl<L: Lanes> TableExp<L> {
         DoubleWord { hi: self.entry, lo: self.entry * small_expm1(self.r) }
     }
 
-    /// `e^x / 2^floor(n)`. Budget, in ULP: `r` 0.06, `e^r - 1` 0.09, the last step 0.5. Total 0.65.
+    /// `e^x / 2^floor(n)`.
     #[inline(always)]
     pub fn significand(self) -> L {
         self.entry.mul_add(small_expm1(self.r), self.entry)

@@ -2,8 +2,8 @@
 //!
 //! `expm1` has the reduction of `exp`. With `x = n ln 2 + r`, `e^x - 1 = (2^n - 1) + 2^n (e^r - 1)`.
 //!
-//! At `n = 0` that is the polynomial for `e^r - 1` alone, so nothing cancels near zero. The budget is 0.91 ULP
-//! with the linear part in two words, and 2.5 in the fast tier, which uses one.
+//! At `n = 0` that is the polynomial for `e^r - 1` alone, so nothing cancels near zero. The linear part is in two
+//! words, and `expm1.proof.toml` has the bound. The fast tier uses one word, for a budget of 2.5 ULP.
 //!
 //! The other two, and the `nearest` tier of all three, round the [exponential in two words](super::exp_precise).
 
@@ -18,8 +18,7 @@ const SATURATION_LIMIT: f64 = -40.0;
 
 /// The linear part is kept in two words. Near overflow the 1 is negligible, and a rare path gives `e^x`.
 ///
-/// Budget, in ULP, at its worst just above `ln(2) / 2`: the quadratic term 0.41, the last sum 0.5. Total 0.91.
-/// Where `2^n - 1` loses its first term, the result is -1, which is within 0.71 ULP.
+/// The error is at its worst just above `ln(2) / 2`. Where `2^n - 1` loses its first term, the result is -1.
 #[inline(always)]
 pub fn expm1<L: Lanes>(x: L) -> L {
     let clamped = x.max(SATURATION_LIMIT);

@@ -5,7 +5,7 @@
 //! ```
 //!
 //! and the last term is a polynomial. `1 / c` has so few bits that `r` is exact. On both sides of 1, `2^k c` is 1, so
-//! nothing cancels. The budget is 0.85 ULP for `log`, and 0.7 for the other two.
+//! nothing cancels. `log.proof.toml` has the bound, and the other two have files like it.
 //!
 //! The fast tier uses the table only where a look-up is cheap, which is on AVX-512. Elsewhere it uses the
 //! [series](super::log_series). The `nearest` tier rounds the [logarithm in two words](super::log_precise).
@@ -41,8 +41,6 @@ fn reduce<L: Lanes>(m: L, k: L, logs: [Table; 2]) -> (L, DoubleWord<L>) {
 }
 
 /// `point + ln(1 + r)`. Unless `point` is zero, the result is in a higher binade than the second term.
-///
-/// Budget, in ULP: the quadratic term 0.1, the inner sum 0.25, the last sum 0.5. Total 0.85.
 #[inline(always)]
 pub(super) fn log_of_reduced<L: Lanes>(r: L, point: DoubleWord<L>) -> L {
     point.hi + (r + (r * r).mul_add(polynomial(r, LN_TAIL.of::<L>()), point.lo))
@@ -69,8 +67,8 @@ pub fn log<L: Lanes>(x: L) -> L {
     log_of_frexp(m, k)
 }
 
-/// The linear term is added in two words. Budget, in ULP: the quadratic term 0.2, the last sum 0.5. So a result that
-/// is a float, as for a power of the base, comes out exactly.
+/// The linear term is added in two words. The error is under 1 ULP, so a result that is a float, as for a power of the
+/// base, comes out exactly.
 #[inline(always)]
 fn log_in_base<L: Lanes>(x: L, logs: [Table; 2], [slope, slope_lo]: [f64; 2], tail: Polynomial) -> L {
     let (m, k) = x.frexp_any();

@@ -3,8 +3,8 @@
 //! `log1p` has the tables of [`log`](super::log()). `r` is computed from `x` and not from the rounded `1 + x`, so a
 //! small `x` loses nothing.
 //!
-//! The budget is 0.85 ULP. A rare path hands arguments that are huge or outside the domain to `log`. The fast tier has
-//! a budget of 1.1 ULP by table, and uses the [series](super::log_series) where a look-up is slow.
+//! `log1p.proof.toml` has the bound. A rare path hands arguments that are huge or outside the domain to `log`. The fast
+//! tier has a budget of 1.1 ULP by table, and uses the [series](super::log_series) where a look-up is slow.
 //!
 //! The other two, and the `nearest` tier of all three, round the [logarithm in two words](super::log_precise).
 
@@ -28,8 +28,6 @@ fn reduce_one_plus<L: Lanes>(y: L) -> (L, DoubleWord<L>) {
 }
 
 /// `ln(1 + y) + small`, for a `small` of under `2^-10` of the result. Adding a constant -0 costs nothing.
-///
-/// Budget, in ULP: `r` 0.25, the quadratic term 0.1, the last sum 0.5. Total 0.85.
 #[inline(always)]
 pub fn log1p_plus<L: Lanes>(y: L, small: L) -> L {
     let (r, point) = reduce_one_plus(y);

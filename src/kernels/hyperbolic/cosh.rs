@@ -1,8 +1,8 @@
 //! `cosh x = (e^x + e^-x) / 2`, in which nothing cancels. One division gives the second term from the first.
 //!
-//! The accurate tier takes the exponential by table, for a budget of 0.9 ULP. Near overflow a rare path keeps `e^|x| /
-//! 2` alone. The fast tier takes the polynomial of `exp`, for a budget of 2.65 ULP. The `nearest` tier is as for
-//! [`sinh`](super::sinh()).
+//! The accurate tier takes the exponential by table, and `cosh.proof.toml` has its bound. Near overflow a rare path
+//! keeps `e^|x| / 2` alone. The fast tier takes the polynomial of `exp`, for a budget of 2.65 ULP. The `nearest` tier is
+//! as for [`sinh`](super::sinh()).
 
 use super::sinh::{OVERFLOW_LIMIT, PRECISE_LIMIT, sum_of_exponentials};
 use crate::kernels::{EXP_NORMAL_LIMIT, Ln2Reduction, TableExp, small_expm1};
@@ -10,9 +10,6 @@ use crate::lanes::{Lanes, in_f64, patch, power_of_two};
 use crate::numeric::{Bracket, break_f32_tie};
 
 /// `T e^r + e^-r / (4T)`, where `e^|x| = 2T e^r` and `T` comes from the table.
-///
-/// Budget, in ULP: `r` and `e^r - 1` 0.15; the inner sum 0.25, or 0.13 and the division 0.13; the last sum 0.5. Total
-/// 0.9.
 #[inline(always)]
 pub fn cosh<L: Lanes>(x: L) -> L {
     let exp = TableExp::new(x.abs());

@@ -6,7 +6,7 @@
 //! ```
 //!
 //! At `n = 0` that is `sinh r` itself, so nothing cancels near zero. The bracket is doubled and the power halved, so
-//! that the power is finite wherever the result is. The budget is 0.89 ULP, and 3 in the fast tier.
+//! that the power is finite wherever the result is. `sinh.proof.toml` has the bound. The fast tier's budget is 3 ULP.
 //!
 //! The `nearest` tier takes `e^|x|` in two words, less its reciprocal.
 
@@ -28,10 +28,7 @@ fn reduce<L: Lanes>(a: L) -> (Ln2Reduction<L>, L) {
     (reduced, L::from_bits(exponents - power - power))
 }
 
-/// The linear part of the bracket is kept in two words.
-///
-/// Budget, in ULP, at its worst near `ln(2) / 2`: rounding `r` 0.13, the quadratic term 0.26, the last sum 0.5. Total
-/// 0.89.
+/// The linear part of the bracket is kept in two words. The error is at its worst near `ln(2) / 2`.
 #[inline(always)]
 pub fn sinh<L: Lanes>(x: L) -> L {
     let (reduced, t) = reduce(x.abs().min(OVERFLOW_LIMIT.of::<L>()));

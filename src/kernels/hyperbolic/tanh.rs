@@ -3,7 +3,7 @@
 //! | Kernel | Method | Budget |
 //! |---|---|---|
 //! | `accurate` in `f32` | [A piecewise polynomial](super::tanh_piecewise), which costs less than a division | 0.9 ULP |
-//! | `accurate` in `f64` | [A quotient of exponentials](super::tanh_quotient), in double words | 0.85 ULP |
+//! | `accurate` in `f64` | [A quotient of exponentials](super::tanh_quotient), in double words | In `tanh.proof.toml` |
 //! | `fast` | The same quotient, in single words | 3 ULP |
 //! | `nearest` | The same quotient, from the exponential in two words | A relative `2^-33`, before rounding |
 

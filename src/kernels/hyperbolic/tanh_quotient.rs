@@ -20,8 +20,6 @@ fn reduce<L: Lanes>(a: L) -> (Ln2Reduction<L>, L) {
 }
 
 /// Numerator and denominator in two words, and a corrected division. Where `1 - t` is inexact, both share the error.
-///
-/// Budget, in ULP: the quadratic term of `e^r - 1` 0.35, the last step 0.5. Total 0.85.
 #[inline(always)]
 pub fn tanh_by_quotient<L: Lanes>(a: L) -> L {
     let (reduced, t) = reduce(a);

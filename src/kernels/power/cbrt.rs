@@ -1,7 +1,7 @@
 //! `cbrt` and `rcbrt`. Each takes a third of the exponent, and estimates the root of the significand by a polynomial.
 //!
-//! `cbrt` corrects its estimate `y` by a series in the residual `e = 1 - y^3 / x`, for a budget of 0.88 ULP in both
-//! tiers. `rcbrt` takes Newton steps, which need no division, for a budget of 0.51 ULP.
+//! `cbrt` corrects its estimate `y` by a series in the residual `e = 1 - y^3 / x`, in both tiers. `cbrt.proof.toml` has
+//! the bound. `rcbrt` takes Newton steps, which need no division, for a budget of 0.51 ULP.
 //!
 //! The `nearest` tier adds a Newton step with an exact residual to `cbrt`.
 
@@ -11,9 +11,7 @@ use crate::numeric::{Bracket, DoubleWord, nearest_integer, polynomial};
 
 const THIRD: f64 = 1.0 / 3.0;
 
-/// With `|x| = 2^(3n + j) m`, `y` is `2^n 2^(j/3) P(m)`.
-///
-/// Budget, in ULP: the rounded square 0.33, the series 0.05, the last step 0.5. Total 0.88, so a cube's root is exact.
+/// With `|x| = 2^(3n + j) m`, `y` is `2^n 2^(j/3) P(m)`. The error is under 1 ULP, so a cube's root is exact.
 #[inline(always)]
 fn cbrt_of_moderate<L: Lanes>(x: L) -> L {
     let a = x.abs();

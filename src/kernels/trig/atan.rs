@@ -3,8 +3,8 @@
 //! `atan` is a tabulated angle plus `atan q`, which is a polynomial for `|q| <= 1/2`.
 //!
 //! The binade of `|x|` chooses one of four directions `(run, rise)`, and `q = (|x| run - rise) / (|x| rise + run)` is
-//! the tangent of the angle that is left. So every argument takes one division. The budget is 0.93 ULP, and 3.3 in the
-//! fast tier, whose polynomial is shorter.
+//! the tangent of the angle that is left. So every argument takes one division. `atan.proof.toml` has the bound.
+//! The fast tier's polynomial is shorter, for a budget of 3.3 ULP.
 //!
 //! `atanpi` and the `nearest` tier take the angle of `(1, x)` in two words, as `atan2pi` does. The `nearest` tier goes the
 //! same way in `f64` where `f32` leaves doubt.
@@ -25,9 +25,7 @@ fn reduce<L: Lanes>(x: L) -> (L::Bits, L) {
     (index, a.mul_add(run, -rise) / a.mul_add(rise, run))
 }
 
-/// Up to 1/2, `q` is `|x|`. Budget, in ULP: the cubic term 0.26, `P` 0.09, the last sum 0.5. Total 0.85.
-/// Above, `q` is under a third of the result: `q` 0.27, the inner sum 0.13, the cubic term 0.03, the last sum 0.5.
-/// Total 0.93.
+/// Up to 1/2, `q` is `|x|`. Above, it has been rounded, but is under a third of the result.
 #[inline(always)]
 pub fn atan<L: Lanes>(x: L) -> L {
     let (index, q) = reduce(x);

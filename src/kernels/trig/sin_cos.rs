@@ -1,6 +1,7 @@
 //! `sin`, `cos` and `sincos`. The first two reduce `|x|` modulo `pi` to `r` in two words, and take one polynomial for
 //! `sin r`, with a budget of 0.9 ULP. `sincos` reduces modulo `pi / 2`, evaluates the polynomials for both `sin r` and `cos
 //! r`, and lets the quadrant choose and sign them, at 0.8 ULP. It is the others' rare path, for huge arguments.
+//! `sin.proof.toml` and `cos.proof.toml` have the bounds on a part of the domain.
 //!
 //! The fast tier reduces to one word, with no path for huge arguments. Its `sin` and `cos` have a budget of
 //! 2.5 ULP, and its `sincos` of 2.8.

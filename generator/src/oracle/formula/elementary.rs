@@ -34,6 +34,19 @@ pub fn call(function: Oracle, x: Enclosure) -> Enclosure {
     };
     match function {
         Cosh | Fabs | I0 | Rcbrt | Recip if x.straddles_zero() => Unknown,
+        Sin | Cos if hi.clone() - lo < 3 && !(function == Cos && x.straddles_zero()) => {
+            // It turns once at most, and at no rational number.
+            let rises = |end: &Float| match function {
+                Sin => Float::with_val(8, end.cos_ref()).is_sign_positive(),
+                _ => Float::with_val(8, end.sin_ref()).is_sign_negative(),
+            };
+            let [first, last] = at_ends();
+            match first {
+                Unknown => Unknown,
+                _ if rises(lo) == rises(hi) => Enclosure::hull(&[first, last]),
+                _ => Enclosure::hull(&[first, last, Exactly(number(if rises(lo) { 1.0 } else { -1.0 }))]),
+            }
+        }
         Sin | Cos | J0 | J1 => with_slope(number(1.0)),
         Sinpi | Cospi => with_slope(number(4.0)),
         Y0 | Y1 if *lo > 0 => with_slope((lo.clone().recip() + 1_u32).square()),

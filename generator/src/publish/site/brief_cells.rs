@@ -8,7 +8,7 @@ use super::libraries::{Listed, Variant};
 use super::table::{Cell, Mark};
 use crate::catalog::{Function, c_library};
 use crate::number::Type;
-use crate::publish::{Evidence, Scope, words};
+use crate::publish::{Evidence, Proved, Scope, words};
 
 /// The largest error of each shade but the last, and its class in the style sheet.
 const SHADES: [(f64, &str); 4] = [(0.5, "e0"), (1.0, "e1"), (4.0, "e2"), (64.0, "e3")];
@@ -48,6 +48,8 @@ impl Cells<'_> {
         ];
         let cell = Cell::figure(size).mark(Mark::Method(largest.figures.method)).link(self.link(largest));
         let cell = cell.each(marks, |cell, (applies, mark)| if applies { cell.mark(mark) } else { cell });
+        let proved = contents.proved(function, ty, variant.tier).and_then(Proved::bound_everywhere);
+        let cell = cell.each(proved, |cell, bound| cell.note(format!("proved ≤\u{a0}{bound}")));
         self.with_breach(cell, all).class(shade).title(&remarks.into_iter().flatten().join("; "))
     }
 

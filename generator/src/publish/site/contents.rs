@@ -10,7 +10,7 @@ use super::known_targets::{Known, known_targets};
 use super::libraries::{self, Listed, Variant};
 use crate::catalog::{Catalog, Function, FunctionName, Implementation, Library, TEXTBOOK, TargetName, Tier};
 use crate::number::Type;
-use crate::publish::{Edition, Evidence};
+use crate::publish::{Edition, Evidence, Proved};
 use crate::records::{Entry, Store, Unsupported};
 use crate::speed::record::{self as timings, Run};
 
@@ -26,6 +26,7 @@ pub struct Contents<'a> {
     pub targets: Vec<Known<'a>>,
     pub libraries: Vec<Listed>,
     pub runs: Vec<Run>,
+    pub proofs: Vec<Proved<'a>>,
     /// The stored records that are not published.
     stale: Vec<Entry>,
     evidence: HashMap<Key, Vec<Evidence<'a>>>,
@@ -68,8 +69,10 @@ impl<'a> Contents<'a> {
         let (data, gaps) = (store.folder().to_owned(), unsupported.into_iter().map(gap).collect());
         let published: HashSet<_> = entries.iter().map(|entry| (entry.key(), &entry.record.range)).collect();
         let mut stale = store.load()?;
+        let proofs = Proved::all(catalog, &data, &stale)?;
         stale.retain(|entry| catalog.covers(entry.key()) && !published.contains(&(entry.key(), &entry.record.range)));
-        let unlisted = Self { catalog, edition, data, targets, libraries: Vec::new(), runs, stale, evidence, gaps };
+        let unlisted =
+            Self { catalog, edition, data, targets, libraries: Vec::new(), runs, proofs, stale, evidence, gaps };
         Ok(Self { libraries: libraries::list(&unlisted), ..unlisted })
     }
 
@@ -98,6 +101,10 @@ impl<'a> Contents<'a> {
     pub fn own_variants(&self, function: &Function) -> impl Iterator<Item = (&Listed, &Variant)> {
         let has_it = move |variant: &Variant| function.types().any(|ty| self.own_in(function, ty, variant).is_some());
         self.variants().filter(move |(library, variant)| library.is_own && has_it(variant))
+    }
+
+    pub fn proved(&self, function: &Function, ty: Type, tier: Tier) -> Option<&Proved<'a>> {
+        self.proofs.iter().find(|it| (it.proof.function, Type::F64, it.proof.tier) == (function.name, ty, tier))
     }
 
     pub fn functions(&self) -> &'a [Function] {

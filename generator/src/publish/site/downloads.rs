@@ -16,8 +16,9 @@ use crate::audit::exceeds_limit;
 use crate::catalog::c_library::is_rounded_from_f32;
 use crate::catalog::{Function, Implementation, NamedRange, Special, VERSION};
 use crate::number::{Interval, Region, Row, Type};
+use crate::prove::Case as ProvedCase;
 use crate::publish::cite::Claim;
-use crate::publish::{Evidence, Scope, promise_anchor};
+use crate::publish::{Evidence, Proved, Scope, promise_anchor};
 use crate::speed::record::{Case, Run, Timing};
 use crate::speed::score::{self, Headline};
 
@@ -68,6 +69,7 @@ pub fn write(contents: &Contents, pages: &Pages) -> Result<()> {
     if !contents.is_project() {
         writer.speed()?;
         writer.speed_goals()?;
+        writer.proofs()?;
     }
     pages.render("downloads.md", &DownloadsPage { schema: SCHEMA, tables: writer.documented })
 }
@@ -149,6 +151,23 @@ impl<'a> Writer<'a> {
             ("link", LINK, &|row| value(bound(row).map(|_| contents.edition.link(&row.0.name, &promise_anchor(row.1))))),
             ("variant", "What tells it from a project's first implementation of the function", &|(_, it)| value(&it.variant)),
             ("known_fault", "Why the project lists the promise as broken, if it does", &|(_, it)| value(it.promise.as_ref().and_then(|it| Some(&it.known_fault.as_ref()?.reason)))),
+            ("proved_ulp", "A machine-checked bound on the error, if one is proved for every finite input", &|(function, it)| value(contents.proved(function, it.ty, it.tier).and_then(Proved::bound_everywhere))),
+        ])
+    }
+
+    #[rustfmt::skip]
+    fn proofs(&mut self) -> Result<()> {
+        let contents = self.contents;
+        let rows = contents.proofs.iter().flat_map(|it| it.proof.cases().iter().map(move |case| (it, case)));
+        self.table::<(&Proved, &ProvedCase)>("proofs", "Every proved bound: one row for each case of each proof.", rows, &[
+            ("function", FUNCTION, &|(it, _)| value(it.function.name)),
+            ("type", TYPE, &|_| value(Type::F64)),
+            ("tier", TIER, &|(it, _)| value(it.proof.tier)),
+            ("arguments", "The inputs that the bound covers", &|(it, case)| region(&it.region(case.inputs))),
+            ("proved_ulp", "The error is at most this", &|(_, case)| value(case.ulp)),
+            ("found_ulp", "The largest error that a record has among those inputs, if any has one", &|(it, case)| value(it.found_in(case.inputs))),
+            ("kernel_hash", "The hash of the kernel that was proved", &|(it, _)| value(it.proof.kernel_hash)),
+            ("link", LINK, &|(it, _)| value(contents.edition.link(&it.function.name, &it.anchor()))),
         ])
     }
 

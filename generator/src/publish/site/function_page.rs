@@ -11,6 +11,7 @@ use super::comparison;
 use super::contents::{Contents, UNSUPPORTED};
 use super::example::Example;
 use super::pages::Pages;
+use super::proofs::{self, ProofSection};
 use super::svg::Image;
 use super::table::{Cell, Table};
 use super::timings::{self, TextbookCost};
@@ -31,6 +32,7 @@ struct FunctionPage<'a> {
     answer: Table,
     tiers_with_a_range: Vec<Tier>,
     grounds: Option<&'a str>,
+    proofs: Option<ProofSection<'a>>,
     image: Option<&'a Image>,
     /// The other libraries that have it.
     libraries: Table,
@@ -76,6 +78,7 @@ pub fn write(contents: &Contents, function: &Function, pages: &Pages) -> Result<
         answer: answer(cells, function),
         tiers_with_a_range: library.tiers_of(function).filter(|tier| tier.has_range()).collect(),
         grounds: function.rests_on.as_deref().filter(|_| !contents.catalog.is_project()),
+        proofs: ProofSection::new(contents, function),
         image: sections.iter().find_map(TypeSection::lead_image),
         libraries: libraries(cells, function),
         lacking: lacking(cells, function),
@@ -102,7 +105,7 @@ fn known_fault(implementation: &Implementation) -> Option<String> {
     Some(format!("{} in {}: {}", implementation.symbol.as_ref()?, implementation.ty, fault.reason))
 }
 
-/// A row for each tier or variant, with its promise, range and largest error in each type.
+/// A row for each tier or variant, with its promise, range, largest error and proof in each type.
 fn answer(cells: Cells, function: &Function) -> Table {
     let (contents, types) = (cells.contents, cells::columns(function));
     let mut table = Table::new("answer", [""].into_iter().chain(types.map(Type::name)));
@@ -117,6 +120,10 @@ fn answer(cells: Cells, function: &Function) -> Table {
         };
         table.row(heading("promise"), types.map(promise));
         table.row(heading("largest error"), types.map(|ty| cells.own(function, ty, variant)));
+        let proved = types.map(|ty| contents.proved(function, ty, variant.tier).map(proofs::summary));
+        if proved.iter().any(Option::is_some) {
+            table.row(heading("proof"), proved.map(Option::unwrap_or_default));
+        }
     }
     table
 }
@@ -155,7 +162,10 @@ fn citations(contents: &Contents, function: &Function) -> Result<String> {
     let (edition, own) = (&contents.edition.seen_from_its_pages(), contents.catalog.own_implementations(function));
     let promises = own.filter_map(|it| Some((promise_anchor(it), cite::promise(edition, function, it)?)));
     let figures = contents.cells(function).flat_map(|(ty, column, _)| contents.evidence(function, ty, column));
-    let all = promises.chain(figures.map(|evidence| (evidence.anchor(), cite::figure(edition, evidence))));
+    let proofs = contents.proofs.iter().filter(|it| it.function.name == function.name);
+    let proofs = proofs.filter_map(|it| Some((it.anchor(), cite::proof(edition, it, it.proof.inputs)?)));
+    let all =
+        promises.chain(proofs).chain(figures.map(|evidence| (evidence.anchor(), cite::figure(edition, evidence))));
     let by_anchor: BTreeMap<_, _> =
         all.map(|(anchor, Citation { sentence, bibtex, .. })| (anchor, [sentence, bibtex])).collect();
     Ok(format!("window.citations = {};\n", serde_json::to_string(&by_anchor)?.replace('<', "\\u003c")))

@@ -23,6 +23,7 @@ mod overview;
 mod pages;
 mod plot;
 mod plot_sets;
+mod proofs;
 mod scale;
 mod side_by_side;
 mod speed_plot;
@@ -86,6 +87,7 @@ fn write_pages(contents: &Contents, releases: &[String], pages: &Pages) -> Resul
     target_pages::write(contents, pages)?;
     downloads::write(contents, pages)?;
     if !contents.is_project() {
+        proofs::write(contents, pages)?;
         timings::write(contents, pages)?;
     }
     summary::write(contents, pages)

@@ -44,6 +44,7 @@ enum Span {
     /// Why there is no figure.
     Absent(&'static str),
     Method(Method),
+    Proved,
     Mark(Mark),
     Note(String),
     Warning(String),
@@ -75,6 +76,11 @@ impl Cell {
 
     pub fn badge(self, method: Method) -> Self {
         self.with(Span::Method(method))
+    }
+
+    /// The badge of a proof.
+    pub fn proved(self) -> Self {
+        self.with(Span::Proved)
     }
 
     pub fn mark(self, mark: Mark) -> Self {

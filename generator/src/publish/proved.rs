@@ -1,0 +1,74 @@
+//! The proofs that may be published, each with the largest errors that have been found under it.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::words;
+use crate::catalog::{Catalog, Function};
+use crate::number::{Domain, Interval, Region, Type};
+use crate::prove::{Kernel, Proof};
+use crate::records::Entry;
+use crate::records::proofs::{self, Found};
+use crate::support::note;
+
+pub struct Proved<'a> {
+    pub function: &'a Function,
+    pub proof: Proof,
+    found: Vec<Found>,
+}
+
+impl<'a> Proved<'a> {
+    /// Those that are of the present kernels, and that no record refutes, in the catalog's order. A project has none.
+    pub fn all(catalog: &'a Catalog, data: &Path, entries: &[Entry]) -> Result<Vec<Self>> {
+        let (stored, mut all) = (if catalog.is_project() { Vec::new() } else { proofs::load(data)? }, Vec::new());
+        for function in &catalog.functions {
+            for proof in stored.iter().filter(|proof| proof.function == function.name) {
+                let kernel = Kernel::new(proof.function, proof.tier).filter(|kernel| proof.is_of(kernel));
+                let found = kernel.map(|kernel| Found::all(&kernel, entries));
+                match found.filter(|found| found.iter().all(|it| it.refutes(proof).is_none())) {
+                    Some(found) => all.push(Self { function, proof: proof.clone(), found }),
+                    None => {
+                        note!("warning: left out the stale or false proof of {} f64 {}", proof.function, proof.tier)
+                    }
+                }
+            }
+        }
+        Ok(all)
+    }
+
+    /// For all its inputs. A proof of rounding tests has none.
+    pub fn bound(&self) -> Option<f64> {
+        self.proof.bound_on(self.proof.inputs)
+    }
+
+    /// The same, if those are all the finite numbers.
+    pub fn bound_everywhere(&self) -> Option<f64> {
+        self.bound().filter(|_| self.proof.covers_every_finite_input())
+    }
+
+    /// The finite part of a range, and its bound there.
+    pub fn bound_in(&self, range: &Region) -> Option<(Interval, f64)> {
+        let inputs = range.finite_part()?.axes[0];
+        Some((inputs, self.proof.bound_on(inputs)?))
+    }
+
+    /// The largest error that is known among these inputs.
+    pub fn found_in(&self, inputs: Interval) -> Option<f64> {
+        let inside = self.found.iter().filter(|it| inputs.contains(Type::F64.ordinal(it.input)));
+        inside.map(|it| it.ulp.0).reduce(f64::max)
+    }
+
+    pub fn region(&self, inputs: Interval) -> Region {
+        self.function.every_input(Type::F64).with(0, inputs)
+    }
+
+    pub fn inputs(&self, inputs: Interval) -> String {
+        words::inputs(self.function, &Domain::of(self.region(inputs)))
+    }
+
+    /// Its place on the function's page.
+    pub fn anchor(&self) -> String {
+        format!("{}-f64-proof", self.proof.tier)
+    }
+}
