@@ -52,6 +52,13 @@ impl Staleness {
             if !is_unchanged {
                 return Ok(Freshness::OutputsChanged);
             }
+        } else if record.scalar_fingerprint == Some(record.fingerprint)
+            && !is_of_this_code(function, record, None)
+            && let Some(scalar) = Subject::of_kernel(function, record.ty, record.tier, Backend::Scalar)
+            && !self.gives_stored_results(&scalar, record)?
+        {
+            // A fingerprint can miss a change to a rare path, which is often where the worst input is.
+            return Ok(Freshness::OutputsChanged);
         }
         Ok(if self.scalar_fingerprint(function, record.ty, record.tier, &region)? != record.scalar_fingerprint {
             if subject.is_some() { Freshness::ScalarChanged } else { Freshness::OutputsChanged }

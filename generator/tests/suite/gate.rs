@@ -112,6 +112,21 @@ fn a_bound_on_a_target_that_is_not_here_waits_for_a_machine_that_has_it() {
 }
 
 #[test]
+fn a_worst_result_that_the_kernel_no_longer_gives_is_not_published_for_any_target() {
+    let (folder, file) = (Folder::new(), "data/results/elsewhere/log.json");
+    let cite = "cite log --type f64 --target elsewhere";
+    folder.run("measure --function log --type f64 --tier accurate --target scalar").expect(0, "");
+    folder.write(file, folder.read("data/results/scalar/log.json").replace("\"scalar\"", "\"elsewhere\""));
+    folder.edit_json(file, |file| file["records"][0]["source_hash"] = json!("00"));
+    folder.run(cite).expect(0, "the largest error found");
+    folder.edit_json(file, |file| {
+        let all = &mut file["records"][0]["all"];
+        all["worst_result"] = all["worst_correct"].clone();
+    });
+    folder.run(cite).expect(2, "left out the stale record");
+}
+
+#[test]
 fn a_rare_back_ends_old_record_gives_way_to_a_common_ones_until_it_is_named() {
     let folder = of_other_source("portable", Some("01"));
     folder.edit_json("data/results/portable/log.json", |file| file["records"][0]["source_hash"] = json!("00"));

@@ -151,6 +151,7 @@ fn no_error_that_has_been_found_can_be_proved_away() {
 #[ignore = "needs Gappa and Sollya"]
 fn no_error_in_a_random_sample_can_be_proved_away() {
     let (mut random, mut tried) = (SplitMix64::seed_from_u64(1), Vec::new());
+    // Set it higher after a change to the prover.
     let rounds = std::env::var("PROOF_SAMPLES").map_or(8, |count| count.parse().unwrap());
     for (name, hints) in Hints::all(&CATALOG, &repository().join("data")).unwrap() {
         for round in 0..rounds {
@@ -316,10 +317,16 @@ fn the_site_shows_both_ends_and_never_a_part_as_the_whole() {
     assert!(proved.iter().all(|row| row["type"] == "f64" && row["tier"] == "accurate" && row["function"] != "sin"));
     assert_eq!(proved.iter().find(|row| row["function"] == "exp").unwrap()["proved_ulp"], 0.96);
 
+    let errors: Value = serde_json::from_str(&read("downloads/v1/errors.json")).unwrap();
+    for (row, promise) in errors["rows"].as_array().unwrap().iter().cartesian_product(&proved) {
+        let is_of_it = ["function", "type", "tier"].iter().all(|&key| row[key] == promise[key]);
+        assert!(!is_of_it || row["max_ulp"].as_f64().unwrap() <= promise["proved_ulp"].as_f64().unwrap(), "{row}");
+    }
+
     let (exp, sin) = (read("functions/exp.html"), read("functions/sin.html"));
     assert!(exp.contains("<td><b>0.926</b></td><td><b>0.96</b></td>") && exp.contains("id=\"accurate-f64-proof\""));
     assert!(sin.contains("only for x\u{a0}∈\u{a0}[−1000,\u{a0}1000]"));
     assert!(!read("functions/tan.html").contains("id=\"proofs\""));
     assert!(read("functions/exp.citations.js").contains("by a machine-checked proof"));
-    assert_eq!(read("compare/f64.html").matches("proved ≤").count(), proved.len());
+    assert_eq!(read("compare/f64.html").matches("proved\u{a0}≤").count(), proved.len());
 }

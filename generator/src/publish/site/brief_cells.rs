@@ -49,7 +49,7 @@ impl Cells<'_> {
         let cell = Cell::figure(size).mark(Mark::Method(largest.figures.method)).link(self.link(largest));
         let cell = cell.each(marks, |cell, (applies, mark)| if applies { cell.mark(mark) } else { cell });
         let proved = contents.proved(function, ty, variant.tier).and_then(Proved::bound_everywhere);
-        let cell = cell.each(proved, |cell, bound| cell.note(format!("proved ≤\u{a0}{bound}")));
+        let cell = cell.each(proved, |cell, bound| cell.note(format!("proved\u{a0}≤\u{a0}{bound}")));
         self.with_breach(cell, all).class(shade).title(&remarks.into_iter().flatten().join("; "))
     }
 

@@ -57,7 +57,7 @@ impl<'a> ProofSection<'a> {
 pub fn summary(proved: &Proved) -> Cell {
     let cell = match proved.bound() {
         Some(bound) => Cell::figure(format!("at most {bound}")),
-        None => Cell::text("its rounding tests"),
+        None => Cell::text("only its rounding tests"),
     };
     let cell = cell.link("#proofs").proved().each(proved.bound(), |cell, _| cell.anchor(proved.anchor()));
     let only = if proved.proof.covers_every_finite_input() { "" } else { "only " };
