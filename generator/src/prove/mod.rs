@@ -29,6 +29,8 @@ mod piece;
 mod polynomial;
 mod proof;
 mod ranges;
+#[cfg(test)]
+mod replay_test;
 mod rounding;
 mod span;
 mod tools;
