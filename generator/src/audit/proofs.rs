@@ -29,7 +29,7 @@ pub fn check_proofs(
         let (function, tier) = (proof.function, proof.tier);
         let stale =
             |reason| format!("stale proof: {function} f64 {tier}: {reason}: run `ulpgen prove --function {function}`");
-        let Some(kernel) = Kernel::new(function, tier).filter(|kernel| proof.is_of(kernel)) else {
+        let Some(kernel) = proof.kernel() else {
             faults.push(stale("its kernel has changed"));
             continue;
         };

@@ -27,13 +27,16 @@ pub fn prove(selection: &Selection, changed_since: Option<&str>, json: bool) -> 
     let functions = selection.functions().filter(|function| all_hints.contains_key(&function.name));
     let mut kernels = functions.flat_map(|function| Kernel::all_of(function.name)).collect_vec();
     kernels.retain(|kernel| selection.wants(Type::F64, kernel.tier));
-    ensure!(!kernels.is_empty(), "nothing that is selected has a proof: they are of `accurate` and `nearest`, in f64");
+    ensure!(
+        !kernels.is_empty(),
+        "nothing that is selected has a proof: only the tiers `accurate` and `nearest` do, in f64"
+    );
     if let Some(revision) = changed_since {
         let old = proofs::load_at(revision, data)?;
         kernels.retain(|kernel| !old.iter().any(|it| it.is_of(kernel) && it.follows(&all_hints[&kernel.function])));
     }
 
-    let (tools, mut proved, mut status) = (Tools::start()?, Vec::new(), Status::Success);
+    let (tools, mut proved) = (Tools::start()?, Vec::new());
     let style =
         ProgressStyle::with_template("{msg:32} {elapsed:>4} {wide_bar} {pos}/{len} cells").expect("it is valid");
     for (place, kernel) in kernels.iter().enumerate() {
@@ -48,15 +51,14 @@ pub fn prove(selection: &Selection, changed_since: Option<&str>, json: bool) -> 
                 note!("{title}: proved in {} cells, {:#}", progress.position(), HumanDuration(start.elapsed()));
                 proved.push(proof);
             }
-            Err(error) => {
-                note!("not proved: {error:#}");
-                status = Status::Failure;
-            }
+            Err(error) => note!("not proved: {error:#}"),
         }
     }
     let table = Table { header: ["function", "tier", "proved", "inputs"], rows: proved.iter().map(row).collect() };
-    let summary = format!("{} proof(s) passed, {} failed", proved.len(), kernels.len() - proved.len());
-    print(json, &proved, || table.above(summary, TableFormat::Text)).map(|_| status)
+    let failed = kernels.len() - proved.len();
+    let summary = format!("{} proof(s) passed, {failed} failed", proved.len());
+    print(json, &proved, || table.above(summary, TableFormat::Text))?;
+    Ok(if failed == 0 { Status::Success } else { Status::Failure })
 }
 
 fn row(proof: &Proof) -> [String; 4] {

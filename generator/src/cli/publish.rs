@@ -94,7 +94,7 @@ fn figure(selection: &Selection, edition: &Edition, range: Option<&str>) -> Resu
         && chosen.is_none_or(|it| it.figures.method != Method::Exhaustive)
     {
         let proofs = Proved::all(&workspace.catalog, &workspace.data, &entries)?;
-        let proved = proofs.iter().find(|it| (it.proof.function, it.proof.tier) == (name, tier));
+        let proved = Proved::find(&proofs, function, ty, tier);
         let asked = chosen.map(|it| &it.covered.arguments).or(region.as_ref());
         let cite = |(proved, asked): (&Proved, _)| cite::proof(edition, proved, proved.bound_in(asked)?.0);
         if let Some(citation) = proved.zip(asked).and_then(cite) {

@@ -121,6 +121,11 @@ impl Proof {
         (self.function, self.tier, self.kernel_hash) == (kernel.function, kernel.tier, kernel.hash())
     }
 
+    /// The one that it is of, unless that has changed.
+    pub fn kernel(&self) -> Option<Kernel> {
+        Kernel::new(self.function, self.tier).filter(|kernel| self.is_of(kernel))
+    }
+
     /// Whether it was made from these hints, and claims just what they do.
     pub fn follows(&self, hints: &Hints) -> bool {
         let has_their_cases = self.tier != Tier::ACCURATE || self.cases().iter().eq(hints.cases.iter().map(|it| &it.0));

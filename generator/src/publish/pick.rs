@@ -104,9 +104,8 @@ impl Budget<'_> {
     /// A proof serves each target that has the scalar calls' bits, unless an exhaustive run does better. It leaves
     /// infinities and NaN to a measurement.
     fn proved(&self, proofs: &[Proved], record: &Record, measured: Option<&Cover>) -> Option<Cover> {
-        let is_it =
-            |it: &&Proved| (it.proof.function, Type::F64, it.proof.tier) == (self.function.name, self.ty, record.tier);
-        let proved = proofs.iter().find(is_it).filter(|_| record.scalar_fingerprint == Some(record.fingerprint))?;
+        let proved = Proved::find(proofs, self.function, self.ty, record.tier)
+            .filter(|_| record.scalar_fingerprint == Some(record.fingerprint))?;
         let (inputs, bound) = proved.bound_in(&self.range).filter(|it| it.1 <= self.max_ulp)?;
         let method = measured.map(|it| it.method).or((self.range.axes[0] == inputs).then_some(record.all.method))?;
         let cover = Cover { max_ulp: Figure(bound), method, over: Domain::of(proved.region(inputs)) };

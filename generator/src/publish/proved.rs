@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::words;
-use crate::catalog::{Catalog, Function};
+use crate::catalog::{Catalog, Function, Tier};
 use crate::number::{Domain, Interval, Region, Type};
-use crate::prove::{Kernel, Proof};
+use crate::prove::Proof;
 use crate::records::Entry;
 use crate::records::proofs::{self, Found};
 use crate::support::note;
@@ -24,8 +24,7 @@ impl<'a> Proved<'a> {
         let (stored, mut all) = (if catalog.is_project() { Vec::new() } else { proofs::load(data)? }, Vec::new());
         for function in &catalog.functions {
             for proof in stored.iter().filter(|proof| proof.function == function.name) {
-                let kernel = Kernel::new(proof.function, proof.tier).filter(|kernel| proof.is_of(kernel));
-                let found = kernel.map(|kernel| Found::all(&kernel, entries));
+                let found = proof.kernel().map(|kernel| Found::all(&kernel, entries));
                 match found.filter(|found| found.iter().all(|it| it.refutes(proof).is_none())) {
                     Some(found) => all.push(Self { function, proof: proof.clone(), found }),
                     None => {
@@ -35,6 +34,10 @@ impl<'a> Proved<'a> {
             }
         }
         Ok(all)
+    }
+
+    pub fn find<'s>(all: &'s [Self], function: &Function, ty: Type, tier: Tier) -> Option<&'s Self> {
+        all.iter().find(|it| (it.proof.function, Type::F64, it.proof.tier) == (function.name, ty, tier))
     }
 
     /// For all its inputs. A proof of rounding tests has none.

@@ -104,7 +104,7 @@ impl<'a> Contents<'a> {
     }
 
     pub fn proved(&self, function: &Function, ty: Type, tier: Tier) -> Option<&Proved<'a>> {
-        self.proofs.iter().find(|it| (it.proof.function, Type::F64, it.proof.tier) == (function.name, ty, tier))
+        Proved::find(&self.proofs, function, ty, tier)
     }
 
     pub fn functions(&self) -> &'a [Function] {
