@@ -28,7 +28,7 @@
 //! [`integer`] has the integer intrinsics of CUDA and HIP.
 //!
 //! A promise is checked on every input for a function of one `f16`, `bf16` or `f32`. For most others there are too many
-//! inputs, and it rests on an error analysis and on a search for the worst case. For the most used `f64` functions of
+//! inputs, and it rests on an error analysis and on a search for the worst case. For some `f64` functions of
 //! [`accurate`], that analysis is a machine-checked proof.
 //!
 //! An error in ULP is `|result - exact| / ulp(exact)`, so a correctly rounded result is within 0.5. The promises assume

@@ -74,7 +74,9 @@ pub fn bound(pieces: &[Piece], function: &Enclosed, identity: &[Part]) -> Result
             None => {
                 let forms = sides.without_constant(identity).into_iter().chain([sides.clone()]).map(Reference::new);
                 let own = forms.take(MOST_REFERENCES - references.len()).find_map(|it| Some((join(&it)?, it)));
-                let (fit, own) = own.with_context(|| format!("{}, it is unlike the other pieces", on(sides.piece)))?;
+                let (fit, own) = own.with_context(|| {
+                    format!("{}, the kernel without its roundings cannot be matched to the identity", on(sides.piece))
+                })?;
                 references.push(own);
                 (references.len() - 1, fit)
             }

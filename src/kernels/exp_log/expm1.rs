@@ -18,7 +18,7 @@ const SATURATION_LIMIT: f64 = -40.0;
 
 /// The linear part is kept in two words. Near overflow the 1 is negligible, and a rare path gives `e^x`.
 ///
-/// The error is at its worst just above `ln(2) / 2`. Where `2^n - 1` loses its first term, the result is -1.
+/// The main path is at its worst just above `ln(2) / 2`. Where `2^n - 1` loses its first term, the result is -1.
 #[inline(always)]
 pub fn expm1<L: Lanes>(x: L) -> L {
     let clamped = x.max(SATURATION_LIMIT);
