@@ -5,3 +5,5 @@ from functools import partial
 from torch.nn import functional
 
 gelu_tanh = partial(functional.gelu, approximate="tanh")
+# Above the threshold it returns x. From 40 on that is correct in every type, and exp(40) overflows no f32.
+softplus = partial(functional.softplus, threshold=40)

@@ -7,8 +7,9 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::Report;
+use super::fault_entries::known_fault_entries;
 use super::limits::broken_limit;
-use super::promises::{mended_fault, new_faults};
+use super::promises::{mended_faults, new_faults};
 use crate::catalog::{Backend, Catalog, FunctionName, Tier};
 use crate::measure;
 use crate::number::Type;
@@ -34,7 +35,7 @@ pub fn check(catalog: &Catalog, entries: &[Entry], subjects: Vec<Subject>, cover
     let subjects: Vec<_> = supported.filter_map(Result::transpose).collect::<Result<_>>()?;
     let by_key: HashMap<_, _> = subjects.iter().map(|subject| (subject.key(), subject)).collect();
     let subject_of = |entry: &Entry| by_key.get(&entry.key()).copied();
-    let freshness = |entry: &Entry| staleness.of(catalog.function(&entry.function)?, &entry.record, subject_of(entry));
+    let freshness = |entry: &Entry| staleness.of(catalog.function(&entry.function)?, entry, subject_of(entry));
     let states: Vec<_> = entries.par_iter().map(freshness).collect::<Result<_>>()?;
 
     let fresh = entries.iter().zip(&states).filter(|(_, freshness)| **freshness == Freshness::Fresh);
@@ -49,43 +50,84 @@ pub fn check(catalog: &Catalog, entries: &[Entry], subjects: Vec<Subject>, cover
     };
 
     let mut report = Report { records: entries.len(), ..Report::default() };
-    let (mut standing, mut unconfirmed) = (Vec::new(), Vec::new());
+    let (mut standing, mut unconfirmed, mut broken) = (Vec::new(), Vec::new(), Vec::new());
     for (entry, freshness) in entries.iter().zip(states) {
         let subject = subject_of(entry);
         if subject.is_some_and(|subject| is_left_behind(entry, subject)) {
             continue;
         }
-        let reason = match freshness {
-            Freshness::Fresh | Freshness::CodeChanged => None,
-            Freshness::SpecChanged => Some("its ranges or claims have changed, or its inputs"),
-            Freshness::OracleChanged => Some("its formula has changed"),
-            Freshness::ScalarChanged => Some("the scalar calls' outputs have changed"),
-            Freshness::OutputsChanged => Some(OUTPUTS_CHANGED),
-        };
+        let reason = why_stale(entry, subject, freshness);
         // Only a machine that has the target can measure it again.
         let list = if subject.is_some() { &mut report.failures } else { &mut report.warnings };
-        list.extend(reason.map(|reason| format!("stale record: {entry}: {reason}")));
+        list.extend(reason.iter().map(|reason| format!("stale record: {entry}: {reason}")));
         if subject.is_none() && reason.is_some() {
             continue;
         }
         standing.extend(entry.record.range.is_none().then_some(entry));
-        let may_differ = |it: &&Subject| freshness == Freshness::CodeChanged || (it.is_opaque && reason.is_none());
-        report.failures.extend(match subject.filter(may_differ) {
-            Some(subject) => faults_of_new_code(catalog, entry, subject, &staleness)?,
-            None => new_faults(catalog, entry),
-        });
-        report.warnings.extend(mended_fault(catalog, entry).filter(|_| reason.is_none()));
-        let undecided = Some(entry.record.all.undecided).filter(|&count| count > 0);
-        report
-            .warnings
-            .extend(undecided.map(|count| format!("{entry}: the formula leaves {count} input(s) undecided")));
+        let faults = match (subject, freshness) {
+            (Some(subject), Freshness::CodeChanged | Freshness::FaultsChanged) => {
+                faults_now(catalog, entry, subject, freshness, entries, &staleness)?
+            }
+            _ => new_faults(catalog, entry),
+        };
+        // A stale record cannot tell where the faults are now.
+        let has_figures = reason.is_none() && catalog.is_project();
+        broken
+            .extend(subject.filter(|_| has_figures && !(faults.is_empty() && lacking_range(catalog, entry).is_none())));
+        report.failures.extend(faults.into_iter().chain(lacking_range(catalog, entry)));
+        report.warnings.extend(mended_faults(catalog, entry).into_iter().filter(|_| reason.is_none()));
+        if freshness == Freshness::FaultsChanged {
+            report
+                .warnings
+                .push(format!("{entry}: its known faults have changed: run `ulpgen measure` to store their figures"));
+        }
+        if entry.record.all.undecided > 0 {
+            report
+                .warnings
+                .push(format!("{entry}: the formula leaves {} input(s) undecided", entry.record.all.undecided));
+        }
         unconfirmed.extend((subject.is_none() && freshness == Freshness::CodeChanged).then_some(entry));
+    }
+    for subject in broken.into_iter().unique_by(|subject| subject.key()) {
+        let Some(implementation) = catalog.implementation_of(subject.key()) else { continue };
+        match known_fault_entries(subject, implementation, entries, &staleness) {
+            Ok(entries) => report.known_faults.extend(entries),
+            Err(error) => report.warnings.push(format!("cannot find the range of the faults of {subject}: {error:#}")),
+        }
     }
     report_unconfirmed(&unconfirmed, coverage, &mut report);
     report_missing(&subjects, &standing, coverage, &staleness, &mut report)?;
     let with_limits = subjects.par_iter().filter(|it| it.function.has_limits(it.tier));
     report.failures.extend(with_limits.filter_map(|it| broken_limit(it).transpose()).collect::<Result<Vec<_>>>()?);
     Ok(report)
+}
+
+fn why_stale(entry: &Entry, subject: Option<&Subject>, freshness: Freshness) -> Option<String> {
+    let reason = match freshness {
+        Freshness::Fresh | Freshness::CodeChanged | Freshness::FaultsChanged => return None,
+        Freshness::SpecChanged => "its ranges or claims have changed, or its inputs",
+        Freshness::QuestionChanged => "its formula has changed, or ulpgen now calls it or judges it otherwise",
+        Freshness::ScalarChanged => "the scalar calls' outputs have changed",
+        Freshness::OutputsChanged => OUTPUTS_CHANGED,
+    };
+    let users = subject.filter(|it| it.users.is_some() && freshness == Freshness::OutputsChanged);
+    let cause = users.and_then(|subject| match measure::vet(subject, None) {
+        Err(refusal) => Some(format!(": {refusal:#}")),
+        Ok(()) => is_of_this_code(subject.function, &entry.record, Some(subject)).then(|| {
+            ", though its code has not. They depend on something else, such as the CPU, the environment or earlier calls"
+                .to_owned()
+        }),
+    });
+    Some(reason.to_owned() + &cause.unwrap_or_default())
+}
+
+fn lacking_range(catalog: &Catalog, entry: &Entry) -> Option<String> {
+    let promise = catalog.implementation_of(entry.key())?.promise.as_ref().filter(|_| entry.record.range.is_none())?;
+    promise
+        .known_faults
+        .iter()
+        .find(|fault| fault.inputs.is_none())
+        .map(|_| format!("known fault without a range: {entry}: it excuses nothing until its entry has a `range`"))
 }
 
 fn is_on_a_common_back_end(entry: &Entry) -> bool {
@@ -96,21 +138,33 @@ fn kernel(entry: &Entry) -> (FunctionName, Type, Tier) {
     (entry.function, entry.record.ty, entry.record.tier)
 }
 
-/// Runs the evidence of a record again, since its fingerprint cannot vouch for code that has changed.
-fn faults_of_new_code(
+/// Runs the evidence of a record again: its fingerprint cannot vouch for code that has changed, nor its figures for the
+/// ranges of other known faults.
+fn faults_now(
     catalog: &Catalog,
     entry: &Entry,
     subject: &Subject,
+    freshness: Freshness,
+    stored: &[Entry],
     staleness: &Staleness,
 ) -> Result<Vec<String>> {
     let record = &entry.record;
-    if record.can_be_confirmed() && measure::keeps_bound(subject, record, staleness)? {
+    if let Err(refusal) = measure::vet(subject, Some(&record.region(subject.function)?)) {
+        return Ok(vec![format!("stale record: {entry}: {refusal:#}")]);
+    }
+    let has_its_ranges = freshness != Freshness::FaultsChanged;
+    if has_its_ranges && record.can_be_confirmed() && measure::keeps_bound(subject, record, staleness)? {
         return Ok(new_faults(catalog, entry));
     }
-    let Some(now) = measure::measured_again(subject, record, staleness)? else { return Ok(Vec::new()) };
+    let Some(now) = measure::measured_again(subject, record, record.effort, stored, staleness)? else {
+        return Ok(Vec::new());
+    };
     let mut faults = new_faults(catalog, &now);
+    if !has_its_ranges {
+        return Ok(faults);
+    }
     if record.all.method != Method::Exhaustive && faults.is_empty() {
-        // Its stored worst inputs still give their results, though this run may not have met them.
+        // Its stored worst inputs still give their results, though beside other inputs than in this run.
         faults = new_faults(catalog, entry);
     } else if record.all.method == Method::Exhaustive && now.record.output_hash != record.output_hash {
         let Figures { max_ulp, worst_input, .. } = now.record.all;

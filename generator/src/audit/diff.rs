@@ -39,7 +39,13 @@ pub struct Side {
     pub worst_input: Option<Row>,
     pub mean_ulp: Option<Figure>,
     pub wrong_specials: u64,
+    pub max_absolute: Option<Figure>,
+    pub max_relative: Option<Figure>,
+    pub undecided: u64,
 }
+
+/// Beside the largest error in ULP, another figure counts as worse once it has grown by this factor.
+const NOTICEABLE: f64 = 1.25;
 
 pub fn compare(old: &[Entry], new: &[Entry]) -> Vec<Comparison> {
     let mut groups: BTreeMap<_, [Vec<&Entry>; 2]> = BTreeMap::new();
@@ -95,9 +101,18 @@ fn change(old: Option<&Side>, new: Option<&Side>, outputs_differ: bool) -> Chang
     let specials =
         |side: &Side| if old.method == new.method { side.wrong_specials } else { side.wrong_specials.min(1) };
     let worsens = |from: &Side, to: &Side| to.max_ulp > from.max_ulp || specials(to) > specials(from);
+    // Near a zero of the function, a worse result can have the smaller error in ULP.
+    let others = [(old.max_absolute, new.max_absolute), (old.max_relative, new.max_relative)];
+    let means = (old.method == new.method).then_some((old.mean_ulp, new.mean_ulp));
+    let has_grown =
+        |(old, new): (Option<Figure>, Option<Figure>)| old.zip(new).is_some_and(|(a, b)| b.0 > NOTICEABLE * a.0);
+    let is_otherwise_worse = others.into_iter().chain(means).any(has_grown);
+    // A lighter run may only have missed the error.
+    let has_seen_less = new.method < old.method || (new.undecided > 0 && old.undecided == 0);
     match (worsens(old, new), worsens(new, old)) {
         (true, false) => Change::Worse,
-        (false, true) => Change::Better,
+        (false, false) if is_otherwise_worse => Change::Worse,
+        (false, true) if !is_otherwise_worse && !has_seen_less => Change::Better,
         (false, false) if old == new && !outputs_differ => Change::Same,
         _ => Change::Changed,
     }
@@ -105,8 +120,10 @@ fn change(old: Option<&Side>, new: Option<&Side>, outputs_differ: bool) -> Chang
 
 impl Side {
     fn of(figures: &Figures) -> Self {
-        let &Figures { method, max_ulp, worst_input, mean_ulp, wrong_specials, .. } = figures;
-        Self { method, max_ulp, worst_input, mean_ulp, wrong_specials }
+        let &Figures { max_ulp, worst_input, mean_ulp, wrong_specials, max_absolute, max_relative, undecided, .. } =
+            figures;
+        let method = figures.claimed_method();
+        Self { method, max_ulp, worst_input, mean_ulp, wrong_specials, max_absolute, max_relative, undecided }
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod check;
 pub mod diff;
+mod fault_entries;
+mod fault_ranges;
 mod limits;
 mod promises;
 mod proofs;
@@ -11,7 +13,7 @@ mod verify;
 use serde::Serialize;
 
 pub use check::{Coverage, check};
-pub use promises::{broken_promises, exceeds_limit, known_fault_entry, new_faults};
+pub use promises::{broken_promises, exceeds_limit, new_faults};
 pub use proofs::check_proofs;
 pub use verify::verify;
 
@@ -22,4 +24,7 @@ pub struct Report {
     pub records: usize,
     pub failures: Vec<String>,
     pub warnings: Vec<String>,
+    /// The entries with which a project would accept its failures, as TOML.
+    #[serde(skip)]
+    pub known_faults: Vec<String>,
 }

@@ -17,7 +17,12 @@ use crate::target::Subject;
 pub fn verify(catalog: &Catalog, entries: &[Entry], subjects: &[Subject]) -> Result<Report> {
     let by_key: HashMap<_, _> = subjects.iter().map(|subject| (subject.key(), subject)).collect();
     let subject_of = |entry: &Entry| by_key.get(&entry.key()).copied();
-    let faults_of = |entry: &Entry| faults(catalog.function(&entry.function)?, entry, subject_of(entry));
+    let faults_of = |entry: &Entry| {
+        let function = catalog.function(&entry.function)?;
+        // A record from before a correction is never published, and its call may be no more.
+        let is_withdrawn = entry.record.revision != function.revision_on(&entry.target.name);
+        if is_withdrawn { Ok(Vec::new()) } else { faults(function, entry, subject_of(entry)) }
+    };
     let failures = entries.par_iter().map(faults_of).collect::<Result<Vec<_>>>()?.concat();
 
     let absent = entries.iter().filter(|entry| subject_of(entry).is_none()).map(|entry| &entry.target.name);
@@ -26,7 +31,7 @@ pub fn verify(catalog: &Catalog, entries: &[Entry], subjects: &[Subject]) -> Res
             "{target} cannot be run here, so for its {count} record(s) only the stored results were compared with MPFR"
         )
     });
-    Ok(Report { records: entries.len(), failures, warnings: warnings.collect() })
+    Ok(Report { records: entries.len(), failures, warnings: warnings.collect(), ..Report::default() })
 }
 
 fn faults(function: &Function, entry: &Entry, subject: Option<&Subject>) -> Result<Vec<String>> {

@@ -33,7 +33,7 @@ fn ulpwise(functions: &[Function], targets: &[Target]) -> Library {
             move |kernel| {
                 let tier = Tier::named(kernel.tier);
                 let (bound, domain) = (kernel.promise.bound(ty.width()), function.domain_of(ty, tier));
-                let promise = Some(Promise { bound, domain, range: None, known_fault: None });
+                let promise = Some(Promise { bound, domain, range: None, known_faults: Vec::new() });
                 Implementation { promise, ..Implementation::new(function, ty, tier) }
             },
         )

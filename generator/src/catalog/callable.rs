@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use ulpwise::registry::{Column, Signature, Style};
 
-use super::FunctionName;
+use super::{FunctionName, Implementation, Tier};
 use crate::number::Type;
+use crate::oracle::signature_named;
 use crate::support::names::named_enum;
 
 const LONGEST_TEXT: usize = 10_000;
@@ -41,7 +42,27 @@ named_enum! {
 pub struct Binding {
     pub function: Option<FunctionName>,
     pub ty: Option<Type>,
+    /// The name of the function's signature, if it is bound to one.
+    signature: Option<&'static str>,
     pub callable: Callable,
+}
+
+impl Binding {
+    pub fn new(function: Option<FunctionName>, ty: Option<Type>, callable: Callable) -> Self {
+        Self { function, ty, signature: None, callable }
+    }
+
+    pub fn of(implementation: &Implementation, callable: Callable) -> Self {
+        let Implementation { function, ty, signature, .. } = *implementation;
+        Self { function: Some(function), ty: Some(ty), signature: Some(signature.name), callable }
+    }
+
+    /// What it was made [of](Self::of), without its names and its promise.
+    pub fn implementation(&self) -> Option<Implementation> {
+        let (function, ty, signature) = (self.function?, self.ty?, signature_named(self.signature?)?);
+        let (symbol, variant, promise) = Default::default();
+        Some(Implementation { function, signature, ty, tier: Tier::PLATFORM, symbol, variant, promise })
+    }
 }
 
 impl Callable {
@@ -101,6 +122,17 @@ impl Form {
             _ => ensure!(is_plain, "the form `{self}` is for a function from one to three numbers to one number"),
         }
         Ok(())
+    }
+
+    /// `None` unless it is a vector.
+    pub fn lanes(self, ty: Type) -> Option<usize> {
+        let bits = match self {
+            Self::Scalar | Self::Array => return None,
+            Self::Vector128 => 128,
+            Self::Vector256 => 256,
+            Self::Vector512 => 512,
+        };
+        Some(bits / ty.width() as usize)
     }
 
     pub fn is_vector(self) -> bool {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use toml::Spanned;
 
-use super::{Claims, Function, FunctionName, NamedRange, Typed, spec};
+use super::{Function, FunctionName, NamedRange, Role, Typed, spec};
 use crate::number::{Region, Shape, Type};
 use crate::oracle::{Definition, Formula, Traits};
 use crate::support::files::{self, MEBIBYTE, Source};
@@ -30,10 +30,11 @@ pub fn function(name: &str, text: &str) -> Result<Function> {
         Traits::of_formula(arguments.len()).with_context(|| format!("the formula of `{name}` must use x, y or z"))?;
     let typed = |&ty: &Type| {
         let shape = Shape::new(signature.arguments, ty);
-        let ranges = vec![NamedRange { name: "ordinary".to_owned(), region: Region::parse(shape, ORDINARY)? }];
-        let (domains, hard_cases, search_from, given) = Default::default();
+        let region = Region::parse(shape, ORDINARY)?;
+        let ranges = vec![NamedRange { name: "ordinary".to_owned(), region, role: Role::Reported }];
+        let (domains, hard_cases, search_from, search_in, given, claims) = Default::default();
         let inputs = Region::all(shape);
-        anyhow::Ok((ty, Typed { ranges, inputs, domains, hard_cases, search_from, given, claims: Claims::default() }))
+        anyhow::Ok((ty, Typed { ranges, inputs, domains, hard_cases, search_from, search_in, given, claims }))
     };
     Ok(Function {
         name,
@@ -53,6 +54,7 @@ pub fn function(name: &str, text: &str) -> Result<Function> {
         rests_on: None,
         specials: Vec::new(),
         tiers_with_limits: Vec::new(),
+        revisions: Vec::new(),
         typed: types.iter().map(typed).try_collect()?,
     })
 }

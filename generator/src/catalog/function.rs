@@ -11,9 +11,10 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use ulpwise::registry::{self, Signature, Style};
 
-use super::Tier;
-use crate::number::{Domain, Interval, Region, Row, Shape, Type, list};
-use crate::oracle::{self, Definition, Kind, Oracle, Truth, Verdict};
+use super::{TargetName, Tier};
+use crate::number::list::{self, Calls};
+use crate::number::{Domain, Interval, Region, Row, Shape, Type};
+use crate::oracle::{self, Definition, Formula, Kind, Oracle, Truth, Verdict};
 use crate::support::Hash;
 use crate::support::files::Source;
 use crate::support::names::{self, named_enum};
@@ -54,6 +55,8 @@ pub struct Function {
     /// The tiers that promise, beyond either end of their range, its limit at that infinity.
     pub tiers_with_limits: Vec<Tier>,
     pub typed: BTreeMap<Type, Typed>,
+    /// For each target whose call of it has been corrected, how often.
+    pub revisions: Vec<(TargetName, u32)>,
 }
 
 #[derive(Clone)]
@@ -74,6 +77,8 @@ pub struct Typed {
     pub hard_cases: Vec<Row>,
     /// The hard cases of the data folder. They are no part of the spec.
     pub search_from: Vec<Row>,
+    /// The cases of its proof, each of which gets a search of its own.
+    pub search_in: Vec<Region>,
     /// The user's own inputs.
     pub given: Vec<Given>,
     pub claims: Claims,
@@ -90,6 +95,25 @@ pub struct Given {
 pub struct NamedRange {
     pub name: String,
     pub region: Region,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Reported,
+    /// Where a project's promise must hold.
+    Promised,
+    /// The inputs that a known fault excuses.
+    Fault,
+    /// One of the boxes that the known faults leave of a promise's range.
+    OutsideFaults,
+}
+
+impl Role {
+    /// Whether it comes and goes with the known faults.
+    pub fn is_of_faults(self) -> bool {
+        matches!(self, Self::Fault | Self::OutsideFaults)
+    }
 }
 
 /// Properties of the exact function, which an implementation should share.
@@ -123,10 +147,10 @@ impl Typed {
 }
 
 impl NamedRange {
-    pub fn add(ranges: &mut Vec<Self>, name: &str, region: Region) -> Result<()> {
+    pub fn add(ranges: &mut Vec<Self>, name: &str, region: Region, role: Role) -> Result<()> {
         ensure!(!name.trim().is_empty(), "a range needs a name");
         ensure!(ranges.iter().all(|range| range.name != name), "there is already a range named `{name}`");
-        ranges.push(Self { name: name.to_owned(), region });
+        ranges.push(Self { name: name.to_owned(), region, role });
         Ok(())
     }
 }
@@ -187,6 +211,12 @@ impl Function {
         shape.floats().next().map(|axis| (axis, shape[axis]))
     }
 
+    /// The inputs of the close-up plot, in a record of all the inputs or of those in `limit`.
+    pub fn close_up(&self, ty: Type, limit: Option<&Region>) -> Region {
+        let shown = [limit, Some(&self.of(ty).ranges[0].region), Some(&self.of(ty).inputs)];
+        shown.into_iter().flatten().find_map(Region::finite_part).expect("some number is finite")
+    }
+
     pub fn every_input(&self, ty: Type) -> Region {
         self.of(ty).inputs.clone()
     }
@@ -197,13 +227,24 @@ impl Function {
         typed.domains.get(&tier).cloned().unwrap_or_else(|| Domain::of(typed.inputs.clone()))
     }
 
+    /// It rises with each correction to how the function is called on a target or judged, and makes earlier records stale.
+    pub fn revision_on(&self, target: &TargetName) -> u32 {
+        let of_call =
+            self.revisions.iter().filter(|(name, _)| names::starts_with_words(target.as_str(), name.as_str()));
+        of_call.map(|&(_, revision)| revision).sum::<u32>() + self.oracle.formula().map_or(0, |_| Formula::REVISION)
+    }
+
     pub fn has_limits(&self, tier: Tier) -> bool {
         self.tiers_with_limits.contains(&tier)
     }
 
+    pub fn calls(&self, ty: Type) -> Calls<'_> {
+        Calls { names: &self.arguments, arguments: self.argument_shape(ty), results: Some(self.result_shape(ty)) }
+    }
+
     /// Adds a file's inputs to those that it is measured on.
     pub fn add_inputs(&mut self, ty: Type, source: &Source) -> Result<()> {
-        let mut rows = list::parse(source, self.argument_shape(ty), &self.arguments)?;
+        let mut rows = list::parse(source, Calls { results: None, ..self.calls(ty) })?.inputs;
         rows.sort_unstable();
         rows.dedup();
         let hash = Hash::of(rows.iter().flat_map(|row| row.iter().flat_map(|bits| bits.to_le_bytes())).collect_vec());
@@ -214,10 +255,11 @@ impl Function {
         Ok(())
     }
 
-    /// Where a formula has no value, the spec may state one.
+    /// Where a formula has no value, or gives a zero, the spec may state what is meant.
     pub fn truth(&self, ty: Type, input: Row) -> Truth {
         let truth = self.oracle.truth(self.signature, ty, input);
-        let stated = truth.is_undecided.then(|| self.exact_values(&truth).next()).flatten();
+        let is_open = truth.is_undecided || (self.oracle.formula().is_some() && truth.parts()[0].hi == 0.0);
+        let stated = is_open.then(|| self.exact_values(&truth).next()).flatten();
         stated.map_or(truth, |value| truth.replaced_by(value.result))
     }
 
@@ -234,9 +276,7 @@ impl Function {
         if !verdict.is_wrong_special() && (verdict.is_correctly_rounded() || !has_nan()) {
             return verdict;
         }
-        // The sign of a formula's exact zero comes from how it is written, and not from the function.
-        let is_formulas_zero = self.oracle.formula().is_some() && truth.parts()[0].hi == 0.0;
-        if truth.has_open_sign || (is_formulas_zero && self.exact_values(&truth).next().is_none()) {
+        if truth.has_open_sign {
             let zeros = (0..result.len()).filter(|&part| truth.ty.value(result[part]) == 0.0);
             return zeros.fold(truth, |truth, part| truth.with_sign_of(result, part)).judge(result);
         }

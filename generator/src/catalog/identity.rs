@@ -15,6 +15,9 @@ pub struct Key<'a> {
     pub target: &'a TargetName,
 }
 
+/// The description of the target whose records a data folder has under a name, if it has any.
+pub type Filed<'a> = &'a dyn Fn(&TargetName) -> Option<String>;
+
 /// A target as one machine has it. It includes whatever changes the results, such as a version or a device.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -56,8 +59,14 @@ impl Identity {
 
     /// Its name ends in a hash of the words, with their signs.
     pub fn hashed(words: &str, description: impl Into<String>) -> Self {
-        let start: String = TargetName::from_words(words).0.chars().take(TargetName::LONGEST - 7).collect();
-        Self::new(&format!("{start} {:.6}", String::from(Hash::of(words))), description)
+        Self::new(TargetName::from_words(words).with_hash_of(words).as_str(), description)
+    }
+
+    /// The same, unless its name is another's. It then ends in a hash of `unique`, for as long as it has records there.
+    pub fn apart_from_others(self, unique: &str, filed: Filed, is_claimed: bool) -> Self {
+        let second = self.name.with_hash_of(unique);
+        let is_anothers = is_claimed || filed(&self.name).is_some_and(|owner| owner != self.description);
+        if is_anothers || filed(&second).is_some() { Self { name: second, ..self } } else { self }
     }
 
     pub fn new(words: &str, description: impl Into<String>) -> Self {
@@ -83,6 +92,11 @@ impl TargetName {
         let joined: String = words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(Self::LONGEST).collect();
         let name = joined.trim_matches(['.', '-']);
         Self(if name.is_empty() { "library" } else { name }.to_owned())
+    }
+
+    fn with_hash_of(&self, text: &str) -> Self {
+        let start: String = self.0.chars().take(Self::LONGEST - 7).collect();
+        Self::from_words(&format!("{start} {:.6}", String::from(Hash::of(text))))
     }
 
     pub fn as_str(&self) -> &str {

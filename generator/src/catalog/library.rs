@@ -9,7 +9,7 @@ use itertools::Itertools;
 use serde::Deserialize;
 use ulpwise::registry::{self, Bound, Signature};
 
-use super::{Function, FunctionName, TargetName, Tier};
+use super::{Function, FunctionName, KnownFault, TargetName, Tier};
 use crate::number::{Domain, Shape, Type};
 
 pub struct Library {
@@ -49,15 +49,7 @@ pub struct Promise {
     pub domain: Domain,
     /// The named range that holds its figures, if it covers less than all that is measured.
     pub range: Option<String>,
-    pub known_fault: Option<KnownFault>,
-}
-
-/// How far a promise is known to be broken. The gate fails only beyond that.
-#[derive(Clone)]
-pub struct KnownFault {
-    pub max_ulp: Option<f64>,
-    pub wrong_specials: u64,
-    pub reason: String,
+    pub known_faults: Vec<KnownFault>,
 }
 
 /// Where a library's latest site is published, with a final slash. The sites of its releases lie beneath it.

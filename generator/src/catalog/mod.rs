@@ -5,12 +5,14 @@ mod backend;
 mod built_in;
 pub mod c_library;
 mod callable;
+pub mod callables;
 pub mod documented;
 mod driver;
 pub mod formulas;
 mod function;
 mod hard_cases;
 mod identity;
+mod known_fault;
 mod library;
 pub mod project;
 pub mod spec;
@@ -27,9 +29,10 @@ pub use backend::Backend;
 pub use built_in::{TEXTBOOK, TEXTBOOK_FUNCTION, VERSION, textbook_identity};
 pub use callable::{Binding, Callable, Form};
 pub use driver::{Architecture, BuiltIns, Driver, Language, Runtime};
-pub use function::{Claims, Direction, ExactValue, Function, FunctionName, NamedRange, Special, Symmetry, Typed};
-pub use identity::{Concessions, Identity, Key, TargetName};
-pub use library::{Implementation, KnownFault, Library, Promise, SiteAddress};
+pub use function::{Claims, Direction, ExactValue, Function, FunctionName, NamedRange, Role, Special, Symmetry, Typed};
+pub use identity::{Concessions, Filed, Identity, Key, TargetName};
+pub use known_fault::KnownFault;
+pub use library::{Implementation, Library, Promise, SiteAddress};
 pub use target::{Listing, Target, VersionSource, Width};
 pub use tier::Tier;
 
@@ -55,28 +58,30 @@ impl Catalog {
         Self::of_functions(spec::load(data)?, data)
     }
 
-    pub fn of_functions(functions: Vec<Function>, data: &Path) -> Result<Self> {
+    pub fn of_functions(mut functions: Vec<Function>, data: &Path) -> Result<Self> {
         let (libraries, targets) = built_in::libraries(&functions, targets_file::load(data)?);
+        for function in &mut functions {
+            let revision = |target: &Target| Some((target.name.clone(), *target.revisions.get(&function.name)?));
+            function.revisions = targets.iter().filter_map(revision).collect();
+        }
         Ok(Self { functions, unlisted: Vec::new(), libraries, targets, project_folder: None })
     }
 
     /// A project's library alone.
-    pub fn of_project(mut functions: Vec<Function>, project_file: &Path) -> Result<Self> {
-        let (libraries, targets): (Vec<_>, _) = project::load(project_file, &mut functions)?.into_iter().unzip();
+    pub fn of_project(mut functions: Vec<Function>, project_file: &Path, filed: Filed) -> Result<Self> {
+        let (libraries, targets): (Vec<_>, _) = project::load(project_file, &mut functions, filed)?.into_iter().unzip();
         let is_listed = |it: &Function| libraries.iter().any(|library| !library.implementations_of(it).is_empty());
         let (functions, unlisted) = functions.into_iter().partition(is_listed);
         let project_folder = Some(project_file.parent().unwrap_or(Path::new("")).to_owned());
         Ok(Self { functions, unlisted, libraries, targets, project_folder })
     }
 
-    /// Adds a user's callable, which may be measured as any function. Returns the name of its target.
-    pub fn add_callable(&mut self, callable: Callable) -> TargetName {
-        let (library, target) = project::of_callable(&self.functions, callable);
-        let name = target.name.clone();
+    /// Adds a user's callable, which may be measured as any function.
+    pub fn add_callable(&mut self, identity: Identity, callable: Callable) {
+        let (library, target) = project::of_callable(&self.functions, identity, callable);
         self.libraries.push(library);
-        self.targets.retain(|old| old.name != name);
+        self.targets.retain(|old| old.name != target.name);
         self.targets.push(target);
-        name
     }
 
     /// The library that the site describes: ulpwise, or a project's.

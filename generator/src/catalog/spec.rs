@@ -12,7 +12,7 @@ use toml::Spanned;
 use toml::de::ValueDeserializer;
 use ulpwise::registry::{self, FUNCTIONS, Signature};
 
-use super::{Claims, Direction, ExactValue, Function, FunctionName, NamedRange, Special, Symmetry, Tier, Typed};
+use super::{Claims, Direction, ExactValue, Function, FunctionName, NamedRange, Role, Special, Symmetry, Tier, Typed};
 use super::{formulas, hard_cases};
 use crate::number::{Domain, Interval, Region, Row, Shape, Type};
 use crate::oracle::{Definition, Oracle, Traits};
@@ -159,6 +159,7 @@ fn read(name: &str, source: &Source) -> Result<Function> {
         formula: source.convert(&spec.formula, |latex| mathml(latex))?,
         typed: typed.collect::<Result<_>>()?,
         tiers_with_limits: spec.tier_ranges.iter().filter(|(_, range)| range.limits).map(|(&tier, _)| tier).collect(),
+        revisions: Vec::new(),
         family: spec.family,
         summary: spec.summary,
         description: spec.description,
@@ -227,7 +228,7 @@ impl Reader<'_> {
                 _ => None,
             };
             let region = self.region(special.unwrap_or(&range.over))?;
-            source.convert(&range.name, |name| NamedRange::add(&mut ranges, name, region))?;
+            source.convert(&range.name, |name| NamedRange::add(&mut ranges, name, region, Role::Reported))?;
         }
         let ours = spec.tier_ranges.iter().map(|(&tier, range)| Ok((tier, self.tier_domain(range)?)));
         let platform = spec.platform.iter().map(|text| Ok((Tier::PLATFORM, Domain::of(self.region(text)?))));
@@ -238,6 +239,7 @@ impl Reader<'_> {
             domains: ours.chain(platform).collect::<Result<_>>()?,
             hard_cases: hard_cases.map(|text| source.convert(text, |text| self.input(text))).collect::<Result<_>>()?,
             search_from: Vec::new(),
+            search_in: Vec::new(),
             given: Vec::new(),
             claims: self.claims()?,
         })

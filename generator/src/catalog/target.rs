@@ -32,6 +32,8 @@ pub struct Target {
     pub variant: Option<String>,
     /// A shared library through which `bench` calls it.
     pub timed: Option<PathBuf>,
+    /// How often the call of a function has been corrected.
+    pub revisions: BTreeMap<FunctionName, u32>,
 }
 
 /// How the site presents a target's own library.
@@ -77,7 +79,8 @@ impl Target {
     pub const ALL: &str = "all";
 
     pub(super) fn built_in(Identity { name, description, .. }: Identity, driver: Driver) -> Self {
-        let (listing, enable, files, symbols, form, bindings, folder, version, variant, timed) = Default::default();
+        let (listing, enable, files, symbols, form, bindings, folder, version, variant, timed, revisions) =
+            Default::default();
         Self {
             name,
             description,
@@ -92,12 +95,13 @@ impl Target {
             version,
             variant,
             timed,
+            revisions,
         }
     }
 
-    /// A user's library that is only to be tried, and gets no records.
-    pub fn of_trial(folder: &Path, bindings: Vec<Binding>) -> Self {
-        Self { bindings, folder: folder.to_owned(), ..Self::built_in(Identity::new("trial", ""), Driver::UserLibrary) }
+    /// A user's library that no catalog lists.
+    pub fn unlisted(name: &str, folder: &Path, bindings: Vec<Binding>) -> Self {
+        Self { bindings, folder: folder.to_owned(), ..Self::built_in(Identity::new(name, name), Driver::UserLibrary) }
     }
 
     pub fn callable(&self, function: FunctionName, ty: Type) -> Option<&Callable> {
@@ -108,6 +112,12 @@ impl Target {
     /// Whether it comes from `targets.toml`.
     pub fn is_optional(&self) -> bool {
         self.driver.name().is_some()
+    }
+
+    /// Whether ulpgen knows its functions from a list, a program or a wrapper of our own, and not from the library.
+    pub fn is_wrapped(&self) -> bool {
+        matches!(self.driver, Driver::Program(_) | Driver::RustStd)
+            || matches!(self.version, Some(VersionSource::Symbol(_)))
     }
 
     /// For a target whose results depend on no version or device.

@@ -10,7 +10,8 @@ use toml::Spanned;
 
 use super::callable::{check_c_type, function_and_spelling};
 use super::{
-    Backend, Binding, Callable, Driver, Form, Listing, Runtime, TEXTBOOK, Target, TargetName, VersionSource, Width,
+    Backend, Binding, Callable, Driver, Form, FunctionName, Listing, Runtime, TEXTBOOK, Target, TargetName,
+    VersionSource, Width,
 };
 use crate::number::Type;
 use crate::support::files::{MEBIBYTE, Source};
@@ -51,6 +52,8 @@ struct Entry {
     version: Option<VersionSource>,
     variant: Option<String>,
     timed: Option<PathBuf>,
+    #[serde(default)]
+    revisions: BTreeMap<FunctionName, u32>,
 }
 
 /// The built-in list, with the additions and replacements of `DATA/targets.toml`.
@@ -121,6 +124,7 @@ impl Entry {
             version: self.version.clone(),
             variant: self.variant.clone(),
             timed: self.timed.as_ref().map(|file| locate(file, folder)),
+            revisions: self.revisions.clone(),
         })
     }
 
@@ -133,7 +137,7 @@ impl Entry {
             _ => {
                 ensure!(self.calls.is_empty(), "`{driver}` takes no `calls`");
                 let words = self.arguments.iter().map(|it| locate(Path::new(it), folder).display().to_string());
-                let binding = Binding { function: None, ty: None, callable: Callable::Command(words.collect()) };
+                let binding = Binding::new(None, None, Callable::Command(words.collect()));
                 return Ok(Vec::from_iter(is_command.then_some(binding)));
             }
         };
@@ -143,14 +147,14 @@ impl Entry {
         let binding = |(pattern, name): (&String, &str)| {
             let (function, spelling) = function_and_spelling(name);
             let callable = callable(&pattern.replace("{}", spelling))?;
-            Ok(Binding { function: Some(function.parse()?), ty: None, callable })
+            Ok(Binding::new(Some(function.parse()?), None, callable))
         };
         let bindings: Vec<_> = listed.map(binding).collect::<Result<_>>()?;
         let repeated = bindings.iter().filter_map(|binding| binding.function).duplicates().join(", ");
         ensure!(repeated.is_empty(), "`calls` has {repeated} more than once");
         let Some(types) = &self.types else { return Ok(bindings) };
         let typed = bindings.into_iter().cartesian_product(types.iter().copied());
-        Ok(typed.map(|(binding, ty)| Binding { ty: Some(ty), ..binding }).collect())
+        Ok(typed.map(|(binding, ty)| Binding::new(binding.function, Some(ty), binding.callable)).collect())
     }
 }
 

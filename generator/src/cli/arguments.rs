@@ -104,7 +104,11 @@ pub enum Command {
     Init,
     /// Serve a target, or one function of a shared library, to the ulpgen that started this one
     #[command(hide = true)]
-    Worker,
+    Worker {
+        /// Say in the greeting whether the function returns a vector of more than 128 bits
+        #[arg(long)]
+        width_of_result: bool,
+    },
 }
 
 impl Command {

@@ -19,11 +19,13 @@ pub fn check(selection: &Selection, json: bool) -> Result<Status> {
             |name, tier| selection.wants(Type::F64, tier) && selection.functions().any(|it| it.name == name);
         report.failures.extend(audit::check_proofs(catalog, &selection.workspace.data, &entries, is_selected)?);
     }
+    let listed = report.known_faults.join("\n\n");
     let status = print_report(report, json)?;
-    let whole = entries.iter().filter(|entry| catalog.is_project() && entry.record.range.is_none());
-    let listed = whole.filter_map(|entry| audit::known_fault_entry(catalog, entry)).join("\n\n");
     if !listed.is_empty() {
-        note!("\nTo accept a fault for now, put its entry in the project file, with a reason:\n\n{listed}");
+        note!(
+            "\nTo accept a fault for now, put its entry in the project file, with a reason. It takes the place of any \
+             entry for that function with the same range, or with none:\n\n{listed}"
+        );
     }
     Ok(status)
 }

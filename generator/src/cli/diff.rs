@@ -10,6 +10,7 @@ use super::output::{Status, Table, print};
 use super::selection::Selection;
 use crate::audit::diff::{self, Change};
 use crate::audit::speed_diff;
+use crate::records::{Record, pooled};
 use crate::speed;
 
 pub fn diff(selection: &Selection, request: &Diff, json: bool) -> Result<Status> {
@@ -26,14 +27,19 @@ fn accuracy(selection: &Selection, old: &str, new: &str, format: TableFormat) ->
     for entries in [&mut old, &mut new] {
         entries.retain(|entry| selection.includes(entry.key()));
     }
+    let [old, new] =
+        [old, new].map(|entries| pooled(&selection.workspace.catalog, entries, Record::is_of_the_same_code));
     let comparisons = diff::compare(&old, &new);
 
     let rows = comparisons.iter().filter(|it| it.change != Change::Same).map(|it| {
         let range = it.range.clone().unwrap_or("all".to_owned());
         let (ty, tier, change) = (it.ty.to_string(), it.tier.to_string(), it.change.to_string());
-        [it.function.to_string(), ty, tier, it.target.clone(), range, side(&it.old), side(&it.new), change]
+        let absolute =
+            [&it.old, &it.new].map(|it| side(&it.as_ref().and_then(|it| Some(it.max_absolute?.scientific(1)))));
+        let (target, absolute) = (it.target.clone(), absolute.join(" to "));
+        [it.function.to_string(), ty, tier, target, range, side(&it.old), side(&it.new), change, absolute]
     });
-    let header = ["function", "type", "tier", "target", "range", "ULP before", "ULP after", "change"];
+    let header = ["function", "type", "tier", "target", "range", "ULP before", "ULP after", "change", "absolute error"];
     let table = Table { header, rows: rows.collect() };
     let summary =
         format!("{} figure(s) differ, and {} are the same.", table.rows.len(), comparisons.len() - table.rows.len());

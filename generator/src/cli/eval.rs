@@ -1,21 +1,21 @@
 //! `eval`: a call, and its error.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
-use rayon::prelude::*;
-use serde_json::{Value, json};
 use ulpwise::registry::{Column, Style};
 
-use super::output::{Status, Table, print};
+use super::eval_list::{Results, eval_list};
+use super::output::{Status, print};
 use super::selection::Selection;
+use super::verdicts::{as_json, as_text, worst};
 use crate::catalog::{Catalog, Function, Target, Tier};
-use crate::number::{Figure, Row, Shape, Type, list};
-use crate::oracle::{Metric, Truth, Verdict};
+use crate::measure::check_prototype;
+use crate::number::list::{self, Calls};
+use crate::number::{Shape, Type};
+use crate::oracle::{Truth, Verdict};
 use crate::publish::words;
 use crate::support::note;
 use crate::target::Subject;
-
-const UNDECIDED: &str = "undecided: no precision tells what the formula's value rounds to";
 
 pub fn eval(mut selection: Selection, arguments: &[String], got: &[String], json: bool) -> Result<Status> {
     let (function, workspace) = (selection.functions[0], selection.workspace);
@@ -27,19 +27,37 @@ pub fn eval(mut selection: Selection, arguments: &[String], got: &[String], json
     if workspace.catalog.is_project() && selection.types.is_empty() {
         ty = workspace.catalog.types_of(function).exactly_one().unwrap_or(ty);
     }
+    // A tier that lacks f64 is run in its widest type.
+    if let ([], &[tier]) = (&selection.types[..], &selection.tiers[..]) {
+        let types = selection.types_in(function, tier);
+        ty = types.last().copied().filter(|_| !types.contains(&ty)).unwrap_or(ty);
+    }
     selection.types = vec![ty];
-    let is_tier_named = !selection.tiers.is_empty();
+    let judged_as = selection.tiers.first().copied().unwrap_or(Tier::PLATFORM);
+    let is_target_named = !selection.targets.is_empty();
     if !workspace.catalog.is_project() && workspace.callable.is_none() {
         selection.tiers.resize(1, default_tier(&workspace.catalog, function, selection.targets.first()));
         selection.targets.resize(1, Target::HOST.to_owned());
     }
-    let subject = || anyhow::Ok(selection.some_subjects()?.swap_remove(0));
+    let subject = || {
+        let subject = selection.some_subjects()?.swap_remove(0);
+        check_prototype(&subject).map(|()| subject)
+    };
 
     let shape = function.argument_shape(ty);
     if !workspace.inputs.is_empty() {
         ensure!(arguments.is_empty() && got.is_empty(), "with --inputs, eval takes no other input and no --got");
-        let files = workspace.inputs.iter().map(|source| list::parse(source, shape, &function.arguments));
-        return eval_list(&files.flatten_ok().collect::<Result<Vec<_>>>()?, &subject()?, json);
+        // A column of results is judged, unless a flag says what to run.
+        let calls = Calls { results: function.calls(ty).results.filter(|_| !is_target_named), ..function.calls(ty) };
+        let lists: Vec<_> = workspace.inputs.iter().map(|source| list::parse(source, calls)).try_collect()?;
+        let Ok(has_results) = lists.iter().map(|list| !list.results.is_empty()).all_equal_value() else {
+            bail!("some of the files have a column of results and some have none: give them to separate commands");
+        };
+        let results = match has_results {
+            true => Results::Given(judged_as, workspace.inputs.iter().map(|source| &source.name).join(", ")),
+            false => Results::Of(subject()?),
+        };
+        return eval_list(function, ty, &lists, &results, json);
     }
     let parse = |what: &str, texts: &[String], shape: Shape| {
         ensure!(texts.len() == shape.len(), "{} has {} {what}(s), not {}", function.name, shape.len(), texts.len());
@@ -56,10 +74,7 @@ pub fn eval(mut selection: Selection, arguments: &[String], got: &[String], json
     let (subject, truth) = (got.is_empty().then(subject).transpose()?, function.truth(ty, input));
     let verdict = match &subject {
         Some(subject) => worst_verdict(subject, truth)?,
-        None => {
-            let tier = selection.tiers.first().copied().filter(|_| is_tier_named).unwrap_or(Tier::PLATFORM);
-            function.verdict(tier, truth, parse("result", got, function.result_shape(ty))?)
-        }
+        None => function.verdict(judged_as, truth, parse("result", got, function.result_shape(ty))?),
     };
     if subject.as_ref().is_some_and(|subject| !subject.domain.admits(input, verdict.truth.correct)) {
         note!("warning: this input lies outside the range that this tier is measured on");
@@ -68,68 +83,11 @@ pub fn eval(mut selection: Selection, arguments: &[String], got: &[String], json
         note!("The C library has no {ty} functions. This is {rounding}.");
     }
     print(json, &as_json(function, subject.as_ref(), &verdict), || {
-        let title = subject.as_ref().map_or(format!("{} {ty}", function.name), ToString::to_string);
+        let title =
+            subject.as_ref().map_or(format!("{} {ty}, the result that you gave", function.name), ToString::to_string);
         let lines = ["input", "result", "correct", "error"].into_iter().zip(as_text(function, &verdict));
         [title].into_iter().chain(lines.map(|(label, text)| format!("{label:8} {text}"))).join("\n")
     })
-}
-
-fn eval_list(inputs: &[Row], subject: &Subject, json: bool) -> Result<Status> {
-    let function = subject.function;
-    inputs.iter().try_for_each(|&input| function.oracle.check(input))?;
-    let passes = [subject.clone()].into_iter().chain(subject.further_passes()).collect_vec();
-    let judge = |inputs: &[Row]| {
-        let results: Vec<_> = passes.iter().map(|pass| pass.run(inputs)).try_collect()?;
-        let verdict =
-            |(row, &input)| worst(subject, function.truth(subject.ty, input), results.iter().map(|it| it[row]));
-        Ok(inputs.iter().enumerate().map(verdict).collect_vec())
-    };
-    let verdicts = inputs.par_chunks(4096).map(judge).collect::<Result<Vec<_>>>()?.concat();
-    let values: Vec<_> = verdicts.par_iter().filter(|_| json).map(|it| as_json(function, Some(subject), it)).collect();
-    let rows = || verdicts.par_iter().map(|verdict| as_text(function, verdict)).collect();
-    print(json, &values, || Table { header: ["input", "result", "correct", "error"], rows: rows() }.text())
-}
-
-fn as_json(function: &Function, subject: Option<&Subject>, verdict: &Verdict) -> Value {
-    let Verdict { truth, result, .. } = verdict;
-    let decided = |value: Value| if truth.is_undecided { Value::Null } else { value };
-    json!({
-        "function": function.name,
-        "type": truth.ty,
-        "tier": subject.map(|subject| subject.tier),
-        "target": subject.map(|subject| &subject.target.name),
-        "input": truth.input,
-        "result": result,
-        "correct": decided(json!(truth.correct)),
-        "ulp": decided(json!(verdict.part_sizes()[..result.len()])),
-        "wrong_special": verdict.is_wrong_special(),
-        "normwise": verdict.size(Metric::Normwise).map(Figure),
-        "undecided": truth.is_undecided,
-    })
-}
-
-/// The input, the result, the correct result and the error.
-fn as_text(function: &Function, verdict: &Verdict) -> [String; 4] {
-    let Verdict { truth, result, .. } = *verdict;
-    let shown = |row: Row, shape: Shape| format!("{row}  {}", shape.decimals(row));
-    let part = |error: &Option<f64>| {
-        error.map_or("a wrong special value".to_owned(), |error| format!("{} ULP", Figure(error.abs())))
-    };
-    let normwise = verdict.size(Metric::Normwise).filter(|_| function.is_judged_normwise());
-    let normwise =
-        normwise.map(|error| format!("{} epsilon normwise", truth.ty.in_epsilons(Figure(error).shortened())));
-    let (correct, error) = match truth.is_undecided {
-        true => (UNDECIDED.to_owned(), "unknown".to_owned()),
-        false => (shown(truth.correct, truth.shape), verdict.errors().iter().map(part).chain(normwise).join(", ")),
-    };
-    [shown(truth.input, function.argument_shape(truth.ty)), shown(result, truth.shape), correct, error]
-}
-
-/// The first of the results that are furthest off.
-fn worst(subject: &Subject, truth: Truth, results: impl DoubleEndedIterator<Item = Row>) -> Verdict {
-    let size = |verdict: &Verdict| verdict.part_sizes().iter().map(|size| size.0.to_bits()).max();
-    let verdicts = results.map(|result| subject.function.verdict(subject.tier, truth, result));
-    verdicts.rev().max_by_key(size).expect("there is a result")
 }
 
 /// In another's vector or array function, an input's neighbours or its place can change its result. A record has the

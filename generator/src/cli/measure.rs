@@ -1,5 +1,6 @@
 //! `measure` and `merge`: the commands that make records.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::{Error, Result, ensure};
@@ -16,7 +17,7 @@ use crate::measure::shard::{self, Shard};
 use crate::measure::{self, Plan, Task};
 use crate::number::{Region, Row, Type};
 use crate::publish::words;
-use crate::records::{Effort, Entry, Figures, Freshness, PropertyOutcome, Staleness};
+use crate::records::{Effort, Entry, Figures, Freshness, PropertyOutcome, Record, Staleness, pooled};
 use crate::support::Hash;
 use crate::support::note;
 use crate::target::Subject;
@@ -51,6 +52,9 @@ fn plan<'a>(selection: &Selection<'a>, depth: &Depth, renews_ranges: bool, stale
         tasks.extend(stale_ranges(&tasks, &stored, staleness)?);
     }
     let mut plan = measure::plan(tasks, &stored, staleness);
+    if !(plan.jobs.is_empty() && plan.fresh.is_empty() && plan.confirmed.is_empty()) {
+        selection.workspace.store_callable()?;
+    }
     plan.failures.extend(failures);
     Ok(plan)
 }
@@ -60,7 +64,7 @@ fn stale_ranges<'a>(tasks: &[Task<'a>], stored: &[Entry], staleness: &Staleness)
     for entry @ Entry { record, .. } in stored.iter().filter(|entry| entry.record.range.is_some()) {
         let Some(Task { subject, .. }) = tasks.iter().find(|task| task.subject.key() == entry.key()) else { continue };
         // A subject that cannot be run is reported when its own task is planned.
-        if staleness.of(subject.function, record, Some(subject)).is_ok_and(|it| it != Freshness::Fresh) {
+        if staleness.of(subject.function, entry, Some(subject)).is_ok_and(|it| it != Freshness::Fresh) {
             let limit = Some(record.region(subject.function)?);
             stale.push(Task { subject: subject.clone(), limit, effort: record.effort, force: false });
         }
@@ -95,7 +99,17 @@ pub fn measure(selection: &Selection, depth: &Depth, staleness: &Staleness) -> R
     }
     let outcome = measure::measure(plan, &workspace.store(), staleness);
     let status = report_promises(workspace, &outcome.entries).max(report_failures(&outcome.failures));
-    Ok((outcome.entries, status))
+    Ok((with_other_ranges(workspace, outcome.entries)?, status))
+}
+
+/// The same records, with what their implementations' other records of the same code have found.
+fn with_other_ranges(workspace: &Workspace, mut entries: Vec<Entry>) -> Result<Vec<Entry>> {
+    let (count, keys): (_, HashSet<_>) =
+        (entries.len(), entries.iter().map(|it| (it.key(), &it.record.range)).collect());
+    let mut others = workspace.store().load_readable()?.0;
+    others.retain(|other| !keys.contains(&(other.key(), &other.record.range)));
+    entries.extend(others);
+    Ok(pooled(&workspace.catalog, entries, Record::is_of_the_same_code).into_iter().take(count).collect())
 }
 
 pub fn shard(selection: &Selection, depth: &Depth, shard: Shard, json: bool) -> Result<Status> {
@@ -188,7 +202,7 @@ pub fn print_entries(entries: &[Entry], json: bool) -> Result<()> {
             record.ty.to_string(),
             record.tier.to_string(),
             words::target_in(&target.name, record.ty),
-            all.method.to_string(),
+            all.claimed_method().to_string(),
             all.inputs.to_string(),
             all.max_ulp.to_string(),
             all.worst_input.map_or(String::new(), |input| input.to_string()),

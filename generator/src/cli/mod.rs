@@ -6,6 +6,7 @@ mod audit;
 mod diff;
 mod emit;
 mod eval;
+mod eval_list;
 mod init;
 mod list;
 mod measure;
@@ -13,9 +14,11 @@ mod output;
 mod pick;
 mod prove;
 mod publish;
+mod publishable;
 mod selection;
 mod speed;
 mod targets;
+mod verdicts;
 mod workspace;
 
 use std::io::ErrorKind;
@@ -29,7 +32,8 @@ use self::output::Status;
 use self::selection::Selection;
 use self::workspace::{Workspace, cached_staleness};
 use crate::number::Type;
-use crate::support::note;
+use crate::records::proofs;
+use crate::support::{interrupt, note};
 
 pub fn main() -> ExitCode {
     let Cli { mut command, mut shared } = Cli::parse_from(std::env::args_os().map(arguments::shield_negative_number));
@@ -52,22 +56,28 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command, flags: &Shared) -> Result<Status> {
-    let is_built =
-        cfg!(feature = "all-commands") || matches!(command, Command::Site(_) | Command::Prove { .. } | Command::Worker);
+    let is_built = cfg!(feature = "all-commands")
+        || matches!(command, Command::Site(_) | Command::Prove { .. } | Command::Worker { .. });
     ensure!(
         is_built,
         "this ulpgen was built by `cargo site` or `cargo prove`, and has only those commands: use `cargo ulpgen`"
     );
+    if !matches!(command, Command::Worker { .. }) {
+        interrupt::clean_up_on_signals()?;
+    }
     // These need no catalog, and must work beside a project file that cannot be read.
     match command {
         Command::Init => return init::init(flags),
         Command::Targets => return targets::list(flags),
-        Command::Worker => return targets::worker(flags),
+        Command::Worker { width_of_result } => return targets::worker(flags, width_of_result),
         _ => {}
     }
     let mut workspace = Workspace::open(flags)?;
     if !matches!(command, Command::Eval { .. }) {
         workspace.add_inputs(&flags.types)?;
+    }
+    if matches!(command, Command::Generate { .. } | Command::Measure { .. }) && !workspace.catalog.is_project() {
+        proofs::guide_searches(&workspace.data, &mut workspace.catalog.functions)?;
     }
     let (workspace, json) = (&workspace, flags.json);
     let selection = || Selection::new(workspace, flags);
@@ -94,6 +104,6 @@ fn run(command: Command, flags: &Shared) -> Result<Status> {
         Command::Eval { arguments, got, .. } => eval::eval(selection()?, &arguments, &got, json),
         Command::List => list::list(&selection()?, json),
         Command::Emit { language } => emit::emit(&selection()?, language, json),
-        Command::Init | Command::Targets | Command::Worker => unreachable!("done above"),
+        Command::Init | Command::Targets | Command::Worker { .. } => unreachable!("done above"),
     }
 }

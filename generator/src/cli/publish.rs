@@ -85,7 +85,13 @@ fn figure(selection: &Selection, edition: &Edition, range: Option<&str>) -> Resu
     };
     let preference = |it: &&Evidence| {
         let is_host = it.entry.target.name == host;
-        (is_host && !tier.is_strict(), it.figures.method, it.figures.max_ulp.0.to_bits(), is_host)
+        (
+            is_host && !tier.is_strict(),
+            it.figures.is_bound(),
+            it.figures.max_ulp.0.to_bits(),
+            it.figures.method,
+            is_host,
+        )
     };
     let chosen = all.iter().filter(is_asked).max_by_key(preference);
     // A proof is of no one target, and only an exhaustive figure is stronger.

@@ -11,8 +11,8 @@ use crate::catalog::{
     Backend, Callable, Driver, Function, Identity, Implementation, Key, Library, Target, TargetName, Tier, c_library,
 };
 use crate::number::Type;
-use crate::publish::publishable;
-use crate::records::{Entry, Method, Staleness, is_of_this_code};
+use crate::publish::words;
+use crate::records::Entry;
 use crate::support::{machine, names, note};
 use crate::target::{self, Connection, Options, Subject};
 
@@ -93,27 +93,6 @@ impl<'a> Selection<'a> {
         self.check_target_names(&entries)?;
         entries.retain(|entry| self.workspace.catalog.covers(entry.key()) && self.includes(entry.key()));
         Ok(entries)
-    }
-
-    /// The selected records that may be published.
-    pub fn publishable(&self, staleness: &Staleness) -> Result<Vec<Entry>> {
-        let (catalog, entries) = (&self.workspace.catalog, self.stored()?);
-        // Opening a target takes time, so only a user's library and the targets of changed kernels are opened.
-        let has_changed = |entry: &&Entry| {
-            let is_same = |function| is_of_this_code(function, &entry.record, None);
-            entry.record.all.method == Method::Exhaustive && !catalog.function(&entry.function).is_ok_and(is_same)
-        };
-        let changed = entries.iter().filter(has_changed).map(|entry| entry.target.name.as_str()).unique().collect_vec();
-        let is_needed = |target: &&Target| match target.driver {
-            Driver::UserLibrary => true,
-            _ => {
-                cfg!(feature = "all-commands")
-                    && changed.iter().any(|name| names::starts_with_words(name, target.name.as_str()))
-            }
-        };
-        let connections = catalog.targets.iter().filter(is_needed).flat_map(|it| Connection::open(it, &self.options));
-        let subjects = connections.flat_map(|connection| self.subjects_on(&connection, Purpose::Verify)).collect_vec();
-        publishable(catalog, entries, &subjects, staleness)
     }
 
     pub fn includes(&self, key: Key) -> bool {
@@ -209,11 +188,15 @@ impl<'a> Selection<'a> {
     }
 
     /// An error says why the machine lacks the target.
-    pub fn identity_of(&self, target: &Target) -> Result<Identity> {
-        Ok(Connection::open(target, &self.options)?.identity)
+    pub fn open<'t>(&self, target: &'t Target) -> Result<Connection<'t>> {
+        Connection::open(target, &self.options)
     }
 
-    fn subjects_on(&self, connection: &Connection<'a>, purpose: Purpose) -> Vec<Subject<'a>> {
+    pub fn identity_of(&self, target: &Target) -> Result<Identity> {
+        Ok(self.open(target)?.identity)
+    }
+
+    pub fn subjects_on(&self, connection: &Connection<'a>, purpose: Purpose) -> Vec<Subject<'a>> {
         let libraries = self.workspace.catalog.libraries_on(connection.target);
         let libraries = libraries.filter(|it| purpose.covers(it) && self.includes_identity(&connection.identity.name));
         let callable = libraries
@@ -235,6 +218,12 @@ impl<'a> Selection<'a> {
         Ok(())
     }
 
+    /// Those in which the main library has a function in a tier.
+    pub fn types_in(&self, function: &Function, tier: Tier) -> Vec<Type> {
+        let all = self.workspace.catalog.main_library().implementations_of(function).iter();
+        all.filter(|it| it.tier == tier).map(|it| it.ty).sorted().collect()
+    }
+
     /// For a command that has nothing to do without a subject.
     pub fn some_subjects(&self) -> Result<Vec<Subject<'a>>> {
         let identities = self.targets.iter().filter(|name| !self.target_names().contains(name.as_str())).collect_vec();
@@ -244,6 +233,11 @@ impl<'a> Selection<'a> {
         let subjects = self.subjects(Purpose::Measure)?;
         if let Some(name) = identities.iter().find(|name| subjects.iter().all(|it| it.target.name.as_str() != **name)) {
             bail!("this machine lacks {name}");
+        }
+        if let ([function], [tier], true) = (&self.functions[..], &self.tiers[..], subjects.is_empty()) {
+            let types = self.types_in(function, *tier);
+            let has_type = types.is_empty() || types.iter().any(|ty| wants(&self.types, ty));
+            ensure!(has_type, "the tier `{tier}` has `{}` only in {}", function.name, words::list(&types));
         }
         let tiers = self.functions().flat_map(|function| self.workspace.built_in(function)).map(|it| it.tier);
         let is_missing =

@@ -7,10 +7,11 @@ use itertools::Itertools;
 
 use super::arguments::Shared;
 use crate::catalog::{
-    Callable, Catalog, Function, FunctionName, Implementation, TargetName, formulas, project, spec, spellings,
+    Callable, Catalog, Function, FunctionName, Implementation, TargetName, callables, formulas, project, spec,
+    spellings,
 };
 use crate::number::{Type, list};
-use crate::records::{Staleness, Store};
+use crate::records::{Staleness, Store, description_under};
 use crate::support::files::Source;
 use crate::support::machine;
 use crate::target;
@@ -43,8 +44,9 @@ impl Workspace {
             let [name] = &flags.functions[..] else { bail!("--oracle needs one --function, the name to give it") };
             formulas::define_beside_specs(&mut functions, formulas::function(name, formula)?)?;
         }
+        let filed = |name: &TargetName| description_under(&data, name);
         let mut catalog = match project_file {
-            Some(file) => Catalog::of_project(functions, file)?,
+            Some(file) => Catalog::of_project(functions, file, &filed)?,
             None => Catalog::of_functions(functions, &data)?,
         };
         let mut functions: Vec<_> =
@@ -52,7 +54,12 @@ impl Workspace {
         if let (Some(Callable::Python(name) | Callable::JavaScript(name)), []) = (&callable, &functions[..]) {
             functions.extend(spellings::guess(&catalog.functions, name).map(|function| function.name));
         }
-        let callable = callable.map(|callable| (callable.clone(), catalog.add_callable(callable)));
+        let add = |callable: Callable| {
+            let identity = callables::identity(&data, &callable, &filed)?;
+            catalog.add_callable(identity.clone(), callable.clone());
+            anyhow::Ok((callable, identity.name))
+        };
+        let callable = callable.map(add).transpose()?;
         let inputs = flags.inputs.iter().map(|path| list::open(path)).try_collect()?;
         Ok(Self { catalog, data, callable, functions, inputs, is_defining: flags.oracle.is_some() })
     }
@@ -80,6 +87,11 @@ impl Workspace {
     pub fn store_formula(&self) -> Result<()> {
         let defined = self.functions.iter().filter(|_| self.is_defining).flat_map(|name| self.catalog.function(name));
         defined.filter(|function| formulas::is_users(function)).try_for_each(|it| formulas::store(&self.data, it))
+    }
+
+    /// Keeps what the flags call, for the commands that publish its records.
+    pub fn store_callable(&self) -> Result<()> {
+        self.callable.iter().try_for_each(|(callable, name)| callables::store(&self.data, name, callable))
     }
 
     /// The implementations of a function that need no optional target.

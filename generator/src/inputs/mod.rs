@@ -25,6 +25,10 @@ pub enum Spread {
     ByPattern,
     /// The last argument is an integer, which a random float seldom is. `pow` has no other result for a negative base.
     Integers,
+    /// This argument is 1 ± 2^-k, and the others are about 2^k, where a power of it is still ordinary.
+    NearOne {
+        axis: usize,
+    },
     /// A few from each cell of the complex plane's heat map.
     Plane,
     /// Numbers with few bits set or few clear, and of like size, whose results often fall on or beside a tie.
@@ -51,6 +55,7 @@ pub fn samples(region: &Region, spread: Spread) -> Vec<Row> {
         Spread::ByValue => (0..SAMPLES).map(|_| random.by_value(region)).collect(),
         Spread::ByPattern => (0..SAMPLES).map(|_| random.by_pattern(region)).collect(),
         Spread::Integers => (0..2 * SAMPLES).map(|_| random.with_integer(region)).collect(),
+        Spread::NearOne { axis } => (0..SAMPLES).map(|_| random.near_one(region, axis)).collect(),
         Spread::Plane => {
             let bins = Bins::of_plane(region.shape[0]);
             let cells = region.cut(|axis| bins.edges().filter(move |_| axis < 2));

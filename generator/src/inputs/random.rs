@@ -102,6 +102,18 @@ impl Random {
         Some(row.with(row.len() - 1, integer)).filter(|&row| region.contains(row)).unwrap_or(row)
     }
 
+    /// One argument is any number of steps from 1, at every scale alike. The others are ordinary numbers over that gap.
+    pub fn near_one(&mut self, region: &Region, axis: usize) -> Row {
+        let (ty, ordinary) = (region.shape[axis], self.ordinary(region));
+        let radius = 1 << self.up_to(ty.fraction_bits().into());
+        let near = ty.at(self.ordinal(Interval::around(ty.ordinal_near(1.0), radius)));
+        let gap = libm::scalbn(radius as f64, -(ty.fraction_bits() as i32));
+        let scaled = region.typed_axes().zip(ordinary.iter()).enumerate().map(|(place, ((ty, within), &bits))| {
+            within.nearest(ty, if place == axis { ty.value(near) } else { ty.value(bits) / gap })
+        });
+        region.shape.row(scaled)
+    }
+
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.up_to(last as u64) as usize);

@@ -35,6 +35,9 @@ impl Findings {
     pub fn add(&mut self, job: &Job, verdict: &Verdict, origin: Origin) {
         let input = verdict.truth.input;
         self.add_tally(job, input, &Tally::of(verdict, origin));
+        if origin == Origin::Recalled {
+            return;
+        }
         let mut call = [[0; 8]; Row::CAPACITY + Row::MOST_RESULTS];
         call.iter_mut()
             .zip(input.iter().chain(verdict.result.iter()))
@@ -116,6 +119,11 @@ impl Findings {
     pub fn merge(&mut self, other: &Self) {
         other.tries.iter().for_each(|(&property, &count)| self.count_tries(property, count as usize));
         self.merge_by(other, Tally::merge);
+    }
+
+    /// For findings that are all of recalled inputs, which are not counted.
+    pub fn forget_tries(&mut self) {
+        self.tries.clear();
     }
 
     /// Adds another pass over the same inputs.

@@ -1,5 +1,6 @@
 //! One function and type to be measured, on subjects that share the oracle's work.
 
+use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use anyhow::{Result, ensure};
@@ -10,13 +11,13 @@ use super::findings::Findings;
 use super::search::{Beam, Climb};
 use super::tally::{Origin, Tally};
 use super::{direct, properties, search, steps, sweep};
-use crate::catalog::{Function, Typed};
+use crate::catalog::{Function, Role, Typed};
 use crate::inputs::{self, Landmarks, SMALL, Spread};
 use crate::number::{Bins, Region, Row, Type};
 use crate::oracle::Kind;
 use crate::records::{
-    Effort, Entry, Method, Plots, Property, PropertyOutcome, RangeFigures, Record, Staleness, Store, source_hash,
-    spec_hash,
+    Effort, Entry, Method, Plots, Property, PropertyOutcome, RangeFigures, Record, Staleness, Store, faults_hash,
+    source_hash, spec_hash,
 };
 use crate::support::Hash;
 use crate::target::{Layout, Subject};
@@ -52,6 +53,28 @@ pub(super) struct Prior {
     /// Its output hash, if it no longer holds.
     pub outdated: Option<Hash>,
     pub kept_inputs: Vec<Row>,
+    /// Those that have set a figure of it, or of a record that it replaced.
+    pub telling_inputs: Vec<Row>,
+    /// The same, of other records that bear on it.
+    pub others_inputs: Vec<Row>,
+}
+
+impl Prior {
+    /// For a record of this subject, of which `own` is the stored one.
+    pub fn new(subject: &Subject, own: Option<&Record>, stored: &[Entry], outdated: Option<Hash>) -> Self {
+        // A user's library may have had another name.
+        let bears_on_it = |entry: &&Entry| match subject.users {
+            Some(_) => (entry.function, entry.record.ty) == (subject.function.name, subject.ty),
+            None => entry.key() == subject.key(),
+        };
+        let others = stored.iter().filter(bears_on_it).flat_map(|entry| entry.record.telling_inputs());
+        Self {
+            outdated,
+            kept_inputs: own.map(|record| record.kept_inputs.clone()).unwrap_or_default(),
+            telling_inputs: own.into_iter().flat_map(Record::telling_inputs).sorted().dedup().collect(),
+            others_inputs: others.sorted().dedup().collect(),
+        }
+    }
 }
 
 /// A piece of a job that depends on no other.
@@ -63,6 +86,8 @@ pub enum Unit {
     Landmarks,
     /// These places among the user's own inputs.
     Given(std::ops::Range<usize>),
+    /// The inputs that have set a figure of a stored record.
+    Recalled,
     Sweep(Region),
     Beam(Beam),
     Climb(Climb),
@@ -76,14 +101,15 @@ pub enum Unit {
 pub struct Blank {
     pub entry: Entry,
     outdated: Option<Hash>,
+    /// Those of the record that it replaces.
+    #[serde(default)]
+    telling_inputs: Vec<Row>,
 }
 
 impl<'a> Job<'a> {
     /// A job with no subject yet.
     pub fn new(function: &'a Function, ty: Type, effort: Effort, limit: Option<Region>) -> Self {
-        let every_input = function.every_input(ty);
-        let shown = [limit.as_ref(), Some(&function.of(ty).ranges[0].region), Some(&every_input)];
-        let close_up_region = shown.into_iter().flatten().find_map(Region::finite_part).expect("some number is finite");
+        let (every_input, close_up_region) = (function.every_input(ty), function.close_up(ty, limit.as_ref()));
         let plotted_axis = function.plotted_axis(ty);
         Self {
             function,
@@ -104,6 +130,8 @@ impl<'a> Job<'a> {
     }
 
     pub(super) fn add(&mut self, subject: Subject<'a>, prior: Prior) {
+        // Its files are hashed before it is measured, so that a rebuild in between shows.
+        subject.library_hash();
         let further = subject.further_passes();
         self.subjects.extend([subject].into_iter().chain(further));
         self.priors.resize(self.subjects.len(), prior);
@@ -125,13 +153,13 @@ impl<'a> Job<'a> {
         self.landmarks.get_or_init(|| inputs::landmarks(self.function, self.ty, &self.region))
     }
 
-    /// The user's own inputs, from their files and from the stored records.
+    /// The user's own inputs.
     fn given(&self) -> &[Row] {
-        self.given.get_or_init(|| {
-            let kept = self.priors.iter().flat_map(|prior| &prior.kept_inputs);
-            let all = self.typed().given.iter().flat_map(|file| &file.rows).chain(kept).copied();
-            all.filter(|&input| self.region.contains(input)).sorted().dedup().collect()
-        })
+        self.given.get_or_init(|| self.within(self.typed().given.iter().flat_map(|file| &file.rows)))
+    }
+
+    fn within<'r>(&self, inputs: impl Iterator<Item = &'r Row>) -> Vec<Row> {
+        inputs.copied().filter(|&input| self.region.contains(input)).sorted().dedup().collect()
     }
 
     pub(super) fn is_sweep(&self) -> bool {
@@ -165,7 +193,8 @@ impl<'a> Job<'a> {
                 let (given, batch) = (self.given().len(), BATCH as usize);
                 units.extend((0..given).step_by(batch).map(|first| Unit::Given(first..given.min(first + batch))));
                 units.extend(self.spreads().map(|spread| Unit::Samples(self.region.clone(), spread)));
-                let named = self.typed().ranges.iter().map(|range| &range.region).chain([&self.close_up_region]);
+                let named = self.typed().ranges.iter().filter(|range| range.role != Role::Fault);
+                let named = named.map(|range| &range.region).chain([&self.close_up_region]);
                 for region in named.filter_map(|region| region.intersect(&self.region)).unique() {
                     units.extend(
                         [Spread::ByValue, Spread::ByPattern].map(|spread| Unit::Samples(region.clone(), spread)),
@@ -177,6 +206,7 @@ impl<'a> Job<'a> {
                     let is_monotonic = !self.typed().claims.monotonic.is_empty();
                     units.extend(search::searched(self).filter(|_| is_monotonic).map(Unit::Steps));
                 }
+                units.push(Unit::Recalled);
             }
         }
         units
@@ -210,7 +240,12 @@ impl<'a> Job<'a> {
             is_complex.then_some(Spread::Plane),
             (!self.ty.is_float()).then_some(Spread::ByPattern),
         ];
-        binades.chain(others.into_iter().flatten()).chain((0..batches).map(|batch| Spread::Sparse { batch }))
+        let may_be_a_power = !is_specified && shape.len() == 2 && !is_complex;
+        let near_one = shape.floats().filter(move |_| may_be_a_power).map(|axis| Spread::NearOne { axis });
+        binades
+            .chain(others.into_iter().flatten())
+            .chain(near_one)
+            .chain((0..batches).map(|batch| Spread::Sparse { batch }))
     }
 
     /// One set of findings for each record.
@@ -221,7 +256,7 @@ impl<'a> Job<'a> {
             Unit::Batch(indices) => {
                 judge(&indices.clone().map(|index| self.region.nth(index)).collect_vec(), Origin::Drawn)?;
             }
-            Unit::Samples(region, spread @ Spread::Sparse { .. }) => {
+            Unit::Samples(region, spread @ (Spread::Sparse { .. } | Spread::NearOne { .. })) => {
                 judge(&inputs::samples(region, *spread), Origin::Chosen)?
             }
             Unit::Samples(region, spread) => judge(&inputs::samples(region, *spread), Origin::Drawn)?,
@@ -232,6 +267,11 @@ impl<'a> Job<'a> {
             Unit::Given(places) => {
                 judge(&self.given()[places.clone()], Origin::Chosen)?;
                 findings.iter_mut().for_each(Findings::mark_as_given);
+            }
+            Unit::Recalled => {
+                let inputs = self.priors.iter().flat_map(|it| it.telling_inputs.iter().chain(&it.others_inputs));
+                judge(&self.within(inputs), Origin::Recalled)?;
+                findings.iter_mut().for_each(Findings::forget_tries);
             }
             Unit::Properties => {
                 for (subject, findings) in self.subjects.iter().zip(&mut findings) {
@@ -286,9 +326,11 @@ impl<'a> Job<'a> {
                 effort: self.effort,
                 fingerprint: staleness.fingerprint(subject, &self.region)?,
                 scalar_fingerprint: staleness.scalar_fingerprint(self.function, ty, subject.tier, &self.region)?,
-                library_hash: subject.library_hash,
+                library_hash: subject.library_hash_of_what_ran(),
                 source_hash: source_hash(self.function, subject.tier),
                 spec_hash: spec_hash(self.function, ty, subject.tier, method),
+                faults_hash: faults_hash(self.function, ty),
+                revision: self.function.revision_on(&subject.target.name),
                 oracle: self.function.oracle.formula().map(|_| self.function.oracle.to_string()),
                 input_hashes: given.clone().map(|file| file.hash).collect(),
                 kept_inputs: prior.kept_inputs.clone(),
@@ -305,7 +347,9 @@ impl<'a> Job<'a> {
                 },
             };
             let entry = Entry { function: self.function.name, target: subject.target.clone(), record };
-            Ok(Blank { entry, outdated: prior.outdated })
+            // An exhaustive record is only ever replaced by another, which runs every input anyway.
+            let telling_inputs = if method == Method::Exhaustive { Vec::new() } else { prior.telling_inputs.clone() };
+            Ok(Blank { entry, outdated: prior.outdated, telling_inputs })
         };
         self.subjects
             .iter()
@@ -331,7 +375,13 @@ pub(super) fn fill<'f>(
     for unit in units {
         totals.iter_mut().zip(unit).for_each(|(total, findings)| total.merge(findings));
     }
-    blanks.iter().zip(totals).filter_map(|(blank, total)| Some((total.fill(blank.entry.clone())?, blank.outdated)))
+    blanks.iter().zip(totals).filter_map(|(blank, total)| {
+        let mut entry = total.fill(blank.entry.clone())?;
+        let named: HashSet<_> = entry.record.telling_inputs().collect();
+        entry.record.kept_inputs.extend(blank.telling_inputs.iter().filter(|input| !named.contains(input)));
+        entry.record.kept_inputs.sort();
+        Some((entry, blank.outdated))
+    })
 }
 
 /// The same, and stores the records.

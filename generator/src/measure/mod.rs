@@ -6,6 +6,7 @@ mod findings;
 mod fit;
 mod job;
 mod plan;
+mod progress;
 mod properties;
 mod rerun;
 mod run;
@@ -16,11 +17,13 @@ mod steps;
 pub mod survey;
 mod sweep;
 mod tally;
+mod trial;
 
 pub use job::Job;
 pub use plan::{Plan, Task, plan};
 pub use rerun::{keeps_bound, measured_again};
 pub use run::{Outcome, measure};
+pub use trial::{check_prototype, vet};
 
 /// Compiles `work` for AVX2 too. Mark it `#[inline(always)]`, and `move` if a loop writes
 /// memory while it reads captured values. Rust never fuses or reorders float operations, so the

@@ -7,7 +7,7 @@ use itertools::{Itertools, izip};
 use rayon::prelude::*;
 
 use super::job::Prior;
-use super::{Job, keeps_bound, properties, sweep};
+use super::{Job, keeps_bound, properties, sweep, vet};
 use crate::catalog::Function;
 use crate::number::{Region, Row};
 use crate::records::{
@@ -50,17 +50,19 @@ pub fn plan<'a>(tasks: Vec<Task<'a>>, stored: &[Entry], staleness: &Staleness) -
     let by_key: HashMap<_, _> = stored.iter().map(|entry| ((entry.key(), entry.record.range.clone()), entry)).collect();
     let stored_for = |task: &Task| by_key.get(&(task.subject.key(), task.limit.as_ref().map(Region::text))).copied();
     let needs: Vec<_> = tasks.par_iter().map(|task| need(task, stored_for(task), staleness)).collect();
-    let kept = tasks.iter().map(|task| stored_for(task).map(|entry| entry.record.kept_inputs.clone())).collect_vec();
+    let own = tasks.iter().map(|task| stored_for(task).map(|entry| &entry.record)).collect_vec();
 
     let mut plan = Plan::default();
-    for (Task { subject, limit, .. }, need, kept) in izip!(tasks, needs, kept) {
+    for (Task { subject, limit, .. }, need, own) in izip!(tasks, needs, own) {
         match need {
             Ok(Need::Measuring { effort, outdated }) => {
-                plan.add(subject, limit, effort, Prior { outdated, kept_inputs: kept.unwrap_or_default() })
+                let prior = Prior::new(&subject, own, stored, outdated);
+                plan.add(subject, limit, effort, prior)
             }
             Ok(Need::Nothing(entry)) => plan.fresh.push(entry.clone()),
             Ok(Need::Confirmed(entry, missed_values)) => {
-                let (library_hash, source_hash) = (subject.library_hash, source_hash(subject.function, subject.tier));
+                let source_hash = source_hash(subject.function, subject.tier);
+                let library_hash = subject.library_hash_of_what_ran();
                 let record = Record { library_hash, source_hash, missed_values, ..entry.record.clone() };
                 plan.confirmed.push(Entry { record, ..entry.clone() });
             }
@@ -124,33 +126,38 @@ impl<'a> Plan<'a> {
 
 fn need<'e>(task: &Task, stored: Option<&'e Entry>, staleness: &Staleness) -> Result<Need<'e>> {
     let Task { ref subject, ref limit, effort, force } = *task;
-    let Some(entry @ Entry { record, .. }) = stored else {
-        return Ok(staleness
-            .unsupported(subject)?
-            .map_or(Need::Measuring { effort, outdated: None }, Need::Unsupported));
+    let measuring = |effort, outdated| {
+        if let Some(gap) = staleness.unsupported(subject)? {
+            return Ok(Need::Unsupported(gap));
+        }
+        vet(subject, limit.as_ref()).map(|()| Need::Measuring { effort, outdated })
     };
-    let stale = Need::Measuring { effort, outdated: Some(record.output_hash) };
+    let Some(entry @ Entry { record, .. }) = stored else { return measuring(effort, None) };
     let is_enough = !force && record.strength() >= effort;
-    // The fingerprint is the same, so the evidence must not get weaker.
-    let again = |outdated| Need::Measuring { effort: effort.max(record.effort), outdated };
-    Ok(match staleness.of(subject.function, record, Some(subject))? {
-        Freshness::OutputsChanged | Freshness::OracleChanged => stale,
+    // Whatever has changed, the evidence must not get weaker.
+    let again = |outdated| measuring(effort.max(record.effort), outdated);
+    match staleness.of(subject.function, entry, Some(subject))? {
+        Freshness::OutputsChanged | Freshness::QuestionChanged => again(Some(record.output_hash)),
         Freshness::Fresh if is_enough && effort == Effort::Full => {
             // A fingerprint can miss a change to a few outputs. Asked for every input, we look at every output.
             let whole = Job::new(subject.function, subject.ty, effort, limit.clone());
             let has_changed = whole.is_sweep() && sweep::output_hash(&whole, subject)? != record.output_hash;
             subject.evaluator.release();
-            if has_changed { again(Some(record.output_hash)) } else { completed(subject, entry)? }
+            if has_changed { again(Some(record.output_hash)) } else { completed(subject, entry) }
         }
-        Freshness::Fresh if is_enough => completed(subject, entry)?,
+        Freshness::Fresh if is_enough => completed(subject, entry),
         Freshness::CodeChanged if is_enough && record.can_be_confirmed() => {
             match keeps_bound(subject, record, staleness)? {
-                true => Need::Confirmed(entry, record.missed_values.clone()),
+                true => vet(subject, limit.as_ref()).map(|()| Need::Confirmed(entry, record.missed_values.clone())),
                 false => again(Some(record.output_hash)),
             }
         }
-        Freshness::Fresh | Freshness::CodeChanged | Freshness::SpecChanged | Freshness::ScalarChanged => again(None),
-    })
+        Freshness::Fresh
+        | Freshness::CodeChanged
+        | Freshness::FaultsChanged
+        | Freshness::SpecChanged
+        | Freshness::ScalarChanged => again(None),
+    }
 }
 
 /// The records of older versions have no list of missed values.

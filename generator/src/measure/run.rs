@@ -3,16 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use anyhow::{Error, Result};
-use indicatif::{ProgressBar, ProgressStyle};
+use anyhow::{Error, Result, ensure};
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::findings::Findings;
 use super::job::{self, Unit};
+use super::progress::Progress;
 use super::{Job, Plan};
-use crate::records::{Effort, Entry, Staleness, Store};
-use crate::support::note;
+use crate::records::{Entry, Freshness, Staleness, Store};
 
 /// A job's findings so far, by the place of each unit in the job.
 pub(super) type Gathered = BTreeMap<usize, Vec<Findings>>;
@@ -35,7 +34,12 @@ pub fn measure(plan: Plan, store: &Store, staleness: &Staleness) -> Outcome {
             // Asking now, while the target is loaded, spares the next run from loading it.
             let first_passes = job.subjects.iter().unique_by(|subject| subject.key());
             for (subject, entry) in first_passes.cartesian_product(&entries).filter(|(a, b)| a.key() == b.key()) {
-                staleness.of(job.function, &entry.record, Some(subject))?;
+                let freshness = staleness.of(job.function, entry, Some(subject))?;
+                ensure!(
+                    subject.users.is_none() || freshness != Freshness::OutputsChanged,
+                    "{subject} does not give its worst results again, so they depend on more than its input: on chance, \
+                     on earlier calls or on the other inputs"
+                );
             }
             saved.lock().expect("no panic holds it").extend(entries);
             Ok(())
@@ -53,10 +57,7 @@ pub(super) fn run(
     work: &[(&Job, Vec<(usize, Unit)>)],
     finish: impl Fn(&Job, Gathered) -> Result<()> + Sync,
 ) -> Vec<Error> {
-    let style =
-        ProgressStyle::with_template("{msg:16} {wide_bar} {percent:>3}%, {eta} left").expect("a valid template");
-    let total = work.iter().flat_map(|(job, units)| units.iter().map(|(_, unit)| weight(job, unit))).sum();
-    let progress = ProgressBar::new(total).with_style(style);
+    let progress = Progress::start(work.iter().flat_map(|(job, units)| units.iter().map(|(_, unit)| (*job, unit))));
     let states: Vec<Mutex<Result<Gathered>>> = work.iter().map(|_| Mutex::new(Ok(Gathered::new()))).collect();
 
     // One queue, in order, so that jobs finish one after another and a killed run loses little.
@@ -67,7 +68,7 @@ pub(super) fn run(
     queue.par_bridge().for_each(|(job, unit_count, (place, unit), state)| {
         let lock = || state.lock().expect("no panic holds it");
         let step = || -> Result<()> {
-            let findings = job.run(unit)?;
+            let findings = progress.of(job, unit, || job.run(unit))?;
             let complete = lock().as_mut().ok().and_then(|gathered| {
                 gathered.insert(*place, findings);
                 (gathered.len() == unit_count).then(|| std::mem::take(gathered))
@@ -75,31 +76,14 @@ pub(super) fn run(
             if let Some(gathered) = complete {
                 finish(job, gathered)?;
                 job.subjects.iter().for_each(|subject| subject.evaluator.release());
-                if progress.is_hidden() {
-                    let (percent, left) = (100 * progress.position() / total, indicatif::HumanDuration(progress.eta()));
-                    note!("{job}: {} ({percent}% done, {left} left)", job.method());
-                }
+                progress.has_finished(job);
             }
             Ok(())
         };
-        progress.set_message(job.to_string());
-        progress.inc(weight(job, unit));
         let is_live = lock().is_ok();
         if is_live && let Err(error) = step() {
             *lock() = Err(error.context(format!("cannot measure {job}")));
         }
     });
-    progress.finish_and_clear();
     states.into_iter().filter_map(|state| state.into_inner().expect("no panic holds it").err()).collect()
-}
-
-/// Roughly the milliseconds that a unit takes, for the estimate of the time left.
-fn weight(job: &Job, unit: &Unit) -> u64 {
-    match unit {
-        Unit::Sweep(cell) => 1 + cell.count() * (1 + job.subjects.len() as u64) / 500_000,
-        Unit::Beam(_) if job.effort == Effort::Full => 2000,
-        Unit::Climb(_) => 1500,
-        Unit::Beam(_) | Unit::Landmarks | Unit::Steps(_) => 200,
-        Unit::Properties | Unit::Batch(_) | Unit::Given(_) | Unit::Samples(..) => 20,
-    }
 }

@@ -9,9 +9,10 @@ use object::{Object, ObjectSymbol, SymbolKind};
 use rayon::prelude::*;
 use ulpwise::registry::Style;
 
+use super::trial::Trial;
 use crate::catalog::{Binding, Callable, Form, Function, FunctionName, Implementation, Target, Tier, spellings};
-use crate::number::{Row, Type};
-use crate::target::{Connection, Options};
+use crate::number::Type;
+use crate::target::{CSymbol, Connection, Options};
 
 /// How the name of a C function may end, and the types that this suggests, the likeliest first.
 const SUFFIXES: [(&[&str], &[Type]); 5] = [
@@ -21,10 +22,6 @@ const SUFFIXES: [(&[&str], &[Type]); 5] = [
     (&["f16", "_f16", "h", "_half"], &[Type::F16]),
     (&["bf16", "_bf16"], &[Type::Bf16]),
 ];
-/// Ties and both signs tell apart the ways of rounding, and the kinds of remainder.
-const TRIALS: [f64; 9] = [0.375, 2.5, -1.75, 0.875, 0.5, 5.25, -0.625, 1.25, -2.5];
-/// A rough approximation passes, and another function does not.
-const TOLERANCE: f64 = 0.06;
 
 /// What a symbol may be, and the [`Found::parts`] of its name.
 type Reading<'a> = (&'a Function, Type, [String; 3]);
@@ -66,20 +63,26 @@ pub fn of_library(functions: &[Function], file: &Path, form: Option<Form>, optio
     let suggested = exports(file)?.into_iter().map(|symbol| (readings(functions, &symbol), symbol));
     let suggested = suggested.filter(|(readings, _)| !readings.is_empty()).collect_vec();
     let try_symbol = |(readings, symbol): &(Vec<Reading>, String)| {
-        let forms = form.or(form_in_name(symbol)).map_or(vec![Form::Scalar, Form::Array], |form| vec![form]);
-        forms.into_iter().cartesian_product(readings).find_map(|(form, (function, ty, parts))| {
-            let callable = Callable::c(file.to_owned(), symbol, form).ok()?;
-            callable.check(function.signature, *ty).ok()?;
-            let target =
-                Target::of_trial(Path::new(""), vec![Binding { function: None, ty: None, callable: callable.clone() }]);
-            let is_right =
-                Connection::open(&target, options).is_ok_and(|connection| behaves(&connection, function, *ty));
-            is_right.then(|| Found { function: function.name, ty: *ty, callable, variant: None, parts: parts.clone() })
+        let on_trial = CSymbol { file: file.to_owned(), name: symbol.clone(), ulpgen: options.ulpgen.clone() };
+        readings.iter().find_map(|&(function, ty, ref parts)| {
+            let trial = Trial::new(function, ty);
+            let works = |&form: &Form| {
+                form.check(function.signature, ty).is_ok() && trial.is_passed_by(&on_trial.on_trial(function, ty, form))
+            };
+            let form = match form.or(form_in_name(symbol)) {
+                Some(stated) => Some(stated).filter(works),
+                None => trial.form_of(&on_trial),
+            };
+            let callable = Callable::c(file.to_owned(), symbol, form?).ok()?;
+            Some(Found { function: function.name, ty, callable, variant: None, parts: parts.clone() })
         })
     };
     let tried: Vec<_> = suggested.par_iter().map(try_symbol).collect();
     let failed = suggested.iter().zip(&tried).filter(|(_, found)| found.is_none()).map(|(it, _)| it).collect_vec();
     let mut found = tried.into_iter().flatten().collect_vec();
+    if form.is_none() {
+        prefer_the_usual_form(functions, &mut found);
+    }
 
     // Many a name ends in that of a function by chance. Those with the prefix of a real one are worth a word.
     let prefixes = found.iter().map(|it| it.parts[0].clone()).counts();
@@ -91,6 +94,19 @@ pub fn of_library(functions: &[Function], file: &Path, form: Option<Form>, optio
     let usual = usual.map(|(prefix, _)| prefix.as_str()).unwrap_or_default();
     found.sort_by_key(|it| (it.parts[0] != usual, place(it), *it.function != it.parts[1], it.ty, it.parts[2].len()));
     Ok(Survey { found: with_variants(found, usual), rejected })
+}
+
+/// A bitwise function may work on 128 bits by chance, so it is taken as scalar if the library's others are.
+fn prefer_the_usual_form(functions: &[Function], found: &mut [Found]) {
+    let is_bitwise = |it: &Found| Function::find(functions, &it.function).is_ok_and(Trial::is_bitwise);
+    let forms = found.iter().filter(|it| !is_bitwise(it)).map(|it| it.way().1).collect_vec();
+    if forms.contains(&Some(Form::Scalar)) && !forms.contains(&Some(Form::Vector128)) {
+        for it in found {
+            if let Callable::C { form: form @ Form::Vector128, .. } = &mut it.callable {
+                *form = Form::Scalar;
+            }
+        }
+    }
 }
 
 /// Those with the usual prefix come first. A reserved name, such as `__signbit`, only stands in for a missing one.
@@ -161,23 +177,20 @@ pub fn of_module(functions: &[Function], module: &str, folder: &Path, options: &
         let open = spelt.iter().filter(|(function, _)| found.iter().all(|old| old.function != function.name));
         let open = open.filter_map(|(function, names)| Some((*function, *names.get(round)?))).collect_vec();
         let binding = |&(function, name): &(&Function, &str)| {
-            Ok(Binding {
-                function: Some(function.name),
-                ty: None,
-                callable: Callable::python(&format!("{module}.{name}"))?,
-            })
+            Ok(Binding::new(Some(function.name), None, Callable::python(&format!("{module}.{name}"))?))
         };
-        let target = Target::of_trial(folder, open.iter().map(binding).collect::<Result<_>>()?);
+        let target = Target::unlisted("trial", folder, open.iter().map(binding).collect::<Result<_>>()?);
         let connection = Connection::open(&target, options)?;
         for ((function, name), Binding { callable, .. }) in open.into_iter().zip(&target.bindings) {
             let parts = [format!("{module}."), name.to_owned(), String::new()];
-            let first = Implementation::new(function, function.types().last().expect("it has a type"), Tier::PLATFORM);
-            match connection.subject(function, &first).evaluator.lacks() {
+            let subject = |ty| connection.subject(function, &Implementation::new(function, ty, Tier::PLATFORM));
+            match subject(function.types().last().expect("it has a type")).evaluator.lacks() {
                 Err(error) if error.to_string().contains("AttributeError") => continue,
                 Err(error) if error.to_string().contains("cannot import it") => return Err(error),
                 _ => {}
             }
-            let types = function.types().filter(|&ty| behaves(&connection, function, ty)).collect_vec();
+            let types =
+                function.types().filter(|&ty| Trial::new(function, ty).is_passed_by(&subject(ty))).collect_vec();
             rejected.extend((types.is_empty() && *function.name == *name).then(|| callable.name()));
             let typed = |ty| Found {
                 function: function.name,
@@ -192,33 +205,4 @@ pub fn of_module(functions: &[Function], module: &str, folder: &Path, options: &
     rejected.retain(|name| found.iter().all(|it| it.callable.name() != *name));
     found.sort_by_key(|it| functions.iter().position(|function| function.name == it.function));
     Ok(Survey { found, rejected })
-}
-
-/// Whether it comes near the function wherever that has a real value.
-fn behaves(connection: &Connection, function: &Function, ty: Type) -> bool {
-    let (shape, results) = (function.argument_shape(ty), function.result_shape(ty));
-    let input = |first: usize| {
-        let values = TRIALS.into_iter().cycle().skip(first);
-        shape.row(shape.iter().zip(values).map(|(ty, value)| ty.round(if ty.is_float() { value } else { value.abs() })))
-    };
-    // A test for NaN or infinity is false on all of those.
-    let specials = [f64::INFINITY, f64::NAN].map(|value| shape.row([ty.round(value); 4]));
-    let specials = specials.into_iter().filter(|_| results[0] == Type::Bool);
-    let inputs = (0..TRIALS.len()).map(input).chain(specials).collect_vec();
-    let is_near = |(&input, result): (&Row, Row)| {
-        let correct = function.truth(ty, input).correct;
-        results.iter().zip(correct.iter().zip(result.iter())).all(|(ty, (&correct, &result))| {
-            // On a wrong branch, a complex function is still that function, with a fault that should be reported.
-            let value = |bits| if function.is_complex() { ty.value(bits).abs() } else { ty.value(bits) };
-            let (correct, result) = (value(correct), value(result));
-            let is_tag = function.signature.style == Style::Tag;
-            if correct.is_finite() {
-                (result - correct).abs() <= TOLERANCE * correct.abs().max(0.2)
-            } else {
-                !is_tag || result.is_nan()
-            }
-        })
-    };
-    let subject = connection.subject(function, &Implementation::new(function, ty, Tier::PLATFORM));
-    subject.run(&inputs).is_ok_and(|found| inputs.iter().zip(found).all(is_near))
 }

@@ -13,6 +13,8 @@ pub enum Origin {
     Drawn,
     /// For being hard.
     Chosen,
+    /// For having set a figure before. It can set one again, and is not counted, so no count grows with a record's past.
+    Recalled,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -21,6 +23,10 @@ pub struct Tally {
     /// For each [`Metric`], the largest that MPFR has confirmed.
     peaks: [Option<Peak>; Metric::ALL.len()],
     wrong_special: Option<(Row, Row)>,
+    #[serde(default)]
+    undecided: Option<Row>,
+    #[serde(default)]
+    has_misrounded: bool,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -46,6 +52,9 @@ pub const FIRST_MISROUNDED_BIN: usize = 2;
 
 impl Counts {
     pub fn add(&mut self, verdict: &Verdict, origin: Origin, times: u64) {
+        if origin == Origin::Recalled {
+            return;
+        }
         if verdict.truth.is_undecided {
             self.undecided += times;
             return;
@@ -94,6 +103,9 @@ impl Tally {
             self.raise(metric, verdict.size(metric).map(|size| Peak { size: Figure(size), call }));
         }
         self.wrong_special = self.wrong_special.or(verdict.is_wrong_special().then_some((input, result)));
+        self.undecided = self.undecided.or(verdict.truth.is_undecided.then_some(input));
+        self.has_misrounded |=
+            !(verdict.is_correctly_rounded() || verdict.is_wrong_special() || verdict.truth.is_undecided);
     }
 
     fn raise(&mut self, metric: Metric, candidate: Option<Peak>) {
@@ -120,6 +132,8 @@ impl Tally {
     fn merge_peaks(&mut self, other: &Self) {
         Metric::ALL.into_iter().for_each(|metric| self.raise(metric, other.peaks[metric as usize]));
         self.wrong_special = self.wrong_special.or(other.wrong_special);
+        self.undecided = self.undecided.or(other.undecided);
+        self.has_misrounded |= other.has_misrounded;
     }
 
     pub fn worst(&self) -> Option<(f64, Row)> {
@@ -132,6 +146,10 @@ impl Tally {
 
     pub fn has_wrong_special_example(&self) -> bool {
         self.wrong_special.is_some()
+    }
+
+    pub fn has_undecided_example(&self) -> bool {
+        self.undecided.is_some()
     }
 
     /// What a plot shows for it.
@@ -148,15 +166,16 @@ impl Tally {
         Figures {
             method,
             inputs,
-            undecided,
+            undecided: undecided.max(self.undecided.is_some().into()),
+            undecided_input: self.undecided,
             max_ulp: ulp.map_or(Figure(0.0), |peak| peak.size),
             worst_input: ulp.map(|peak| peak.call.input),
             worst_result: ulp.map(|peak| peak.call.result),
             worst_correct: ulp.map(|peak| peak.call.correct),
-            wrong_specials,
+            wrong_specials: wrong_specials.max(self.wrong_special.is_some().into()),
             wrong_special_input: self.wrong_special.map(|(input, _)| input),
             wrong_special_result: self.wrong_special.map(|(_, result)| result),
-            misrounded,
+            misrounded: misrounded.max(self.has_misrounded.into()),
             correctly_rounded_share: averaged.map(|count| Figure((correct / count * 1e6).floor() / 1e6)),
             mean_ulp: mean(sum),
             bias_ulp: mean(signed_sum),

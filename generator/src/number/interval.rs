@@ -36,6 +36,14 @@ impl Interval {
 
     /// `any` or `LO..HI`. Each end becomes the nearest number of the type, but does not overflow or vanish in doing so.
     pub fn parse(ty: Type, text: &str) -> Result<Self> {
+        let interval = Self::parse_with_nans(ty, text)?;
+        let ends_at_nan = [interval.lo, interval.hi].into_iter().any(|end| ty.is_nan(ty.at(end)));
+        ensure!(!ends_at_nan || !text.contains(".."), "a range cannot end at NaN");
+        Ok(interval)
+    }
+
+    /// The same, where the end `nan` takes in all the NaNs beyond `inf`, and `-nan` those beyond `-inf`.
+    pub fn parse_with_nans(ty: Type, text: &str) -> Result<Self> {
         let text = text.trim();
         if text.eq_ignore_ascii_case("any") {
             return Ok(Self::all(ty));
@@ -49,16 +57,31 @@ impl Interval {
             let bits = match ty.parse_pattern(text)? {
                 Some(bits) => bits,
                 None => match ty.parse_exact(text)? {
+                    exact if exact.hi.is_nan() && text.starts_with('-') => exact.correct | ty.sign(),
                     exact if exact.is_special() => exact.correct,
                     exact => exact.correct & ty.sign() | (exact.correct & !ty.sign()).clamp(1, ty.infinity() - 1),
                 },
             };
-            ensure!(!ty.is_nan(bits), "a range cannot end at NaN");
             Ok(ty.ordinal(bits))
         };
-        let interval = Self { lo: end(lo.trim())?, hi: end(hi.trim())? };
+        let interval = Self { lo: end(lo.trim())?, hi: end(hi.trim())? }.with_whole_nans(ty);
         ensure!(interval.lo <= interval.hi, "the range `{text}` is empty: the lower end comes first");
         Ok(interval)
+    }
+
+    /// With all the NaNs of a sign, if it has one.
+    pub fn with_whole_nans(self, ty: Type) -> Self {
+        let nans = |end: Ordinal| {
+            let positive = Self { lo: ty.infinity() as Ordinal + 1, ..Self::all(ty) };
+            if end < 0 { positive.mirrored() } else { positive }
+        };
+        let widened = |end: Ordinal| if ty.is_nan(ty.at(end)) { nans(end) } else { Self::around(end, 0) };
+        Self { lo: widened(self.lo).lo, hi: widened(self.hi).hi }
+    }
+
+    /// The least that holds both.
+    pub fn hull(self, other: Self) -> Self {
+        Self { lo: self.lo.min(other.lo), hi: self.hi.max(other.hi) }
     }
 
     #[inline]
@@ -117,6 +140,11 @@ impl Interval {
         if self == Self::all(ty) {
             return "any".to_owned();
         }
-        format!("{}..{}", ty.decimal(ty.at(self.lo)), ty.decimal(ty.at(self.hi)))
+        self.ends(ty).join("..")
+    }
+
+    pub fn ends(self, ty: Type) -> [String; 2] {
+        [self.lo, self.hi]
+            .map(|end| if end < 0 && ty.is_nan(ty.at(end)) { "-nan".into() } else { ty.decimal(ty.at(end)) })
     }
 }

@@ -16,14 +16,29 @@ impl Region {
         Self { shape, axes: shape.iter().copied().map(Interval::all).collect() }
     }
 
+    pub fn of_row(shape: Shape, row: Row) -> Self {
+        Self {
+            shape,
+            axes: shape.iter().zip(row.iter()).map(|(ty, &bits)| Interval::around(ty.ordinal(bits), 0)).collect(),
+        }
+    }
+
     /// One interval per argument, with commas between, or one for them all.
     pub fn parse(shape: Shape, text: &str) -> Result<Self> {
+        Self::parse_by(shape, text, Interval::parse)
+    }
+
+    pub fn parse_with_nans(shape: Shape, text: &str) -> Result<Self> {
+        Self::parse_by(shape, text, Interval::parse_with_nans)
+    }
+
+    fn parse_by(shape: Shape, text: &str, interval: fn(Type, &str) -> Result<Interval>) -> Result<Self> {
         let (parts, arguments) = (text.split(',').count(), shape.len());
         ensure!(
             parts == 1 || parts == arguments,
             "`{text}` has {parts} ranges, for a function of {arguments} argument(s)"
         );
-        let axes = shape.iter().zip(text.split(',').cycle()).map(|(&ty, part)| Interval::parse(ty, part));
+        let axes = shape.iter().zip(text.split(',').cycle()).map(|(&ty, part)| interval(ty, part));
         Ok(Self { shape, axes: axes.collect::<Result<_>>()? })
     }
 
@@ -43,6 +58,18 @@ impl Region {
     pub fn intersect(&self, other: &Self) -> Option<Self> {
         let axes = self.axes.iter().zip(&other.axes).map(|(a, b)| a.intersect(*b)).collect::<Option<_>>()?;
         Some(Self { shape: self.shape, axes })
+    }
+
+    /// Boxes that hold each of its members that `other` lacks, once.
+    pub fn without(&self, other: &Self) -> Vec<Self> {
+        let Some(shared) = self.intersect(other) else { return vec![self.clone()] };
+        let (mut rest, mut boxes) = (self.clone(), Vec::new());
+        for (axis, &inner) in shared.axes.iter().enumerate() {
+            let sides = rest.axes[axis].cut(inner.edges()).into_iter().filter(|side| side.intersect(inner).is_none());
+            boxes.extend(sides.map(|side| rest.with(axis, side)));
+            rest.axes[axis] = inner;
+        }
+        boxes
     }
 
     pub fn includes(&self, other: &Self) -> bool {

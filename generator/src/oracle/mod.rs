@@ -71,8 +71,10 @@ impl Definition {
             Self::Named(oracle) => [Exact::from_bits(ty, integer::result(*oracle, ty, input)); 2],
             Self::Formula { formula, .. } => {
                 let arguments: Vec<_> = input.iter().map(|&bits| ty.value(bits)).collect();
-                let Some(exact) = formula.value(ty, &arguments) else { return Truth::undecided(signature, ty, input) };
-                [exact; 2]
+                return match formula.value(ty, &arguments) {
+                    Some(sides) => Truth::either(signature, ty, input, sides),
+                    None => Truth::undecided(signature, ty, input),
+                };
             }
         };
         let mut truth = Truth::new(signature, ty, input, &parts[..signature.results.len()]);

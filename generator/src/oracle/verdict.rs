@@ -18,6 +18,7 @@ pub struct Truth {
     pub has_open_sign: bool,
     /// Whether the oracle could not tell. Then no result is right or wrong, and none has an error.
     pub is_undecided: bool,
+    /// With one result, the second is [another value that it may have](Self::either), or else the same.
     parts: [Exact; Row::MOST_RESULTS],
     is_complex: bool,
 }
@@ -70,6 +71,12 @@ impl Truth {
         Self { is_undecided: true, ..Self::new(signature, ty, input, &[Exact::from_f64(ty, f64::NAN)]) }
     }
 
+    /// One result, whose exact value is either of two that differ only in how they round, or in their ULP. An error is
+    /// taken from the first, unless the result is the rounding of the second alone.
+    pub fn either(signature: Signature, ty: Type, input: Row, sides: [Exact; 2]) -> Self {
+        Self { parts: sides, ..Self::new(signature, ty, input, &sides[..1]) }
+    }
+
     pub fn parts(&self) -> &[Exact] {
         &self.parts[..self.correct.len()]
     }
@@ -90,7 +97,11 @@ impl Truth {
         Self { correct: result, parts: [part(0), part(result.len() - 1)], is_undecided: false, ..self }
     }
 
-    pub fn judge(self, result: Row) -> Verdict {
+    pub fn judge(mut self, result: Row) -> Verdict {
+        if result.len() == 1 && result != self.correct && result[0] == self.parts[1].correct {
+            self.parts.reverse();
+            self.correct = result;
+        }
         let mut errors = [Some(0.0); Row::MOST_RESULTS];
         for (part, exact) in self.parts().iter().enumerate().filter(|_| !self.is_undecided) {
             errors[part] = exact.error(self.shape[part], result[part]);

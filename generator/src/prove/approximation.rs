@@ -200,7 +200,9 @@ impl<'a> Reference<'a> {
     fn supnorm(&self, t: &Span, identity: &[Part]) -> Result<f64> {
         let Sides { ideal, weights, piece, .. } = &self.sides;
         let parts = identity.iter().zip(weights).filter(|it| !it.1.is_zero());
-        let function = parts.map(|(part, weight)| format!("({}) * ({})", literal(&weight.lo), part.base.text));
+        let function =
+            parts.map(|(part, weight)| Ok(format!("({}) * {}", literal(&weight.lo), part.base.for_sollya()?)));
+        let function = function.collect::<Result<Vec<_>>>()?;
         let times = match ideal.divisor() {
             Some((divisor, power)) => {
                 ensure!(divisor.0.iter().all(Span::is_point), "a coefficient of its divisor has too many bits");
@@ -214,7 +216,7 @@ impl<'a> Reference<'a> {
             "s = 1 / ({slope}); k = -({intercept}); c = k * s;\n\
              print(sup(supnorm(horner({}), (1 + {by}) * ({}){times}, [{lo}; {hi}], relative, 2^-5)));",
             ideal.numerator.text(),
-            function.format(" + "),
+            function.join(" + "),
         ));
         let error = error.with_context(|| format!("Sollya found no bound for t in {:?}", t.ends()))?.most();
         Ok((&(&error * &(&Span::of(1.0) + &nudge)) + &nudge).ends()[1])

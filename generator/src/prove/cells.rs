@@ -115,16 +115,21 @@ impl<'a> Cell<'a> {
         Some(Self { members, t: all.meet(t)?, numbers })
     }
 
-    pub fn prove(&self, claim: f64) -> Result<()> {
+    /// Returns the bound that it has shown.
+    pub fn prove(&self, claim: f64) -> Result<f64> {
         let figure = self.figure(&self.analysis()?.prove()?);
-        if figure <= claim { Ok(()) } else { self.refuse(figure) }
+        if figure <= claim { Ok(figure) } else { self.refuse(figure) }
+    }
+
+    /// The bits of an input in its middle.
+    pub fn some_input(&self) -> u64 {
+        let piece = self.members[0].piece;
+        let t = self.t.meet(&piece.t).expect("each member has some of it").middle();
+        piece.inputs.nearest(Type::F64, ((t - &piece.line.intercept) / &piece.line.slope).to_f64())
     }
 
     fn refuse<T>(&self, figure: f64) -> Result<T> {
-        let piece = self.members[0].piece;
-        let t = self.t.meet(&piece.t).expect("each member has some of it").middle();
-        let input = ((t - &piece.line.intercept) / &piece.line.slope).to_f64();
-        bail!("only {figure:.4} can be shown near {}", Type::F64.decimal(input.to_bits()))
+        bail!("only {figure:.4} can be shown near {}", Type::F64.decimal(self.some_input()))
     }
 
     fn estimate(&self) -> f64 {

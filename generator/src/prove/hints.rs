@@ -102,6 +102,7 @@ fn identity(source: &Source, entry: &IdentityEntry) -> Result<Identity> {
     let part = |[weight, base]: &[Spanned<String>; 2]| {
         let formula = |text| source.convert(text, |text: &String| Enclosed::parse(text));
         let part = Part { weight: formula(weight)?, base: formula(base)? };
+        source.convert(base, |_| part.base.for_sollya())?;
         if part.weight.uses_t { Err(source.blame(weight.span(), "a weight cannot use `t`")) } else { Ok(part) }
     };
     let parts: Identity = entry.get_ref().iter().map(part).try_collect()?;

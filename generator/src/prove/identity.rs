@@ -20,7 +20,6 @@ pub struct Part {
 
 #[derive(Clone)]
 pub struct Enclosed {
-    /// Sollya reads a base too.
     pub text: String,
     pub uses_t: bool,
     formula: Formula,
@@ -31,6 +30,10 @@ impl Enclosed {
         let parse = |names: [&str; 4]| Formula::parse(text, &names.map(String::from));
         let (formula, with_t_last) = (parse(["t", "k", "c", "s"])?, parse(["k", "c", "s", "t"])?);
         Ok(Self { text: text.to_owned(), uses_t: with_t_last.arguments_used() == 4, formula })
+    }
+
+    pub fn for_sollya(&self) -> Result<String> {
+        self.formula.sollya(&["t", "k", "c", "s"])
     }
 
     /// Whether it is the same function of `t` on both lines.

@@ -13,7 +13,10 @@ use super::piece::Piece;
 use super::ranges::is_constant;
 use super::span::{Span, binade, real};
 use super::{approximation, cells};
-use crate::number::{Interval, Type};
+use crate::number::{Interval, Row, Type};
+
+/// How many of its cells a case names, for the search to start from.
+const TIGHTEST: usize = 12;
 
 pub struct Prover<'a> {
     pub program: &'a Program,
@@ -25,12 +28,13 @@ pub struct Prover<'a> {
 }
 
 impl Prover<'_> {
-    /// That each case has the error that it claims.
-    pub fn error_bound(&self) -> Result<()> {
-        self.hints.cases.par_iter().try_for_each(|(case, identity)| {
+    /// That each case has the error that it claims. It returns the inputs at which the cases are tightest.
+    pub fn error_bound(&self) -> Result<Vec<Row>> {
+        let tightest = self.hints.cases.par_iter().map(|(case, identity)| {
             let claim = || format!("{} ULP is not proved on {}", case.ulp, case.inputs.text(Type::F64));
             self.prove(&[Goal::result(self.program)], identity, case.inputs, case.ulp).with_context(claim)
-        })
+        });
+        Ok(tightest.collect::<Result<Vec<_>>>()?.concat())
     }
 
     /// That the exact value is between the ends which each rounding test compares. It returns how many tests there are.
@@ -38,10 +42,11 @@ impl Prover<'_> {
         let goals = Goal::rounding_tests(self.program);
         ensure!(!goals.is_empty(), "it has no rounding test");
         let proved = self.prove(&goals, &self.hints.identity, self.hints.inputs, 1.0);
-        proved.map(|()| goals.len()).context("the error may exceed a rounding test's margin, which counts as 1")
+        proved.map(|_| goals.len()).context("the error may exceed a rounding test's margin, which counts as 1")
     }
 
-    fn prove(&self, goals: &[Goal], identity: &[Part], inputs: Interval, claim: f64) -> Result<()> {
+    /// Returns an input of each of the cells whose bounds are nearest the claim.
+    fn prove(&self, goals: &[Goal], identity: &[Part], inputs: Interval, claim: f64) -> Result<Vec<Row>> {
         let function = Enclosed::parse(&format!("{}(t)", self.function))?;
         // Each zero is on its own, and the rest is shared out between threads.
         let parts = inputs.cut((-2047..2048).step_by(64).map(|binade| binade << 52).chain([-1, 0, 1]));
@@ -59,7 +64,9 @@ impl Prover<'_> {
         let groups = cells::groups(&pieces, &approximations);
         let cells = groups.par_iter().map(|group| cells::cover(group, claim)).collect::<Result<Vec<_>>>()?.concat();
         self.progress.inc_length(cells.len() as u64);
-        cells.par_iter().try_for_each(|cell| cell.prove(claim).map(|()| self.progress.inc(1)))
+        let bounds = cells.par_iter().map(|cell| Ok((cell.prove(claim)?.to_bits(), cell.some_input())));
+        let bounds: Vec<_> = bounds.inspect(|_| self.progress.inc(1)).collect::<Result<_>>()?;
+        Ok(bounds.into_iter().k_largest(TIGHTEST).map(|(_, input)| Type::F64.row([input])).unique().collect())
     }
 }
 

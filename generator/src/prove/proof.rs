@@ -13,7 +13,7 @@ use super::kernel::Prover;
 use super::ranges::Ranges;
 use super::{lemmas, tools};
 use crate::catalog::{FunctionName, Tier};
-use crate::number::{Interval, Type};
+use crate::number::{Interval, Row, Type};
 use crate::support::Hash;
 
 /// It is part of each kernel's hash. Raise it after mending a fault in the prover, so that every proof is run again.
@@ -38,6 +38,9 @@ pub struct Proof {
     #[serde(with = "as_text")]
     pub inputs: Interval,
     pub theorem: Theorem,
+    /// Where an error bound has least to spare.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tightest: Vec<Row>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -98,15 +101,14 @@ impl Kernel {
     pub fn prove(&self, hints: &Hints, tools: &Tools, progress: &ProgressBar) -> Result<Proof> {
         let Self { function, tier, ref program } = *self;
         let prover = Prover { program, function: &function, hints, progress };
-        let theorem = match tier {
-            Tier::ACCURATE => {
-                prover.error_bound().map(|()| Theorem::ErrorBound(hints.cases.iter().map(|it| it.0).collect()))
-            }
-            _ => prover.rounding_tests().map(Theorem::RoundingTests),
+        let cases = || Theorem::ErrorBound(hints.cases.iter().map(|it| it.0).collect());
+        let proved = match tier {
+            Tier::ACCURATE => prover.error_bound().map(|tightest| (cases(), tightest)),
+            _ => prover.rounding_tests().map(|count| (Theorem::RoundingTests(count), Vec::new())),
         };
-        let (kernel_hash, hints_hash, theorem) =
-            (self.hash(), hints.hash(), theorem.with_context(|| self.to_string())?);
-        Ok(Proof { function, tier, kernel_hash, hints_hash, tools: tools.clone(), inputs: hints.inputs, theorem })
+        let (theorem, tightest) = proved.with_context(|| self.to_string())?;
+        let (kernel_hash, hints_hash, tools) = (self.hash(), hints.hash(), tools.clone());
+        Ok(Proof { function, tier, kernel_hash, hints_hash, tools, inputs: hints.inputs, theorem, tightest })
     }
 }
 

@@ -5,7 +5,7 @@ use serde::Serialize;
 use ulpwise::registry::Bound;
 
 use super::{Edition, Evidence, Proved, promise_anchor, words};
-use crate::catalog::{Function, Implementation, Promise, VERSION};
+use crate::catalog::{Function, Implementation, KnownFault, Promise, VERSION};
 use crate::number::Interval;
 use crate::prove::Proof;
 use crate::records::{Entry, Method};
@@ -31,7 +31,7 @@ impl Claim {
 }
 
 pub fn promise(edition: &Edition, function: &Function, implementation: &Implementation) -> Option<Citation> {
-    let Promise { bound, domain, known_fault, .. } = implementation.promise.as_ref()?;
+    let Promise { bound, domain, known_faults, .. } = implementation.promise.as_ref()?;
     let (name, ty, inputs) = (function.name, implementation.ty, words::plain(&words::inputs(function, domain)));
     let (subject, reach) = match implementation.tier {
         tier if tier.is_ours() => (format!("{tier} {name} in {ty}"), ", on every target"),
@@ -42,10 +42,11 @@ pub fn promise(edition: &Edition, function: &Function, implementation: &Implemen
         Bound::Normwise => "has a normwise error under 1 epsilon, where the result's larger part is normal,".to_owned(),
         Bound::Under(_) | Bound::AtMost(_) => format!("is off by {bound}{}", per_part(function)),
     };
-    let fault = known_fault
-        .iter()
-        .map(|it| format!(", apart from a known fault: {}", it.reason.trim_end_matches('.')))
-        .join("");
+    let apart = |it: &KnownFault| {
+        let inputs = it.inputs.iter().map(|it| format!(" for {}", words::plain(&words::region(function, it)))).join("");
+        format!(", apart from a known fault{inputs}: {}", it.reason.trim_end_matches('.'))
+    };
+    let fault = known_faults.iter().map(apart).join("");
     let statement = format!("{edition} promises that its {subject} {kept} for {inputs}{reach}{fault}.");
     Some(citation(edition, function, Claim::Promise, &subject, &statement, &promise_anchor(implementation)))
 }
@@ -69,7 +70,7 @@ pub fn figure(edition: &Edition, evidence: &Evidence) -> Citation {
     let wrong = Some(exceptions.format(" and ").to_string()).filter(|it| !it.is_empty());
     let wrong = wrong.map_or(String::new(), |exceptions| format!(", apart from {exceptions}"));
     let (inputs, count) = (words::plain(&evidence.inputs()), words::count(figures.inputs));
-    let finding = match figures.method {
+    let finding = match figures.claimed_method() {
         Method::Exhaustive => format!(
             "{described} has an error of at most {error} for {inputs}{wrong}, by an exhaustive test of {count} inputs \
              against MPFR."
@@ -85,7 +86,7 @@ pub fn figure(edition: &Edition, evidence: &Evidence) -> Citation {
         None => format!(" The record's output hash is {}.", String::from(record.output_hash)),
     };
     let statement = format!("According to the Math API of {edition}, {finding}{identity}");
-    citation(edition, function, Claim::of(figures.method), &subject, &statement, &evidence.anchor())
+    citation(edition, function, Claim::of(figures.claimed_method()), &subject, &statement, &evidence.anchor())
 }
 
 /// `None` unless it has a bound for all of these inputs.

@@ -2,15 +2,14 @@
 
 use std::collections::HashMap;
 
-use anyhow::Result;
+use anyhow::{Error, Result, ensure};
 use rayon::prelude::*;
 
 use super::words;
 use crate::catalog::{Catalog, Function, Implementation};
 use crate::measure::keeps_bound;
 use crate::number::{Domain, Figure, Region};
-use crate::records::{Entry, Figures, Freshness, Method, Record, Staleness, is_of_this_code};
-use crate::support::note;
+use crate::records::{Entry, Figures, Freshness, Method, Record, Staleness, is_of_this_code, pooled};
 use crate::target::Subject;
 
 /// One set of a record's figures.
@@ -34,46 +33,60 @@ pub enum Scope<'a> {
     Former(&'a str),
 }
 
+/// A record that is not published.
+pub struct LeftOut {
+    pub entry: Entry,
+    /// Why its code could not be run, if that is the reason.
+    pub cause: Option<Error>,
+}
+
 /// Those of `entries` that the catalog covers, less the records of code that has since changed.
 ///
-/// `subjects` are what this machine can run of the code that may have. A bound of any other changed code is left out.
+/// `subjects` are what this machine can run of the code that may have. A bound of any other changed code is left out,
+/// and so is every record of a user's function that cannot be run.
 pub fn publishable(
     catalog: &Catalog,
     mut entries: Vec<Entry>,
     subjects: &[Subject],
     staleness: &Staleness,
-) -> Result<Vec<Entry>> {
+) -> Result<(Vec<Entry>, Vec<LeftOut>)> {
     entries.retain(|entry| catalog.covers(entry.key()));
-    let reachable = subjects.iter().filter(|subject| !subject.evaluator.has_failed());
-    let by_key: HashMap<_, _> = reachable.map(|subject| (subject.key(), subject)).collect();
-    let changed_subject = |entry: &Entry, function| {
-        by_key.get(&entry.key()).copied().filter(|&it| !is_of_this_code(function, &entry.record, Some(it)))
+    let by_key: HashMap<_, _> = subjects.iter().map(|subject| (subject.key(), subject)).collect();
+    let subject_of = |entry: &Entry, function| {
+        let may_have_changed = |it: &&Subject| it.users.is_some() || !is_of_this_code(function, &entry.record, None);
+        by_key.get(&entry.key()).copied().filter(may_have_changed)
     };
     let freshness = |entry: &Entry| {
         let function = catalog.function(&entry.function)?;
-        staleness.of(function, &entry.record, changed_subject(entry, function))
+        let subject = subject_of(entry, function);
+        ensure!(subject.is_some() || entry.record.library_hash.is_none(), "measure it again, to say what it calls");
+        staleness.of(function, entry, subject)
     };
-    let states: Vec<_> = entries.par_iter().map(freshness).collect::<Result<_>>()?;
+    let states: Vec<_> = entries.par_iter().map(freshness).collect();
 
-    let mut current = Vec::new();
+    let (mut current, mut left_out) = (Vec::new(), Vec::new());
     for (entry, freshness) in entries.into_iter().zip(states) {
         let (function, record) = (catalog.function(&entry.function)?, &entry.record);
-        let subject = changed_subject(&entry, function);
-        let is_vouched_for = record.all.method != Method::Exhaustive || is_of_this_code(function, record, subject);
-        let is_current = match freshness {
-            Freshness::Fresh => true,
-            Freshness::CodeChanged => {
-                is_vouched_for || subject.map_or(Ok(false), |it| keeps_bound(it, record, staleness))?
+        let subject = subject_of(&entry, function);
+        let is_vouched_for = || record.all.method != Method::Exhaustive || is_of_this_code(function, record, subject);
+        let is_current = freshness.and_then(|freshness| match freshness {
+            Freshness::Fresh => Ok(true),
+            Freshness::CodeChanged | Freshness::FaultsChanged => {
+                Ok(is_vouched_for() || subject.map_or(Ok(false), |it| keeps_bound(it, record, staleness))?)
             }
             // Its figures still hold for the ranges that it names. Beside a promise they would pass for the new ones.
             Freshness::SpecChanged => {
-                is_vouched_for && catalog.implementation_of(entry.key()).is_none_or(|it| it.promise.is_none())
+                Ok(is_vouched_for() && catalog.implementation_of(entry.key()).is_none_or(|it| it.promise.is_none()))
             }
-            Freshness::OracleChanged | Freshness::ScalarChanged | Freshness::OutputsChanged => false,
-        };
-        if is_current { current.push(entry) } else { note!("warning: left out the stale record of {entry}") }
+            Freshness::QuestionChanged | Freshness::ScalarChanged | Freshness::OutputsChanged => Ok(false),
+        });
+        match is_current {
+            Ok(true) => current.push(entry),
+            Err(error) if record.library_hash.is_none() => return Err(error),
+            _ => left_out.push(LeftOut { entry, cause: is_current.err() }),
+        }
     }
-    Ok(current)
+    Ok((pooled(catalog, current, |_, _| true), left_out))
 }
 
 impl<'a> Evidence<'a> {
@@ -89,7 +102,7 @@ impl<'a> Evidence<'a> {
         let mut all = Vec::from_iter(within(scope, record.region(function)?, &record.all));
         // A range may carry its name only if all of it was open to the run.
         for range in record.ranges.iter().filter(|_| record.range.is_none()) {
-            let stored = Region::parse(domain.arguments.shape, &range.over)?;
+            let stored = Region::parse_with_nans(domain.arguments.shape, &range.over)?;
             let mut named = function.of(record.ty).ranges.iter();
             let is_current = named.any(|now| (&now.name, &now.region) == (&range.name, &stored));
             let scope = if is_current { Scope::Named(&range.name) } else { Scope::Former(&range.over) };

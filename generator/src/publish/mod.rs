@@ -10,5 +10,5 @@ pub mod site;
 pub mod words;
 
 pub use edition::{Edition, Release};
-pub use evidence::{Evidence, Scope, promise_anchor, publishable};
+pub use evidence::{Evidence, LeftOut, Scope, promise_anchor, publishable};
 pub use proved::Proved;

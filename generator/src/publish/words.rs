@@ -1,5 +1,7 @@
 //! How figures, ranges and promises are worded, in pages and citations alike.
 
+use std::fmt::Display;
+
 use itertools::Itertools;
 
 use crate::catalog::{Function, TargetName, Tier, c_library};
@@ -9,6 +11,14 @@ use crate::number::{Domain, Interval, Region, Type};
 pub fn count(number: u64) -> String {
     let digits = number.to_string().into_bytes();
     digits.rchunks(3).rev().map(String::from_utf8_lossy).join(",")
+}
+
+/// `f16, bf16 and f32`.
+pub fn list(items: &[impl Display]) -> String {
+    match items {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.iter().join(", ")),
+        _ => items.iter().join(""),
+    }
 }
 
 /// An error that the largest is at least, so it is rounded down.
@@ -23,6 +33,7 @@ pub fn interval(ty: Type, interval: Interval) -> String {
     let finite = Interval::finite(ty);
     let end = |ordinal| match ordinal {
         _ if !ty.is_float() => ty.decimal(ty.at(ordinal)),
+        _ if ordinal < 0 && ty.is_nan(ty.at(ordinal)) => "-nan".to_owned(),
         _ if ordinal == finite.lo => "-max".to_owned(),
         _ if ordinal == finite.hi => "max".to_owned(),
         _ if ordinal == 1 << ty.fraction_bits() => format!("2^{}", ty.min_exponent()),

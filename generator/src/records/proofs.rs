@@ -7,6 +7,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Entry, FORMAT, read_versioned};
+use crate::catalog::Function;
 use crate::number::{Figure, Interval, Type};
 use crate::prove::{Kernel, Proof};
 use crate::support::files::{self, MEBIBYTE, Source};
@@ -36,6 +37,17 @@ pub fn load(data: &Path) -> Result<Vec<Proof>> {
 
 pub fn load_at(revision: &str, data: &Path) -> Result<Vec<Proof>> {
     git::json_files(revision, data, FOLDER)?.iter().map(|(path, source)| parse(path, source)).flatten_ok().collect()
+}
+
+/// Has each search start where the function's proofs are tightest, and look at each of their cases on its own.
+pub fn guide_searches(data: &Path, functions: &mut [Function]) -> Result<()> {
+    for proof in load(data)? {
+        let function = functions.iter_mut().find(|function| function.name == proof.function);
+        let Some(typed) = function.and_then(|function| function.typed.get_mut(&Type::F64)) else { continue };
+        typed.search_from.extend(proof.tightest.iter().filter(|input| input.fits(typed.inputs.shape)));
+        typed.search_in.extend(proof.cases().iter().map(|case| typed.inputs.with(0, case.inputs)));
+    }
+    Ok(())
 }
 
 /// In place of any earlier proof for its function and tier.

@@ -65,7 +65,7 @@ pub struct Record {
     /// The same of the `scalar` target, which stands in on a machine that lacks this one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scalar_fingerprint: Option<Hash>,
-    /// Of the files of its code, for a user's library.
+    /// For a user's library: of what is called, and of the files that are read for it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub library_hash: Option<Hash>,
     /// Of the source that the kernel depends on, for one of ours.
@@ -73,13 +73,20 @@ pub struct Record {
     pub source_hash: Option<Hash>,
     /// Of the ranges and claims that were measured.
     pub spec_hash: Hash,
+    /// Of the ranges of a project's known faults, if it has any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub faults_hash: Option<Hash>,
+    /// That of how the function was called and judged.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub revision: u32,
     /// The formula that gave the exact values, if it was one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub oracle: Option<String>,
     /// Of each file of the user's own inputs that it includes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub input_hashes: Vec<Hash>,
-    /// Those of the user's inputs that have ever set one of its figures. Every later measurement runs them.
+    /// The inputs that set a figure of the records that it replaced, and the user's own that set one of its own. Every
+    /// later measurement runs them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub kept_inputs: Vec<Row>,
     /// Of the outputs on every input that was judged.
@@ -110,6 +117,8 @@ pub struct Figures {
     /// How many more were left out, since a formula could not decide their exact values.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub undecided: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub undecided_input: Option<Row>,
     pub max_ulp: Figure,
     /// Absent only if every result is a wrong special.
     pub worst_input: Option<Row>,
@@ -150,11 +159,21 @@ pub struct WorstPart {
     pub correct: Row,
 }
 
-fn is_zero(count: &u64) -> bool {
-    *count == 0
+fn is_zero<T: Default + PartialEq>(count: &T) -> bool {
+    *count == T::default()
 }
 
 impl Figures {
+    /// Whether every input that they cover was run and judged.
+    pub fn is_bound(&self) -> bool {
+        self.method == Method::Exhaustive && self.undecided == 0
+    }
+
+    /// The method that they can claim: a run that left some inputs unjudged was no more than a search.
+    pub fn claimed_method(&self) -> Method {
+        if self.is_bound() { Method::Exhaustive } else { self.method.min(Method::Searched) }
+    }
+
     pub fn worst_parts(&self) -> impl Iterator<Item = WorstPart> + use<> {
         [self.worst_real, self.worst_imaginary].into_iter().flatten()
     }
@@ -220,10 +239,20 @@ impl Record {
         self.all.method == Method::Exhaustive || self.tier.is_ours()
     }
 
+    /// As far as their hashes tell.
+    pub fn is_of_the_same_code(&self, other: &Self) -> bool {
+        (self.library_hash, self.source_hash) == (other.library_hash, other.source_hash)
+    }
+
     /// The inputs that it was confined to.
     pub fn region(&self, function: &Function) -> Result<Region> {
         let parse = |text| Region::parse(function.argument_shape(self.ty), text);
         self.range.as_deref().map_or(Ok(function.every_input(self.ty)), parse)
+    }
+
+    /// The same, unless that is all of them.
+    pub fn limit(&self, function: &Function) -> Result<Option<Region>> {
+        self.range.as_ref().map(|_| self.region(function)).transpose()
     }
 
     pub fn figures(&self) -> impl Iterator<Item = &Figures> {
@@ -232,6 +261,18 @@ impl Record {
 
     pub fn in_range(&self, name: &str) -> Option<&Figures> {
         self.ranges.iter().find(|range| range.name == name).map(|range| &range.figures)
+    }
+
+    /// The figures of a named range with just these inputs, unless none of them was run.
+    pub fn over(&self, region: &Region) -> Option<&Figures> {
+        let text = region.text();
+        self.ranges.iter().find(|range| range.over == text).map(|range| &range.figures)
+    }
+
+    /// Every input that has set a figure of it, or of a record that it replaced.
+    pub fn telling_inputs(&self) -> impl Iterator<Item = Row> {
+        let others = self.figures().flat_map(|it| [it.max_absolute_input, it.max_relative_input, it.undecided_input]);
+        self.hard_inputs().chain(others.flatten()).chain(self.kept_inputs.iter().copied())
     }
 
     pub fn counter_examples(&self) -> impl Iterator<Item = Row> {

@@ -7,21 +7,23 @@ use itertools::Itertools;
 use ulpwise::registry;
 
 use super::answers::Answers;
-use super::{Method, Record, Unsupported};
+use super::{Entry, Method, Record, Unsupported};
 use crate::catalog::{Backend, Function, Tier, formulas};
 use crate::number::{Region, Type};
 use crate::support::Hash;
-use crate::target::{Lacks, Subject};
+use crate::target::{Lacks, Subject, UNKNOWN_CODE};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Freshness {
     Fresh,
     /// The fingerprint is the same, but the code is not, so any other output may have changed.
     CodeChanged,
+    /// The project's known faults now have other ranges, for which it has no figures. The code may have changed too.
+    FaultsChanged,
     /// The outputs are the same, but the spec now asks for other ranges, claims or inputs.
     SpecChanged,
-    /// It was judged by another formula.
-    OracleChanged,
+    /// It was judged by another formula, or called or judged in a way that has since been corrected.
+    QuestionChanged,
     /// Its own outputs are the same, but those of the scalar calls are not. The site judges it by those.
     ScalarChanged,
     OutputsChanged,
@@ -39,10 +41,13 @@ impl Staleness {
 
     /// `subject` is the implementation that the record is of, if this machine has it. Without one, our kernels are
     /// taken to change when their scalar form does.
-    pub fn of(&self, function: &Function, record: &Record, subject: Option<&Subject>) -> Result<Freshness> {
+    pub fn of(&self, function: &Function, entry: &Entry, subject: Option<&Subject>) -> Result<Freshness> {
+        let record = &entry.record;
         let has_formula = record.oracle.is_some() || formulas::is_users(function);
-        if has_formula && record.oracle != Some(function.oracle.to_string()) {
-            return Ok(Freshness::OracleChanged);
+        if record.revision != function.revision_on(&entry.target.name)
+            || (has_formula && record.oracle != Some(function.oracle.to_string()))
+        {
+            return Ok(Freshness::QuestionChanged);
         }
         let region = record.region(function)?;
         if let Some(subject) = subject {
@@ -67,6 +72,8 @@ impl Staleness {
             || lacks_given_inputs(function, record)
         {
             Freshness::SpecChanged
+        } else if faults_hash(function, record.ty) != record.faults_hash {
+            Freshness::FaultsChanged
         } else if !is_of_this_code(function, record, subject) {
             Freshness::CodeChanged
         } else {
@@ -105,7 +112,7 @@ impl Staleness {
         let reason = self.0.recall(subject, "lacks", || Ok(subject.evaluator.lacks()?.map(|Lacks(reason)| reason)));
         subject.evaluator.release();
         let (Subject { function, target, ty, tier, .. }, reason) = (subject, reason?);
-        if let Some(reason) = reason.as_ref().filter(|_| subject.library_hash.is_some()) {
+        if let Some(reason) = reason.as_ref().filter(|_| subject.users.is_some()) {
             bail!("{subject} cannot be called: {reason}");
         }
         Ok(reason.map(|reason| Unsupported {
@@ -131,11 +138,11 @@ impl Staleness {
     }
 }
 
-/// Whether the record was made by this very source, or this very file of a user's library. A file that is not at hand
-/// has no say.
+/// Whether the record was made by this very source, or by these very files of a user's library, which must be at hand.
 pub fn is_of_this_code(function: &Function, record: &Record, subject: Option<&Subject>) -> bool {
     record.source_hash == source_hash(function, record.tier)
-        && subject.is_none_or(|subject| subject.library_hash == record.library_hash)
+        && record.library_hash != Some(UNKNOWN_CODE)
+        && record.library_hash == subject.and_then(Subject::library_hash)
 }
 
 /// `None` unless it is one of our kernels.
@@ -147,14 +154,19 @@ pub fn source_hash(function: &Function, tier: Tier) -> Option<Hash> {
 fn counts_an_allowed_result(function: &Function, record: &Record) -> bool {
     record.all.wrong_special_input.zip(record.all.wrong_special_result).is_some_and(|(input, result)| {
         let verdict = function.judge(function.truth(record.ty, input), result);
-        let was_wrong = verdict.is_wrong_special() || (function.oracle.formula().is_some() && record.oracle.is_none());
-        was_wrong && !function.excuse(record.tier, verdict).is_wrong_special()
+        verdict.is_wrong_special() && !function.excuse(record.tier, verdict).is_wrong_special()
     })
 }
 
 fn lacks_given_inputs(function: &Function, record: &Record) -> bool {
     let mut given = function.of(record.ty).given.iter();
     record.all.method != Method::Exhaustive && given.any(|file| !record.input_hashes.contains(&file.hash))
+}
+
+pub fn faults_hash(function: &Function, ty: Type) -> Option<Hash> {
+    let ranges = function.of(ty).ranges.iter().filter(|range| range.role.is_of_faults());
+    let lines = ranges.map(|range| format!("{} {}", range.name, range.region.text())).join("\n");
+    (!lines.is_empty()).then(|| Hash::of(lines))
 }
 
 /// A hash of all in the spec that shapes a record. Its prose does not.
@@ -164,7 +176,8 @@ pub fn spec_hash(function: &Function, ty: Type, tier: Tier, method: Method) -> H
     let mut lines = vec![function.oracle.to_string()];
     lines.extend(domain.arguments.axes.iter().map(|axis| format!("domain {} {}", axis.lo, axis.hi)));
     lines.extend(domain.result.map(|interval| format!("result {}", interval.text(y))));
-    lines.extend(typed.ranges.iter().map(|range| format!("range {} {}", range.name, range.region.text())));
+    let ranges = typed.ranges.iter().filter(|range| !range.role.is_of_faults());
+    lines.extend(ranges.map(|range| format!("range {} {}", range.name, range.region.text())));
     lines.extend(claims.range.map(|interval| format!("within {}", interval.text(y))));
     lines.extend(claims.symmetry.iter().map(ToString::to_string));
     lines.extend(claims.monotonic.iter().map(|(interval, direction)| format!("{direction} {}", interval.text(x))));

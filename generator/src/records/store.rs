@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result, anyhow};
+use anyhow::{Context, Error, Result, anyhow, bail};
 use itertools::Itertools;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -54,6 +54,13 @@ impl Damage {
         std::fs::rename(&self.path, &copy).with_context(|| format!("cannot rename {}", self.path.display()))?;
         Ok(copy)
     }
+}
+
+/// That of the target whose records a data folder has under this name, if it has any that can be read.
+pub fn description_under(data: &Path, name: &TargetName) -> Option<String> {
+    let paths = files::find(&data.join("results").join(name.as_str()), 1, "json").ok()?;
+    let file = paths.iter().find_map(|path| Source::read(path, LARGEST_FILE).ok()?.json::<File>().ok())?;
+    Some(file.target.description)
 }
 
 impl<'a> Store<'a> {
@@ -108,6 +115,13 @@ impl<'a> Store<'a> {
         let _lock = files::lock(&self.results)?;
         let [path, _] = self.files_of(new.key());
         let stored = if path.exists() { self.read(&path)? } else { Vec::new() };
+        // Two libraries that are first measured at the same time may both have found the name free.
+        if let Some(old) = stored
+            .first()
+            .filter(|old| new.record.library_hash.is_some() && old.target.description != new.target.description)
+        {
+            bail!("{} holds the records of \"{}\": measure again", path.display(), old.target.description);
+        }
         let (same, others): (Vec<_>, Vec<_>) = stored.into_iter().partition(|old| old.record.key() == new.record.key());
         let still_holds = |old: &Record| old.fingerprint == new.record.fingerprint && Some(old.output_hash) != outdated;
         if let Some(old) = same.into_iter().next()

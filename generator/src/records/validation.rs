@@ -22,7 +22,10 @@ pub fn validate(record: &Record, function: &Function, source: &Source) -> Result
     };
     for it in record.figures() {
         let inputs = [it.worst_input, it.wrong_special_input, it.max_absolute_input, it.max_relative_input];
-        inputs.into_iter().chain([it.max_normwise_input]).try_for_each(|row| fits(row, arguments))?;
+        inputs
+            .into_iter()
+            .chain([it.max_normwise_input, it.undecided_input])
+            .try_for_each(|row| fits(row, arguments))?;
         let outputs = [it.worst_result, it.worst_correct, it.wrong_special_result];
         outputs.into_iter().try_for_each(|row| fits(row, results))?;
         for part in it.worst_parts() {
@@ -40,7 +43,7 @@ pub fn validate(record: &Record, function: &Function, source: &Source) -> Result
         .try_for_each(|it| fits(Some(it.input), arguments).and(fits(Some(it.result), results)))?;
     record.kept_inputs.iter().try_for_each(|&input| fits(Some(input), arguments))?;
     for text in record.range.iter().chain(record.ranges.iter().map(|range| &range.over)) {
-        Region::parse(arguments, text).map_err(|cause| source.blame_text(text, cause))?;
+        Region::parse_with_nans(arguments, text).map_err(|cause| source.blame_text(text, cause))?;
     }
     let close_up = &record.plots.close_up_over;
     let plotted = arguments[arguments.floats().next().unwrap_or(0)];

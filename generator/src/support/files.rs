@@ -14,6 +14,7 @@ use serde_json::Value;
 use toml::Spanned;
 use toml::de::DeTable;
 
+use super::interrupt::{self, Leftover};
 use super::names::with_suggestion;
 
 pub const MEBIBYTE: u64 = 1 << 20;
@@ -103,7 +104,8 @@ pub fn write_whole(path: &Path, contents: &[u8]) -> Result<()> {
         }
         let folder = path.parent().context("it has no folder")?;
         fs::create_dir_all(folder)?;
-        let mut file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+        let create = || tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder);
+        let (mut file, _tracked) = interrupt::track(create, |file| Leftover::Path(file.path().to_owned()))?;
         file.write_all(contents)?;
         file.persist(path)?;
         Ok(())

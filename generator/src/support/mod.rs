@@ -3,6 +3,7 @@
 pub mod files;
 pub mod git;
 mod hash;
+pub mod interrupt;
 pub mod machine;
 pub mod names;
 mod stderr;

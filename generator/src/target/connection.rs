@@ -101,18 +101,18 @@ impl<'a> Connection<'a> {
     pub fn subject<'f>(&self, function: &'f Function, implementation: &Implementation) -> Subject<'f> {
         let Implementation { ty, tier, .. } = *implementation;
         let callable = self.target.callable(function.name, ty);
-        let (evaluator, library_hash) = match &self.link {
+        let (evaluator, users) = match &self.link {
             Link::User(library) => {
-                let (evaluator, hash) = library.evaluator(callable.expect("the user has named one"), implementation);
-                (evaluator, Some(hash))
+                let callable = callable.expect("the user has named one");
+                let (evaluator, users) = library.function(self.target, callable, implementation);
+                (evaluator, Some(users))
             }
             Link::Workers(pool) => (self.in_workers(pool, callable, implementation), None),
             Link::InProcess => (self.in_process(implementation), None),
         };
         let form = if let Some(Callable::C { form, .. }) = callable { *form } else { self.target.form };
         Subject {
-            library_hash,
-            is_opaque: library_hash.is_some() && matches!(callable, Some(Callable::Command(_))),
+            users,
             has_lanes: form.is_vector() || matches!(self.target.driver, Driver::Vendor(_)),
             stamp: self.stamp,
             ..Subject::new(function, ty, tier, self.identity.clone(), evaluator)

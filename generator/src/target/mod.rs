@@ -1,12 +1,16 @@
 //! Running an implementation on a target, which turns input bits into output bits and knows nothing of the oracle.
 
 mod array;
+mod c_symbol;
+mod code;
 mod columns;
 mod connection;
+mod every_lane;
 mod float_mode;
 pub mod gpu;
 pub mod in_process;
 mod mkl_bessel;
+mod opened_files;
 mod pool;
 mod process;
 mod programs;
@@ -26,16 +30,19 @@ pub mod worker;
 
 use anyhow::Result;
 
+pub use c_symbol::CSymbol;
+pub use code::UNKNOWN_CODE;
 pub use columns::Columns;
 pub use connection::{Connection, Options, can_ask, can_call};
 pub use subject::Subject;
+pub use user_library::UserFunction;
 
 use crate::catalog::Implementation;
 use crate::number::Row;
 use crate::support::names::named_enum;
 
 named_enum! {
-    /// How inputs are given to a function that takes arrays, whose ends often take another path than their middle.
+    /// How inputs are given to a function that takes arrays or vectors. An array's end, or one lane, may have its own code.
     pub enum Layout ("layout") {
         /// Together, in an aligned array that is padded so that it has no tail.
         Long = "long",
@@ -45,6 +52,11 @@ named_enum! {
         Anywhere = "anywhere",
         /// Seven at a time, where an array for each would be too slow.
         Short = "short",
+        /// Each in every lane of a vector, for the least of its results, and for the greatest.
+        LeastLane = "least-lane",
+        GreatestLane = "greatest-lane",
+        /// As in a long array, and never run again one by one, so that each result is that of its own lane.
+        Trial = "trial",
     }
 }
 

@@ -64,6 +64,10 @@ impl Remote {
         Self { shared: Arc::new(shared), layout: Layout::Long }
     }
 
+    pub fn laid_out(&self, layout: Layout) -> Self {
+        Self { shared: self.shared.clone(), layout }
+    }
+
     /// A worker that has the function ready. One that says that it lacks it is left in the slot.
     fn opened(&self, slot: &mut Option<Worker>) -> Result<Worker> {
         let Shared { pool, implementation, .. } = &*self.shared;
@@ -151,7 +155,7 @@ impl Evaluate for Remote {
 
     fn other_layouts(&self) -> Vec<(Layout, Box<dyn Evaluate>)> {
         let others = self.shared.other_layouts.iter().filter(|_| self.layout == Layout::Long);
-        others.map(|&layout| (layout, Box::new(Self { shared: self.shared.clone(), layout }) as _)).collect()
+        others.map(|&layout| (layout, Box::new(self.laid_out(layout)) as _)).collect()
     }
 
     fn has_failed(&self) -> bool {

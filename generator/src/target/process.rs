@@ -8,13 +8,16 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
+use super::opened_files::{OpenedFiles, Parent};
 use super::protocol::{self, END, Greeting, Reply};
 use super::{Columns, Lacks, Layout};
 use crate::catalog::Implementation;
+use crate::support::interrupt::{self, Leftover, Tracked};
 use crate::support::machine;
 
 /// How long loading a C library, or one call of it, may take.
@@ -41,11 +44,15 @@ pub struct Launch {
     pub most_workers: usize,
     /// Whether its workers serve one function, and so end when that is done with.
     pub is_brief: bool,
+    /// Where to note the files that its workers open.
+    pub opened: Option<Arc<OpenedFiles>>,
 }
 
 pub struct Worker {
     child: Child,
     status: Option<ExitStatus>,
+    tracked: Option<Tracked>,
+    _parent: Option<Parent>,
     socket: BufReader<UnixStream>,
     pub greeting: Greeting,
     /// The first requests that it has answered.
@@ -74,6 +81,7 @@ impl Launch {
             trial: "before its first input",
             most_workers: usize::MAX,
             is_brief: false,
+            opened: None,
         }
     }
 
@@ -96,12 +104,17 @@ impl Launch {
             command.current_dir(folder);
         }
         end_with_parent(&mut command);
-        let child = command.spawn().with_context(|| format!("cannot start {}", self.command[0].display()))?;
-        // It holds the worker's end of the socket, which would never be seen to close.
-        drop(command);
+        // The command goes too, since it holds the worker's end of the socket, which would never be seen to close.
+        let spawn = move || match &self.opened {
+            Some(opened) => opened.spawn(command).map(|(child, parent)| (child, Some(parent))),
+            None => command.spawn().map(|child| (child, None)),
+        };
+        let started = interrupt::track(spawn, |(child, _)| Leftover::ProcessGroup(child.id()));
+        let ((child, _parent), tracked) =
+            started.with_context(|| format!("cannot start {}", self.command[0].display()))?;
 
-        let (greeting, opened) = Default::default();
-        let mut worker = Worker { child, status: None, socket: BufReader::new(socket), greeting, opened };
+        let (socket, (status, greeting, opened)) = (BufReader::new(socket), Default::default());
+        let mut worker = Worker { child, status, tracked: Some(tracked), _parent, socket, greeting, opened };
         match worker.set_timeout(self.first_timeout).and_then(|()| worker.line()) {
             Ok(line) if self.answers_on_standard_output => {
                 worker.greeting =
@@ -204,8 +217,8 @@ impl Worker {
     /// With any process that it has started. One that has died already keeps its own exit status.
     fn end(&mut self) -> Option<ExitStatus> {
         if self.status.is_none() {
-            // SAFETY: the group has the worker's own number, which no other process has until it is waited for.
-            unsafe { libc::killpg(self.child.id() as libc::pid_t, libc::SIGKILL) };
+            Leftover::ProcessGroup(self.child.id()).remove();
+            self.tracked = None;
             self.status = self.child.kill().and_then(|()| self.child.wait()).ok();
         }
         self.status

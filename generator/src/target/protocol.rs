@@ -29,6 +29,8 @@ pub struct Greeting {
     /// Of the code that it has read, which the system would not list as loaded.
     pub files: Vec<PathBuf>,
     pub identity: Option<Identity>,
+    /// Our own worker's answer to `--width-of-result`.
+    pub returns_a_wide_vector: bool,
 }
 
 impl Greeting {

@@ -2,7 +2,7 @@
 //! are called by filling the registers of the x86-64 calling convention.
 
 use std::arch::asm;
-use std::arch::x86_64::__m128i;
+use std::arch::x86_64::{__cpuid_count, __m128i};
 
 use anyhow::Result;
 use arrayvec::ArrayVec;
@@ -30,6 +30,26 @@ unsafe fn call(address: Address, integers: &[u64], vectors: &[u128]) -> (u64, u1
             in("xmm1") vector(1), in("xmm2") vector(2), in("xmm3") vector(3), clobber_abi("C"));
     }
     (first_integer, cast(first_vector))
+}
+
+/// A compiler clears the upper halves of the vector registers before a function returns, unless its result is there. The
+/// CPU can tell whether they are in use, even if they hold zeros.
+pub fn returns_a_wide_vector(address: Address) -> bool {
+    const UPPER_HALVES: u32 = 1 << 2;
+    if !is_x86_feature_detected!("avx") || __cpuid_count(0xd, 1).eax & (1 << 2) == 0 {
+        return false;
+    }
+    // An ordinary number in every type.
+    let argument = cast::<_, __m128i>([0x3f_u8; 16]);
+    let (before, after): (u32, u32);
+    // SAFETY: the function has been seen to take vectors, this is a worker process, and the CPU has `xgetbv` with 1.
+    unsafe {
+        asm!("vzeroupper", "mov ecx, 1", "xgetbv", "mov r12d, eax", "call r13", "mov ecx, 1", "xgetbv",
+            in("r13") address.0, in("xmm0") argument, in("xmm1") argument, in("xmm2") argument,
+            out("r12") before, out("eax") after, clobber_abi("C"));
+    }
+    // An emulator may say that they always are.
+    after & !before & UPPER_HALVES != 0
 }
 
 pub struct Vector128(pub Address);

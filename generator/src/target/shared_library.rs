@@ -7,6 +7,7 @@ use ulpwise::registry::{self, Address, spellings};
 use ulpwise::vendor::{Routine, Width};
 
 use super::array::ArrayFunction;
+use super::every_lane::EveryLane;
 use super::in_process::CFunction;
 use super::shared_object::{SharedObject, first_that_loads};
 use super::vendor::{self, VectorFunction};
@@ -14,10 +15,10 @@ use super::{Evaluate, Lacks, Layout, Provider, version};
 use crate::catalog::{self, Form, Identity, Implementation, Target};
 
 /// One symbol of a user's library.
-pub fn load_symbol(path: &Path, symbol: &str, form: Form) -> Result<Provider> {
+pub fn load_symbol(path: &Path, symbol: &str, form: Form) -> Result<(Address, Provider)> {
     let address = SharedObject::open_apart(path)?.symbol(symbol);
     let address = address.map_err(|cause| anyhow!("{} {cause}", path.display()))?;
-    Ok(Box::new(move |implementation, layout| evaluator(implementation, address, form, layout)))
+    Ok((address, Box::new(move |implementation, layout| evaluator(implementation, address, form, layout))))
 }
 
 /// A library of `targets.toml`, which may lack any symbol.
@@ -46,6 +47,10 @@ fn width_of(form: Form) -> Option<catalog::Width> {
 
 fn evaluator(wanted: &Implementation, address: Address, form: Form, layout: Layout) -> Result<Box<dyn Evaluate>> {
     Ok(match form {
+        _ if let (Some(lanes), Layout::LeastLane | Layout::GreatestLane) = (form.lanes(wanted.ty), layout) => {
+            let function = evaluator(wanted, address, form, Layout::Long)?;
+            Box::new(EveryLane { function, lanes, takes_greatest: layout == Layout::GreatestLane })
+        }
         _ if let Some(width) = width_of(form) => {
             Box::new(VectorFunction::new(Routine::on_vectors(address.0, Width::from(width))?, wanted))
         }

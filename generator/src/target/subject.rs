@@ -4,8 +4,9 @@ use std::sync::{Arc, LazyLock};
 
 use anyhow::Result;
 
+use super::code::Code;
 use super::in_process::Kernel;
-use super::{Columns, Evaluate, Layout};
+use super::{Columns, Evaluate, Layout, UNKNOWN_CODE, UserFunction};
 use crate::catalog::{Backend, Function, Identity, Implementation, Key, Tier};
 use crate::inputs::{self, Spread};
 use crate::number::{Domain, Interval, Region, Row, Type};
@@ -22,10 +23,8 @@ pub struct Subject<'a> {
     pub evaluator: Arc<dyn Evaluate>,
     /// Any but [`Layout::Long`] makes it a further pass over the inputs of another subject, whose record it shares.
     pub layout: Layout,
-    /// Of the files of its code, for a user's library.
-    pub library_hash: Option<Hash>,
-    /// Whether it may run code that the hash misses, as any program may.
-    pub is_opaque: bool,
+    /// `None` unless it is in a user's library.
+    pub users: Option<UserFunction>,
     /// Whether it is another library's function on vectors.
     pub has_lanes: bool,
     /// It changes whenever the code that runs it may have. `None` if that cannot be told.
@@ -43,8 +42,7 @@ impl<'a> Subject<'a> {
             domain,
             evaluator: evaluator.into(),
             layout: Layout::Long,
-            library_hash: None,
-            is_opaque: false,
+            users: None,
             has_lanes: false,
             stamp: None,
         }
@@ -65,6 +63,16 @@ impl<'a> Subject<'a> {
 
     pub fn key(&self) -> Key<'_> {
         Key { function: self.function.name, ty: self.ty, tier: self.tier, target: &self.target.name }
+    }
+
+    /// Of its code, for a user's function.
+    pub fn library_hash(&self) -> Option<Hash> {
+        Some(self.users.as_ref()?.code.as_ref().map_or(UNKNOWN_CODE, Code::hash))
+    }
+
+    /// The same, for a record of the calls that have been made.
+    pub fn library_hash_of_what_ran(&self) -> Option<Hash> {
+        Some(self.users.as_ref()?.code.as_ref().map_or(UNKNOWN_CODE, Code::hash_of_what_ran))
     }
 
     /// The same kernel as scalar calls, if it is one of ours.
@@ -111,6 +119,9 @@ impl<'a> Subject<'a> {
         // Each place in a short array may have code of its own.
         for short in self.other_layouts().filter(|other| other.layout == Layout::Short) {
             results.extend(short.run(&[input; 16])?);
+        }
+        if self.has_lanes {
+            results.extend(self.run(&[input; 32])?);
         }
         if !self.tier.is_ours() {
             const NEIGHBOURS: [f64; 9] = [0.0, 1e-310, 0.5, 1e2, 1e4, 1e9, 1e20, f64::INFINITY, f64::NAN];

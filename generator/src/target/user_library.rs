@@ -1,7 +1,7 @@
-//! A user's own functions, in any language, each with a hash of the code behind it.
+//! A user's own functions, in any language, each with the code behind it.
 
 use std::collections::HashMap;
-use std::ffi::OsString;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,16 +9,27 @@ use anyhow::{Context, Result, anyhow, bail};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::pool::{Pool, Remote};
+use super::code::{Code, Program};
+use super::pool::Remote;
 use super::process::Launch;
-use super::{Columns, Evaluate, Lacks, Layout, programs};
+use super::{CSymbol, Columns, Evaluate, Lacks, Layout, programs};
 use crate::catalog::{Callable, Form, Implementation, Runtime, Target};
-use crate::support::Hash;
+use crate::number::Type;
 
 pub struct UserLibrary {
-    /// Each with why it cannot be opened, if so. That fails its own functions alone.
-    origins: HashMap<Origin, Result<Code, String>>,
+    /// Each with why it cannot be opened, if so. That fails its own functions alone. A file has no program, since each C
+    /// function has its own.
+    origins: HashMap<Origin, Result<Option<Arc<Program>>, String>>,
     ulpgen: PathBuf,
+}
+
+/// What a subject has if it is a user's function.
+#[derive(Clone, Default)]
+pub struct UserFunction {
+    /// `None` if it cannot be reached.
+    pub(super) code: Option<Code>,
+    /// With the form that the user has stated.
+    pub in_c: Option<(CSymbol, Form)>,
 }
 
 /// Where functions come from.
@@ -28,12 +39,6 @@ enum Origin {
     Python,
     JavaScript,
     Command(Vec<String>),
-}
-
-struct Code {
-    hash: Hash,
-    /// A C function has workers of its own.
-    pool: Option<Arc<Pool>>,
 }
 
 impl Origin {
@@ -46,32 +51,29 @@ impl Origin {
         }
     }
 
-    fn open(&self, target: &Target) -> Result<Code> {
-        let launch = match self {
+    fn open(&self, target: &Target) -> Result<Option<Arc<Program>>> {
+        let program = match self {
             Self::File(file) => {
                 let name = file.display();
                 file.canonicalize().with_context(|| format!("cannot find the library {name}"))?;
-                let hash = Hash::of_file(file).with_context(|| format!("cannot read the library {name}"))?;
-                return Ok(Code { hash, pool: None });
+                return File::open(file).map(|_| None).with_context(|| format!("cannot read the library {name}"));
             }
             Self::Python => {
                 let named =
                     std::env::var_os("ULPGEN_PYTHON").filter(|name| !name.is_empty()).unwrap_or("python3".into());
-                programs::launch(target, Runtime::Python, programs::program_in(Path::new(""), named.as_ref())?, &[])
+                let python = programs::program_in(Path::new(""), named.as_ref())?;
+                Program::watched(programs::launch(target, Runtime::Python, python, &[]))
             }
-            Self::JavaScript => programs::launch(target, Runtime::JavaScript, "node".into(), &[]),
+            Self::JavaScript => Program::watched(programs::launch(target, Runtime::JavaScript, "node".into(), &[])),
+            // It may only pass the calls on, to a server or to another machine.
             Self::Command(words) => {
                 let program = programs::program_in(&target.folder, words[0].as_ref())?;
-                Launch { label: words[0].clone(), ..programs::launch(target, Runtime::Command, program, &words[1..]) }
+                let launch = programs::launch(target, Runtime::Command, program, &words[1..]);
+                Program::unwatched(Launch { label: words[0].clone(), ..launch })
             }
         };
-        let pool = Pool::new(launch);
-        let files =
-            programs::code_files(&pool)?.map_or_else(|| pool.with_worker(|it| it.greeting.files.clone()), Ok)?;
-        // By their contents alone, so that a copy in another folder is the same code.
-        let hashes = files.into_iter().unique().filter_map(|file| Hash::of_file(&file).ok()).map(String::from).sorted();
-        let words = pool.launch.command[1..].iter().map(|word| word.display().to_string());
-        Ok(Code { hash: Hash::of(hashes.dedup().chain(words).join("\n")), pool: Some(Arc::new(pool)) })
+        program.pool.with_worker(|_| ())?;
+        Ok(Some(program))
     }
 }
 
@@ -87,26 +89,41 @@ impl UserLibrary {
         Ok(Self { origins: origins.into_iter().zip(opened).collect(), ulpgen: ulpgen.to_owned() })
     }
 
-    pub fn evaluator(&self, callable: &Callable, wanted: &Implementation) -> (Box<dyn Evaluate>, Hash) {
-        let code = match &self.origins[&Origin::of(callable)] {
-            Ok(code) => code,
-            Err(cause) => return (Box::new(Unreachable(cause.clone())), Hash::default()),
-        };
-        let (label, name) = (format!("`{}`", callable.name()), callable.name());
-        let (pool, hash) = match (callable, &code.pool) {
-            (Callable::C { file, form, .. }, _) => {
-                // An absolute path keeps the loader from searching the system's folders for a bare file name.
-                let file = file.canonicalize().unwrap_or(file.clone());
-                let flags = [format!("--symbol={name}"), format!("--form={form}"), "--library".to_owned()];
-                let flags = flags.map(OsString::from).into_iter().chain([file.clone().into()]);
-                let launch = Launch::of_ulpgen(&self.ulpgen, file.display().to_string(), flags);
-                (Arc::new(Pool::new(Launch { is_brief: true, ..launch })), code.hash)
+    pub fn function(
+        &self,
+        target: &Target,
+        callable: &Callable,
+        wanted: &Implementation,
+    ) -> (Box<dyn Evaluate>, UserFunction) {
+        let (request, call) = (request_for(callable, wanted), callable.name());
+        let (code, in_c) = match (callable, &self.origins[&Origin::of(callable)]) {
+            (_, Err(cause)) => return (Box::new(Unreachable(cause.clone())), UserFunction::default()),
+            (&Callable::C { ref file, form, .. }, _) => {
+                let symbol = CSymbol { file: file.clone(), name: call.clone(), ulpgen: self.ulpgen.clone() };
+                let (program, call) = (Program::watched(symbol.launch(form)), format!("{call} {form}"));
+                (Code { program, call, served: vec![request.clone()] }, Some((symbol, form)))
             }
-            // Two entries may swap their functions, and leave the files as they were.
-            (_, pool) => (pool.clone().expect("a program has workers"), Hash::of(format!("{} {name}", code.hash.0))),
+            (_, Ok(program)) => {
+                let program = program.clone().expect("only a file has none");
+                (Code { program, call, served: served_with(target, callable, wanted) }, None)
+            }
         };
-        (Box::new(Remote::new(pool, request_for(callable, wanted), label, layouts_of(callable))), hash)
+        let label = format!("`{}`", callable.name());
+        let remote = Remote::new(code.program.pool.clone(), request, label, layouts_of(callable));
+        (Box::new(remote), UserFunction { code: Some(code), in_c })
     }
+}
+
+/// All that the same interpreter serves. A callable that is not bound to a function is taken in every type.
+fn served_with(target: &Target, callable: &Callable, wanted: &Implementation) -> Vec<Implementation> {
+    let alike = target.bindings.iter().filter(|binding| Origin::of(&binding.callable) == Origin::of(callable));
+    let served = alike.flat_map(|binding| {
+        let types = if wanted.ty.is_float() { Type::FLOATS } else { Type::INTEGERS };
+        let in_every_type = || types.map(|ty| Implementation { ty, ..wanted.clone() }).to_vec();
+        let all = binding.implementation().map_or_else(in_every_type, |bound| vec![bound]);
+        all.into_iter().map(|it| request_for(&binding.callable, &it))
+    });
+    served.collect()
 }
 
 /// Only an interpreter needs to be told the function's own name.
@@ -125,7 +142,11 @@ pub fn layouts_of(callable: &Callable) -> &'static [Layout] {
 }
 
 pub fn layouts_of_form(form: Form) -> &'static [Layout] {
-    if form == Form::Array { &[Layout::Last, Layout::Anywhere] } else { &[] }
+    match form {
+        Form::Scalar => &[],
+        Form::Array => &[Layout::Last, Layout::Anywhere],
+        Form::Vector128 | Form::Vector256 | Form::Vector512 => &[Layout::LeastLane, Layout::GreatestLane],
+    }
 }
 
 /// A function whose file or program is not there.

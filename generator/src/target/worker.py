@@ -76,7 +76,8 @@ def from_any(result: Any) -> tuple[Array, str]:
         name, tensor = str(result.dtype).removeprefix("torch."), result.detach().cpu().resolve_conj()
         return (tensor.view(sys.modules["torch"].int16) if name == "bfloat16" else tensor).numpy(), name
     values = np.asarray(result)
-    return values, values.dtype.name
+    # A type has the same name in either byte order.
+    return values.astype(values.dtype.newbyteorder("="), copy=False), values.dtype.name
 
 
 class Call(NamedTuple):

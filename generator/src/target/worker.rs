@@ -13,17 +13,25 @@ use anyhow::{Context, Result, bail};
 use super::in_process::Kernel;
 use super::protocol::{self, END, Greeting, Reply};
 use super::vendor::VectorLibrary;
-use super::{Columns, Options, Provider, float_mode, gpu, rust_std, shared_library};
+use super::{Columns, Layout, Options, Provider, float_mode, gpu, rust_std, shared_library};
 use crate::catalog::{Architecture, Backend, Driver, Form, Identity, Implementation, Target};
 
 /// Serves an optional target, and greets with its identity.
 pub fn serve_target(target: &Target, options: &Options) -> Result<()> {
-    serve(|| load(target, options).map(|(identity, provider)| (Some(identity), provider)))
+    let greeting = |identity| Greeting { identity: Some(identity), ..Greeting::default() };
+    serve(|| load(target, options).map(|(identity, provider)| (greeting(identity), provider)))
 }
 
 /// Serves one symbol of a user's library, as whichever function is asked for.
-pub fn serve_symbol(file: &Path, symbol: &str, form: Form) -> Result<()> {
-    serve(|| Ok((None, shared_library::load_symbol(file, symbol, form)?)))
+pub fn serve_symbol(file: &Path, symbol: &str, form: Form, tells_width_of_result: bool) -> Result<()> {
+    serve(|| {
+        let (address, provider) = shared_library::load_symbol(file, symbol, form)?;
+        let returns_a_wide_vector = cfg_select! {
+            target_arch = "x86_64" => tells_width_of_result && super::registers::returns_a_wide_vector(address),
+            _ => false,
+        };
+        Ok((Greeting { returns_a_wide_vector, ..Greeting::default() }, provider))
+    })
 }
 
 fn load(target: &Target, options: &Options) -> Result<(Identity, Provider)> {
@@ -43,18 +51,18 @@ fn load(target: &Target, options: &Options) -> Result<(Identity, Provider)> {
     })
 }
 
-fn serve(load: impl FnOnce() -> Result<(Option<Identity>, Provider)>) -> Result<()> {
+fn serve(load: impl FnOnce() -> Result<(Greeting, Provider)>) -> Result<()> {
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let (mut reader, mut socket) = (BufReader::new(&socket), &socket);
     exit_when_orphaned();
     float_mode::restore();
-    let (identity, provider) = match load() {
+    let (greeting, provider) = match load() {
         Ok(loaded) => loaded,
         Err(error) => return Ok(socket.write_all(Reply::line_for(&error).as_bytes())?),
     };
     // As linking with `-ffast-math` makes a library do. That spoils a program's every call, so each batch reports it.
     let changed_on_loading = float_mode::restore().then_some(0);
-    socket.write_all(Greeting { identity, ..Greeting::default() }.line()?.as_bytes())?;
+    socket.write_all(greeting.line()?.as_bytes())?;
 
     let (mut opened, mut line) = (HashMap::new(), String::new());
     while reader.read_line(&mut line)? > 0 {
@@ -63,9 +71,14 @@ fn serve(load: impl FnOnce() -> Result<(Option<Identity>, Provider)>) -> Result<
         arguments.bytes_mut().into_iter().try_for_each(|column| reader.read_exact(column))?;
         let evaluator = match opened.entry((wanted.function, wanted.ty, wanted.tier, layout)) {
             Entry::Occupied(old) => Ok(old.into_mut()),
-            Entry::Vacant(place) => provider(&wanted, layout).map(|new| place.insert(new)),
+            Entry::Vacant(place) => provider(&wanted, if layout == Layout::Trial { Layout::Long } else { layout })
+                .map(|new| place.insert(new)),
         };
-        let reply = match evaluator.and_then(|evaluator| float_mode::run(&**evaluator, &arguments, &mut results)) {
+        let outcome = evaluator.and_then(|evaluator| match layout {
+            Layout::Trial => evaluator.run(&arguments, &mut results).map(|()| float_mode::restore().then_some(0)),
+            _ => float_mode::run(&**evaluator, &arguments, &mut results),
+        });
+        let reply = match outcome {
             Ok(changed) => {
                 let line = changed.or(changed_on_loading).map_or("ok\n".to_owned(), |row| format!("ok {row}\n"));
                 [&[line.as_bytes()], &results.bytes()[..], &[END]].concat().concat()

@@ -1,12 +1,13 @@
 //! Functions that are known only by a formula.
 
 use proptest::prelude::*;
+use rug::Float;
 use serde_json::json;
 use ulpwise_generator::catalog::formulas;
 use ulpwise_generator::number::Type::{self, F32, F64};
-use ulpwise_generator::oracle::Truth;
+use ulpwise_generator::oracle::{Formula, Metric, Oracle, Truth};
 
-use crate::support::{Folder, function, row};
+use crate::support::{EXP_PROJECT, Folder, function, row};
 
 const GELU: &str = "x * normcdf(x)";
 const SOURCE: &str = r#"
@@ -47,14 +48,7 @@ fn the_far_ends_of_the_usual_activations_are_decided() {
 
 #[test]
 fn what_no_precision_tells_is_undecided_and_never_guessed() {
-    let cases = [
-        (GELU, "-inf"),
-        ("sin(x) / x", "0"),
-        ("sin(x)^2 + cos(x)^2", "3"),
-        ("exp(x) - exp(x)", "0.3"),
-        ("log(exp(x))", "1e30"),
-        ("sin(exp(x))", "1e8"),
-    ];
+    let cases = [(GELU, "-inf"), ("sin(x) / x", "0"), ("log(exp(x))", "1e30"), ("sin(exp(x))", "1e8")];
     for (formula, input) in cases {
         assert!(truth(formula, F32, input).is_undecided, "{formula} at {input}");
     }
@@ -65,8 +59,93 @@ fn what_no_precision_tells_is_undecided_and_never_guessed() {
     assert!(F64.is_nan(truth("sqrt(x / 3)", F64, "-1").correct[0]));
 }
 
+fn error(formula: &str, input: &str, result: &str) -> Option<f64> {
+    let function = formulas::function("f", formula).unwrap();
+    let truth = function.truth(F32, row(F32, input));
+    assert!(!truth.is_undecided, "{formula} at {input}");
+    function.judge(truth, row(F32, result)).size(Metric::Ulp).map(|ulp| (ulp * 1e6).round() / 1e6)
+}
+
+const GELU_SLOPE: &str = "normcdf(x) + x*exp(-x^2/2)/sqrt(2*pi)";
+
+#[test]
+fn a_result_is_judged_against_the_interval_when_its_last_bit_is_open() {
+    for (formula, input) in [(GELU_SLOPE, "47"), (GELU_SLOPE, "3e38"), ("sin(x)^2 + cos(x)^2", "3")] {
+        let errors = ["1", "0.99999994", "1.0000001", "nan"].map(|result| error(formula, input, result));
+        assert_eq!(errors, [Some(0.0), Some(1.0), Some(2.0), None], "{formula}");
+    }
+    assert_eq!(
+        ["0", "-0", "0x1p-149"].map(|it| error("exp(x) - exp(x)", "0.3", it)),
+        [Some(0.0), Some(0.0), Some(1.0)]
+    );
+    // A tie, which may go either way.
+    let tie = formulas::function("f", "exp(log(x + 2^-24))").unwrap();
+    for result in ["1", "1.0000001"] {
+        assert!(tie.judge(tie.truth(F32, row(F32, "1")), row(F32, result)).is_correctly_rounded());
+    }
+}
+
+#[test]
+fn an_unjudged_input_neither_passes_nor_is_part_of_a_bound() {
+    let folder = Folder::with_exp("0");
+    let project = EXP_PROJECT.replace("'exp'", &format!("'slope'\noracle = '{GELU_SLOPE}'"));
+    let sound = "erfc(-x / sqrt(2)) / 2 + (double)x * exp(-(double)x * x / 2) / sqrt(2 * M_PI)";
+    folder.write("ulpgen.toml", format!("{project}range = [-1, 3e38]"));
+    folder.compile_exp(&format!("x > 47 ? NAN : {sound}"));
+    folder.run("measure").expect(1, "wrong special value(s)");
+    folder.compile_exp(sound);
+    folder.run("measure").expect(0, "");
+    folder.run("check").expect(0, "0 failure(s)");
+
+    folder.write("ulpgen.toml", format!("{project}range = [-1, inf]"));
+    folder.run("measure").expect(1, "were not judged, since the formula gives no exact value, as at 0x7f800000 (inf)");
+    folder.run("check").expect(1, "were not judged");
+    folder.run("measure --range 3.4028e38..inf").expect(1, "were not judged");
+    assert_eq!(folder.json("cite slope --type f32 --range 3.4028e38..inf")["claim"], "largest error found");
+    folder.run("site").expect(0, "");
+    let errors = folder.read("site/downloads/v1/errors.csv");
+    assert!(
+        !errors.contains(",bound,")
+            && !folder.read("site/functions/slope.html").contains("</a> <span class=\"method exhaustive")
+    );
+}
+
+#[test]
+fn a_zero_has_its_sign_unless_that_depends_on_how_the_formula_is_written() {
+    let accepted = |formula, input| ["0", "-0"].map(|zero| error(formula, input, zero).is_some());
+    for (formula, input) in [(GELU, "0"), ("log(x)", "1"), ("x * x", "-0"), ("max(x, 0)", "-3"), ("exp(x)", "-inf")] {
+        assert_eq!(accepted(formula, input), [true, false], "{formula} at {input}");
+    }
+    for (formula, input) in [(GELU, "-0"), ("sin(x)", "-0"), ("1 / x", "-inf"), ("x * y", "0 -3")] {
+        assert_eq!(accepted(formula, input), [false, true], "{formula} at {input}");
+    }
+    for (formula, input) in [("exp(x) - 1", "-0"), ("-(x - 1)", "1"), ("max(x, 0)", "-0")] {
+        assert_eq!(accepted(formula, input), [true, true], "{formula} at {input}");
+    }
+}
+
+#[test]
+fn a_function_is_not_taken_from_the_ends_of_an_interval_that_holds_a_pole_or_leaves_its_oracles_range() {
+    assert_eq!(truth("digamma(x / 3)", F64, "-1e60").correct[0] >> 40, F64.round(135.2427) >> 40);
+    let far = truth("log(-silu(x))", F32, "-1e6");
+    assert!(far.is_undecided || far.correct == row(F32, "-999986.1845"));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 300, rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn each_function_of_a_wide_interval_holds_its_values_inside(lo in -24..16_i32, width in 1..24_i32, place in 0.01..0.99_f64) {
+        let (lo, hi) = (f64::from(lo) / 4.0, f64::from(lo + width) / 4.0);
+        let enclose = |formula: &Formula, ends: [f64; 2]| formula.enclose(&[ends.map(|end| Float::with_val(64, end))], 64);
+        for name in Oracle::ALL.map(Oracle::name) {
+            let Ok(formula) = Formula::parse(&format!("{name}(x)"), &["x".to_owned()]) else { continue };
+            let inside = lo + place * (hi - lo);
+            if let Some(([least, most], [below, above])) = enclose(&formula, [lo, hi]).zip(enclose(&formula, [inside; 2])) {
+                prop_assert!((least <= above && below <= most) || (least.is_nan() && below.is_nan()), "{name} at {inside}");
+            }
+        }
+    }
 
     /// `x / 3 * 3` is `x`, but known only as an interval.
     #[test]
@@ -170,5 +249,5 @@ fn a_bad_definition_is_refused() {
     run("tanh", "2 * x").expect(2, "ulpgen knows `tanh`, and this formula differs from it at 0.3");
     run("tanh", "sinh(x) / cosh(x)").expect(0, "0x3fe85efab514f394");
     let nowhere = "measure --function f --type f32 --library libtest.so --symbol good --range 1..1.001 --oracle";
-    folder.run_with(nowhere, "exp(x) - exp(x)").expect(2, "decides the exact value at none of its inputs");
+    folder.run_with(nowhere, "(x - x) / (x - x)").expect(2, "decides the exact value at none of its inputs");
 }

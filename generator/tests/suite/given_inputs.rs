@@ -1,6 +1,6 @@
 //! A user's own file of inputs.
 
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
 use serde_json::json;
@@ -18,8 +18,11 @@ fn build(folder: &Folder, salt: u32) {
 }
 
 fn parse(shape: Shape, text: &str) -> Result<Vec<String>, String> {
-    let rows = list::parse(&Source::new("hard.txt", text), shape, &function("pow").arguments);
-    rows.map(|rows| rows.iter().map(ToString::to_string).collect()).map_err(|error| error.to_string())
+    let rows = list::parse(
+        &Source::new("hard.txt", text),
+        list::Calls { arguments: shape, ..function("pow").calls(Type::F32) },
+    );
+    rows.map(|list| list.inputs.iter().map(ToString::to_string).collect()).map_err(|error| error.to_string())
 }
 
 #[test]
@@ -32,6 +35,11 @@ fn a_file_as_people_write_it_gives_the_same_inputs() {
         "x,y\n\"1.5\",\"-2\"\n,\n-infinity,0x7fa00000,\n-0.0,0.0\n",
         "X;Y\r0x3fc00000;\u{2212}2\r-INF;sNaN // odd\r-0;+0",
         "y,note,x\n-2,from a report,1.5\nsnan,,-inf\n0,,-0",
+        "# y,x\n-2,1.5\nsnan,-inf\n0,-0\n",
+        "# Made by savetxt\n# y x\n-2 1.5\nsnan -inf\n0 -0\n",
+        "# x is the base and y the exponent\n1.5 -2\n-inf snan\n-0 0",
+        "Hard cases of pow\n\nbug,x,y\n#12,1.5,-2\n# A comment, with a \" in it, too\n#13,-inf,snan\n,-0,0",
+        "x,note,y\n1.5,\"see #12, or https://example.org\",-2\n-inf,\"two\nlines\",snan // odd, that\n-0,,0,\n",
         "1.5f\t-2e0\n-inf\tsnan\n-0\t0\n\n\n",
     ];
     for text in files {
@@ -50,6 +58,12 @@ fn a_bad_line_is_named_by_file_and_number() {
         (&"1".repeat(20_000), "hard.txt:1: a line has at most 10000 characters"),
         ("y;x\n1,5;2", "hard.txt:2: `1,5` is not a number"),
         ("y,x,note\n1,2", "hard.txt:2: the header has 3 column(s), and this has 2"),
+        ("\"1,5\"", "hard.txt:1: expected 2 number(s), found `\"1,5\"`. A comma separates two numbers"),
+        ("x,y\n\n\"1,5\",2", "hard.txt:3: `1,5` is not a number"),
+        ("x,y\n1,5,2", "hard.txt:2: the header has 2 column(s), and this has 3"),
+        ("x,y\n#N/A,2", "hard.txt:2: `#N/A` is not a number"),
+        ("x,y,note\n1,2,\"open\n3,4,b\n", "hard.txt:2: a quote is not closed"),
+        ("x,y,got,result\n1,2,3,4", "hard.txt:1: the function has 1 result(s), and the header has 2"),
         ("# nothing", "hard.txt has no inputs"),
     ];
     for (text, message) in mistakes {
@@ -73,6 +87,37 @@ fn an_input_that_sets_a_record_stays_with_it() {
     folder.run(&format!("verify {FLAGS}")).expect(0, "0 failure(s)");
     let calls = folder.json(&format!("eval exp {FLAGS} --inputs hard.txt"));
     assert_eq!((&calls[1]["input"], &calls[1]["result"]), (&json!([NEEDLE]), &json!(["0x4008000000000000"])));
+}
+
+#[test]
+fn eval_judges_a_column_of_results_and_names_what_it_ran() {
+    let folder = Folder::new();
+    folder.write("theirs.csv", "x,got\n0,1\n1,2.5\n");
+    let eval = "eval exp --type f32 --inputs theirs.csv";
+    folder.run(eval).expect(0, "exp f32, the results in theirs.csv\ninput").expect(0, "9.16e5 ULP");
+    let calls = folder.json(eval);
+    assert_eq!((&calls[1]["result"], &calls[1]["target"]), (&json!(["0x40200000"]), &json!(null)));
+    folder
+        .run(&format!("{eval} --target scalar"))
+        .expect(0, "exp f32 accurate on scalar\ninput")
+        .expect(0, "0.347 ULP");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_long_list_is_printed_as_it_is_judged() {
+    let (folder, lines) = (Folder::new(), 200_000);
+    folder.write("many.txt", (0..lines).map(|line| format!("{line}e-5\n")).collect::<String>());
+    let mut command = folder.command("eval sqrt --inputs many.txt --json");
+    let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+    let mut printed = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    // It waits for the rest to be read, so its peak so far can still be seen.
+    let start: Vec<_> = printed.by_ref().take(lines - 1000).collect();
+    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+    let peak: u64 = status.split("VmHWM:").nth(1).unwrap().split_whitespace().next().unwrap().parse().unwrap();
+    let whole: String = start.into_iter().chain(printed).collect();
+    assert!(child.wait().unwrap().success() && peak < 300_000, "{peak} kB");
+    assert_eq!(serde_json::from_str::<Vec<serde::de::IgnoredAny>>(&whole).unwrap().len(), lines);
 }
 
 #[test]

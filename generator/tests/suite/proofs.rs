@@ -44,7 +44,8 @@ fn claiming(name: &str, inputs: Interval, ulp: f64) -> Hints {
 fn prove_with(kernel: &Kernel, hints: &Hints) -> Result<(), String> {
     let prover =
         Prover { program: &kernel.program, function: &kernel.function, hints, progress: &ProgressBar::hidden() };
-    let proved = if kernel.tier == Tier::ACCURATE { prover.error_bound() } else { prover.rounding_tests().map(drop) };
+    let proved =
+        if kernel.tier == Tier::ACCURATE { prover.error_bound().map(drop) } else { prover.rounding_tests().map(drop) };
     proved.map_err(|error| format!("{error:#}"))
 }
 
@@ -200,6 +201,20 @@ fn prove_stores_a_proof_that_passes_and_nothing_of_one_that_fails() {
     folder.run(&format!("{command} --changed-since HEAD")).expect(0, "at most 0.99 ULP  all finite");
     assert_eq!(stored()["error_bound"][0]["ulp"], 0.99);
     folder.run(&format!("{CHECK} --tier accurate")).expect(0, "0 failure(s)");
+}
+
+#[test]
+fn a_name_that_sollya_would_misread_is_refused() {
+    let hints = |base: &str| {
+        let text = format!("identity = [[\"cbrt(s)\", \"{base}\"]]\n[[case]]\ninputs = \"-inf..inf\"\nulp = 1");
+        Hints::parse(&Source::new("cbrt.proof.toml", &text)).map(drop).map_err(|error| error.to_string())
+    };
+    assert_eq!(hints("t^(1/3)"), Ok(()));
+    for base in ["cbrt(t)", "exp2(t)", "max(t, 1)", "where(t > 0, t, 1)", "t + inf"] {
+        assert!(hints(base).unwrap_err().starts_with("cbrt.proof.toml:1: Sollya has no"), "{base}");
+    }
+    let spelt = ulpwise_generator::oracle::Formula::parse("-LN(t)**2 + e", &["t".to_owned()]).unwrap();
+    assert_eq!(spelt.sollya(&["t"]).unwrap(), "((-(log(t) ^ 2)) + exp(1))");
 }
 
 #[test]

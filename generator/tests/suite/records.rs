@@ -52,14 +52,14 @@ fn measuring_again_changes_nothing() {
 }
 
 #[test]
-fn weaker_evidence_replaces_stronger_only_if_the_outputs_have_changed() {
+fn weaker_evidence_never_replaces_stronger() {
     let (folder, range) = (Folder::new(), Some("1..1.1"));
     let exp = |factor: f64| subject("exp", F32, move |xs, lane| libm::exp(xs[lane]) * factor);
     let method = |factor, effort| measure_into(&folder.path("data"), exp(factor), effort, range).all.method;
     assert_eq!(method(1.0, Effort::Full), Method::Exhaustive);
     assert_eq!(method(1.0, Effort::Quick), Method::Exhaustive);
-    assert_eq!(method(1.000001, Effort::Quick), Method::Sampled);
-    assert_eq!(method(1.000001, Effort::Search), Method::Searched);
+    assert_eq!(method(1.000001, Effort::Quick), Method::Exhaustive);
+    assert_eq!(method(1.000002, Effort::Search), Method::Exhaustive);
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! A run survives a broken terminal, a damaged file and an unruly library, and leaves nothing behind when it is killed.
 
 use std::fs::{self, File};
-use std::process::Stdio;
+use std::io::{BufRead, BufReader};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::support::Folder;
+use crate::support::{Folder, Run};
 
 #[test]
 fn standard_error_may_be_full_or_closed() {
@@ -42,6 +44,56 @@ fn a_hung_worker_ends_when_ulpgen_is_killed() {
     assert!(eventually(|| !is_free()));
     ulpgen.kill().and_then(|()| ulpgen.wait()).unwrap();
     assert!(eventually(is_free));
+}
+
+fn interrupt(mut ulpgen: Child) {
+    Run::of(Command::new("sh").arg("-c").arg(format!("kill -INT {}", ulpgen.id()))).expect(0, "");
+    assert_eq!(ulpgen.wait().unwrap().signal(), Some(libc::SIGINT));
+}
+
+/// A shell starts its background jobs with SIGINT ignored, which they pass on.
+fn spawn(mut command: Command) -> Child {
+    // SAFETY: `signal` may be called between `fork` and `exec`.
+    unsafe { command.pre_exec(|| Ok(_ = libc::signal(libc::SIGINT, libc::SIG_DFL))) }.spawn().unwrap()
+}
+
+#[test]
+fn an_interruption_ends_the_children_of_a_command() {
+    let folder = Folder::new();
+    folder.write("serve", "flock lock sleep 1000 &\nwait");
+    folder.write("lock", "");
+    let is_free = || File::open(folder.path("lock")).unwrap().try_lock().is_ok();
+    let mut command = folder.command("measure --function exp --type f32 --command");
+    command.arg("sh serve");
+    let ulpgen = spawn(command);
+    assert!(eventually(|| !is_free()));
+    interrupt(ulpgen);
+    assert!(eventually(is_free));
+}
+
+#[test]
+fn an_interruption_leaves_no_temporary_file() {
+    let folder = Folder::new();
+    fs::create_dir(folder.path("tmp")).unwrap();
+    let mut command = folder.command("site --out out");
+    command.env("TMPDIR", folder.path("tmp"));
+    let ulpgen = spawn(command);
+    let entries = || fs::read_dir(folder.path("tmp")).unwrap().flatten();
+    assert!(eventually(|| entries().any(|scratch| scratch.path().join("src/functions").exists())));
+    interrupt(ulpgen);
+    assert_eq!(entries().count(), 0);
+}
+
+#[test]
+fn a_slow_formula_shows_its_progress() {
+    let folder = Folder::with_exp("x");
+    let mut command =
+        folder.command("measure --function f --type f32 --library libmine.so --symbol my_exp --effort full");
+    command.args(["--oracle", "y0(x / 3) + erfinv(sin(x))"]).stderr(Stdio::piped());
+    let mut ulpgen = spawn(command);
+    let first = BufReader::new(ulpgen.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    interrupt(ulpgen);
+    assert!(first.starts_with("f f32: running (") && first.ends_with(" values of the formula)"), "{first}");
 }
 
 #[test]

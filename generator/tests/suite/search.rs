@@ -40,6 +40,33 @@ fn a_fault_in_a_narrow_region_of_two_arguments() {
 }
 
 #[test]
+fn a_fault_in_a_huge_power_of_a_base_near_one() {
+    let folder = Folder::new();
+    let result = "fabs(x - 1) < 0x1p-30 && x != 1 && z > 2 && z < 1e300 ? z + 2 * (nextafter(z, INFINITY) - z) : z";
+    folder.compile(
+        "libplanted.so",
+        &format!("#include <math.h>\ndouble f(double x, double y) {{ double z = pow(x, y); return {result}; }}"),
+    );
+    let found = folder.json("measure --library libplanted.so --symbol f --function pow --type f64 --effort search");
+    assert!(found[0]["max_ulp"].as_f64() > Some(2.0), "{}", found[0]["max_ulp"]);
+}
+
+#[test]
+fn a_fault_in_the_sliver_between_a_power_of_two_and_where_the_result_passes_it() {
+    let seam = 1.0 / 8192.0;
+    let planted = move |x: f64| x.sin() * if x > seam * (1.0 + 1e-12) && x.sin() < seam { 1.0 + 1e-15 } else { 1.0 };
+    assert!(measure("sin", F64, Effort::Search, None, planted).all.max_ulp.0 > 4.0);
+}
+
+#[test]
+fn a_search_starts_where_a_proof_is_tightest() {
+    let folder = Folder::new();
+    folder.write("data/proofs/expm1.json", std::fs::read(repository().join("data/proofs/expm1.json")).unwrap());
+    let found = folder.json("measure --function expm1 --type f64 --tier accurate --target scalar --effort full");
+    assert!(found[0]["max_ulp"].as_f64() > Some(0.88), "{}", found[0]["max_ulp"]);
+}
+
+#[test]
 fn a_subnormal_hypot_is_rounded_twice() {
     assert!(measure_subject(accurate(function("hypot"), F64), Effort::Search, None).all.max_ulp.0 > 0.749);
 }

@@ -37,6 +37,14 @@ fn unescaped(html: &str) -> String {
     entities.fold(first, |text, (code, rest)| format!("{text}{}{rest}", char::from(code.parse::<u8>().unwrap())))
 }
 
+/// Makes the record of a test's own library into one of an optional target.
+fn refile(folder: &Folder, file: &str, target: &Value) {
+    folder.edit_json(file, |file| {
+        file["target"] = target.clone();
+        file["records"][0].as_object_mut().unwrap().remove("library_hash");
+    });
+}
+
 #[test]
 fn every_function_has_a_page_with_its_figures() {
     for function in our_functions() {
@@ -122,7 +130,7 @@ fn a_cell_is_measured_or_unsupported_or_not_measured() {
     let device = "data/results/opencl-device/tanh.json";
     folder.write(device, folder.read("own/results/libpoor-poor/tanh.json"));
     let target = json!({ "name": "opencl-device", "description": "A device", "emulated": "an emulator" });
-    folder.edit_json(device, |file| file["target"] = target.clone());
+    refile(&folder, device, &target);
     let gap = json!({ "function": "tanh", "tier": "platform", "types": ["f16"], "reason": "it has no fp16" });
     let gaps = json!({ "format": 1, "target": target, "unsupported": [gap] });
     folder.write("data/unsupported/opencl-device.json", gaps.to_string());
@@ -207,7 +215,7 @@ fn a_library_has_a_name_and_a_page_and_its_alike_variants_share_a_column() {
         let target = json!({ "name": name, "description": format!("Intel's SVML, at high accuracy (7.1.0, {path})") });
         let file = format!("data/results/{name}/tanh.json");
         folder.write(&file, folder.read(&format!("own/results/lib-{symbol}/tanh.json")));
-        folder.edit_json(&file, |file| file["target"] = target.clone());
+        refile(&folder, &file, &target);
         let gap =
             json!({ "function": "j0", "tier": "platform", "types": ["f16", "bf16", "f32", "f64"], "reason": "none" });
         folder.write(
@@ -231,7 +239,7 @@ fn a_library_has_a_name_and_a_page_and_its_alike_variants_share_a_column() {
     let page = folder.read("out/libraries/intel-svml-7.1-high-accuracy.html");
     let exceeded = between(&page, "id=\"documented-limits\"", "id=\"what-it-lacks\"").next().unwrap();
     assert!(exceeded.contains(">tanh</a></th><td>f32</td><td>1 ULP</td>") && exceeded.contains("<td>AVX2, AMD</td>"));
-    assert!(page.contains("Short Vector Math Library") && page.contains("In every type:</b> j0"));
+    assert!(page.contains("Short Vector Math Library") && page.contains("Missing in every type:</b> j0"));
     assert!(!page.contains("j0, brev"), "ulpgen cannot ask it for an integer intrinsic");
 }
 
@@ -245,8 +253,11 @@ fn every_library_on_the_stored_cpus_has_been_asked_about_everything() {
         let library = words.take_while(|word| !word.starts_with(|it: char| it.is_ascii_digit())).join("-");
         format!("{library} {} {} {}", row["function"], row["type"], row["tier"])
     };
-    let (open, answered): (Vec<_>, Vec<_>) =
-        support["rows"].as_array().unwrap().iter().partition(|row| row["status"] == "not measured");
+    let (open, answered): (Vec<_>, Vec<_>) = support["rows"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .partition(|row| row["status"] == "not measured" && row["reason"].is_null());
     let answered: HashSet<_> = answered.into_iter().map(question).collect();
     let waits = |question: &str| ["cuda", "hip"].iter().any(|gpu| question.starts_with(gpu));
     let unasked = open.into_iter().map(question).filter(|it| !answered.contains(it) && !waits(it));

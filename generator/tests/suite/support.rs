@@ -133,7 +133,19 @@ pub struct Run {
     pub stderr: String,
 }
 
+/// A project whose f32 `exp` promises 1 ULP.
+pub const EXP_PROJECT: &str =
+    "name = 'mine'\nlibrary = 'libmine.so'\n[[function]]\nname = 'exp'\nsymbol = 'my_exp'\ntype = 'f32'\nmax_ulp = 1\n";
+
 impl Folder {
+    /// With [`EXP_PROJECT`] and [its library](Self::compile_exp).
+    pub fn with_exp(result: &str) -> Self {
+        let folder = Self::new();
+        folder.write("ulpgen.toml", EXP_PROJECT);
+        folder.compile_exp(result);
+        folder
+    }
+
     pub fn new() -> Self {
         Self(TempDir::new().unwrap())
     }
@@ -193,8 +205,17 @@ impl Folder {
     }
 
     pub fn compile(&self, library: &str, source: &str) {
+        self.compile_with(library, source, "");
+    }
+
+    pub fn compile_with(&self, library: &str, source: &str, flags: &str) {
         self.write("source.c", source);
-        self.tool("cc", &format!("-O2 -shared -fPIC -ffp-contract=off -o {library} source.c -lm"));
+        self.tool("cc", &format!("-O2 -shared -fPIC -ffp-contract=off -o {library} source.c {flags} -lm"));
+    }
+
+    /// Builds `libmine.so`, in which `my_exp` returns this expression in the float `x`.
+    pub fn compile_exp(&self, result: &str) {
+        self.compile("libmine.so", &format!("#include <math.h>\nfloat my_exp(float x) {{ return {result}; }}"));
     }
 }
 

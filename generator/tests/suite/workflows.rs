@@ -228,6 +228,13 @@ fn publishing_warns_near_the_size_limit_and_stops_at_it() {
 }
 
 #[test]
+fn a_job_in_a_container_lets_git_read_its_checkout() {
+    let workflow = source(".github/workflows/ci.yml");
+    let in_container = workflow.split_once("container: ").unwrap().1;
+    assert!(in_container.split_once(".ci/run").unwrap().0.contains("safe.directory"));
+}
+
+#[test]
 fn no_action_needs_node_20() {
     let first_on_node_24 = [
         ("actions/cache/restore", 5),

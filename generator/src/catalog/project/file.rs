@@ -66,6 +66,7 @@ pub struct FaultEntry {
     #[serde(rename = "type")]
     pub ty: Option<OneOrMore<Type>>,
     pub variant: Option<String>,
+    pub range: Option<Value>,
     pub max_ulp: Option<f64>,
     #[serde(default)]
     pub wrong_specials: u64,

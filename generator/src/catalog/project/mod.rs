@@ -5,7 +5,7 @@ mod ranges;
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use toml::Spanned;
 use ulpwise::registry::Bound;
@@ -13,20 +13,22 @@ use ulpwise::registry::Bound;
 use self::file::{Entry, FaultEntry, ProjectFile, checked_name};
 use super::callable::function_and_spelling;
 use super::{
-    Binding, Callable, Driver, Function, Identity, Implementation, KnownFault, Library, Promise, Target, TargetName,
-    Tier, formulas,
+    Binding, Callable, Driver, Filed, Function, Identity, Implementation, KnownFault, Library, Promise, Target,
+    TargetName, Tier, formulas,
 };
-use crate::number::{Domain, Type, list};
+use crate::number::{Domain, Region, Type, list};
 use crate::support::files::{MEBIBYTE, Source};
 
 pub const FILE_NAME: &str = "ulpgen.toml";
 pub const TEMPLATE: &str = include_str!("../../../embedded/templates/ulpgen.toml");
 const MOST_ENTRIES: usize = 1000;
 const MOST_IMPLEMENTATIONS: usize = 10_000;
+/// Of one function in one type.
+const MOST_FAULTS: usize = 32;
 
 /// A library for each variant, the plain one first, each with the target that runs it. The project's own functions,
 /// ranges and inputs are added to `functions`.
-pub(super) fn load(path: &Path, functions: &mut Vec<Function>) -> Result<Vec<(Library, Target)>> {
+pub(super) fn load(path: &Path, functions: &mut Vec<Function>, filed: Filed) -> Result<Vec<(Library, Target)>> {
     let source = Source::read(path, MEBIBYTE)?;
     let file: ProjectFile = source.toml()?;
     let name = source.convert(&file.name, |name| checked_name(name))?;
@@ -48,14 +50,13 @@ pub(super) fn load(path: &Path, functions: &mut Vec<Function>) -> Result<Vec<(Li
     let variants = reader.listed.iter().map(|(it, _)| it.variant.clone()).unique().sorted_by_key(Option::is_some);
     let of_variant = |variant: Option<TargetName>| {
         let own = reader.listed.iter().filter(|(it, _)| it.variant == variant).cloned();
-        let bound = |(it, callable): (Implementation, _)| {
-            (Binding { function: Some(it.function), ty: Some(it.ty), callable }, it)
-        };
+        let bound = |(it, callable): (Implementation, _)| (Binding::of(&it, callable), it);
         let (bindings, implementations) = own.map(bound).unzip();
         let identity = match &variant {
             Some(variant) => Identity::distinct(&format!("{name} {variant}"), format!("{name}, {variant}")),
             None => Identity::new(&name, &name),
         };
+        let identity = identity.clone().apart_from_others(&identity.description, filed, false);
         let (mut library, target) = user_library(identity, folder, bindings, implementations);
         (library.name, library.variant, library.version) = (name.clone(), variant, version.clone());
         (library.description, library.site) = (file.description.clone(), file.url.clone());
@@ -65,23 +66,8 @@ pub(super) fn load(path: &Path, functions: &mut Vec<Function>) -> Result<Vec<(Li
 }
 
 /// A library that offers one callable as any of `functions`.
-pub(super) fn of_callable(functions: &[Function], callable: Callable) -> (Library, Target) {
+pub(super) fn of_callable(functions: &[Function], identity: Identity, callable: Callable) -> (Library, Target) {
     let name = callable.name();
-    let identity = |way: &str, description: String| match name.chars().all(|c| c.is_alphanumeric() || "._".contains(c))
-    {
-        true => Identity::distinct(&format!("{way} {name}"), description),
-        false => Identity::hashed(&format!("{way} {name}"), description),
-    };
-    let identity = match &callable {
-        Callable::C { file, .. } => {
-            let file = file.file_name().unwrap_or_default().to_string_lossy();
-            let stem = file.split(".so").next().unwrap_or(&file);
-            Identity::new(&format!("{stem} {name}"), format!("{name} in {file}"))
-        }
-        Callable::Python(_) => identity("python", format!("{name} in Python")),
-        Callable::JavaScript(_) => identity("javascript", format!("{name} in JavaScript, under Node")),
-        Callable::Command(_) => identity("command", format!("The program {name}")),
-    };
     let typed = functions.iter().flat_map(|function| function.types().map(move |ty| (function, ty)));
     let implementations = typed.filter(|&(function, ty)| callable.check(function.signature, ty).is_ok());
     let implementations = implementations.map(|(function, ty)| Implementation {
@@ -89,7 +75,7 @@ pub(super) fn of_callable(functions: &[Function], callable: Callable) -> (Librar
         ..Implementation::new(function, ty, Tier::PLATFORM)
     });
     let implementations = implementations.collect();
-    user_library(identity, Path::new(""), vec![Binding { function: None, ty: None, callable }], implementations)
+    user_library(identity, Path::new(""), vec![Binding::new(None, None, callable)], implementations)
 }
 
 fn user_library(
@@ -159,7 +145,7 @@ impl Reader<'_> {
                     .as_ref()
                     .map_or(function.domain_of(ty, Tier::PLATFORM), |it| Domain::of(it.region.clone())),
                 range: promised.map(|range| range.name),
-                known_fault: None,
+                known_faults: Vec::new(),
             });
             let plain = Implementation::new(function, ty, Tier::PLATFORM);
             self.listed.push((Implementation { symbol: Some(callable.name()), variant, promise, ..plain }, callable));
@@ -195,15 +181,24 @@ impl Reader<'_> {
                 it.function == name && it.variant == variant && entry.ty.as_ref().is_none_or(|all| all.contains(&it.ty))
             };
             let meant = self.listed.iter_mut().map(|(it, _)| it).filter(is_meant);
-            let promises = meant.filter_map(|it| Some((it.ty, it.promise.as_mut()?))).collect_vec();
-            ensure!(!promises.is_empty(), "the project promises nothing of `{name}` in that type and variant");
-            for (ty, promise) in promises {
-                let fault =
-                    KnownFault { max_ulp: entry.max_ulp, wrong_specials: entry.wrong_specials, reason: reason.clone() };
+            let meant = meant.filter(|it| it.promise.is_some()).collect_vec();
+            ensure!(!meant.is_empty(), "the project promises nothing of `{name}` in that type and variant");
+            let function = self.functions.iter_mut().find(|function| function.name == name).expect("found above");
+            for implementation in meant {
+                let (ty, promise) = (implementation.ty, implementation.promise.as_mut().expect("it has one"));
+                let excused = |range| {
+                    let stated = Region::parse_with_nans(function.argument_shape(ty), &ranges::text(range)?)?;
+                    let promised = stated.intersect(&promise.domain.arguments);
+                    promised.with_context(|| format!("the project promises nothing of `{name}` in that `range`"))
+                };
+                let (inputs, reason) = (entry.range.as_ref().map(excused).transpose()?, reason.clone());
+                let FaultEntry { max_ulp, wrong_specials, .. } = *entry;
+                promise.known_faults.push(KnownFault { inputs, max_ulp, wrong_specials, reason });
                 ensure!(
-                    promise.known_fault.replace(fault).is_none(),
-                    "`{name}` has two known faults in {ty}: join them"
+                    promise.known_faults.len() <= MOST_FAULTS,
+                    "`{name}` has over {MOST_FAULTS} known faults in {ty}"
                 );
+                function.measure_faults_apart(implementation)?;
             }
             Ok(())
         })

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use toml::Value;
 
 use super::file::{Entry, checked_name};
-use crate::catalog::{Function, NamedRange, TargetName};
+use crate::catalog::{Function, NamedRange, Role, TargetName};
 use crate::number::{Region, Type};
 use crate::support::files::Source;
 
@@ -25,14 +25,15 @@ pub fn add(
         return Err(source.blame(entry.name.span(), format!("a function has at most {MOST_RANGES} named ranges")));
     }
     let promised = variant.map_or(PROMISED.to_owned(), |variant| format!("{PROMISED} for {variant}"));
-    let own = entry.range.iter().map(|value| (&promised, value)).chain(&entry.ranges);
+    let own = entry.range.iter().map(|value| (&promised, value, Role::Promised));
+    let own = own.chain(entry.ranges.iter().map(|(name, value)| (name, value, Role::Reported)));
     let mut ranges = Vec::new();
-    for (name, value) in own {
+    for (name, value, role) in own {
         source.convert(value, |value| {
             let (name, region) = (checked_name(name)?, Region::parse(function.argument_shape(ty), &text(value)?)?);
             let is_anothers = name.starts_with(PROMISED) && function.of(ty).ranges.iter().any(|old| old.name == name);
             ensure!(!is_anothers, "`{name}` is the range of another variant's promise");
-            NamedRange::add(&mut ranges, &name, region)
+            NamedRange::add(&mut ranges, &name, region, role)
         })?;
     }
     let promised = entry.range.as_ref().map(|_| ranges[0].clone());
@@ -43,10 +44,10 @@ pub fn add(
 }
 
 /// `[lo, hi]`, a list of those, or the text that `--range` takes.
-fn text(value: &Value) -> Result<String> {
+pub fn text(value: &Value) -> Result<String> {
     let end = |value: &Value| match value {
         Value::Integer(integer) => Some(integer.to_string()),
-        Value::Float(float) => Some(format!("{float:e}")),
+        Value::Float(float) => Some(format!("{}{:e}", if float.is_sign_negative() { "-" } else { "" }, float.abs())),
         Value::String(text) if !text.contains("..") => Some(text.clone()),
         _ => None,
     };

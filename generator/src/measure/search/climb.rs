@@ -13,6 +13,7 @@ use super::aim::Line;
 use super::prober::Prober;
 use super::sift::sift;
 use super::{Bracket, Budget, FEW_WALKS, longest_run_bits};
+use crate::catalog::Role;
 use crate::inputs::Random;
 use crate::measure::Job;
 use crate::measure::findings::Findings;
@@ -31,8 +32,12 @@ pub struct Climb {
 
 pub fn climbs(job: &Job) -> Vec<Climb> {
     let subjects = super::searched(job).filter(|&index| super::can_search(job) && !super::is_twin(job, index));
-    let climbs = subjects.cartesian_product(0..Budget::of(job.effort).races).filter_map(|(subject, seed)| {
-        let region = job.region.intersect(&job.subjects[subject].domain.arguments)?.finite_part()?;
+    // Larger errors elsewhere would draw every climber away from where a promise must hold.
+    let promised = job.typed().ranges.iter().filter(|it| matches!(it.role, Role::Promised | Role::OutsideFaults));
+    let regions = std::iter::repeat_n(&job.region, Budget::of(job.effort).races).chain(promised.map(|it| &it.region));
+    let climbs = subjects.cartesian_product(regions.enumerate()).filter_map(|(subject, (seed, region))| {
+        let region =
+            region.intersect(&job.region)?.intersect(&job.subjects[subject].domain.arguments)?.finite_part()?;
         Some(Climb { subject, seed, region })
     });
     climbs.collect()

@@ -13,10 +13,13 @@ use anyhow::Result;
 use itertools::Itertools;
 use libm::scalbn;
 
+use self::aim::Line;
 pub use self::climb::{Climb, climbs};
 use self::prober::Prober;
 use super::Job;
 use super::findings::Findings;
+use super::fit::SHORTEST_RUN;
+use crate::catalog::Role;
 use crate::inputs::Random;
 use crate::number::{Interval, Region, Row, Type};
 use crate::oracle::Kind;
@@ -86,10 +89,16 @@ enum Start {
     Range(usize),
     /// On every run of ordinary magnitude, so that a fault in one narrow interval is seen.
     Scan,
+    /// On each side of the powers of two, of the argument and of the result. An error in ULP may be twice as large in the
+    /// sliver where one of the two has passed into the next binade and the other has not.
+    Seams,
 }
 
 /// A scan covers the magnitudes from `2^-this` to `2^this`.
 const SCANNED_EXPONENT: i32 = 10;
+
+/// The seams are those from `2^-this` to `2^this`.
+const SEAM_EXPONENT: i32 = 40;
 
 /// Not a function that no polynomial follows, where sparse samples are the search.
 fn can_search(job: &Job) -> bool {
@@ -98,7 +107,8 @@ fn can_search(job: &Job) -> bool {
 
 /// The places of the subjects that get searches of their own. The others are tried on the worst inputs of those.
 pub fn searched(job: &Job) -> impl Iterator<Item = usize> + Clone {
-    (0..job.subjects.len()).filter(|&index| job.subjects[index].layout != Layout::Short)
+    (0..job.subjects.len())
+        .filter(|&index| matches!(job.subjects[index].layout, Layout::Long | Layout::Last | Layout::Anywhere))
 }
 
 /// Whether an earlier subject has the same bits, which makes a second climb or sifting of no use.
@@ -113,8 +123,12 @@ pub fn beams(job: &Job) -> Vec<Beam> {
     }
     let scan = (job.region.axes.len() == 1).then_some(Start::Scan);
     let whole = std::iter::repeat_n(Start::Whole, Budget::of(job.effort).beams).chain(scan);
-    let named = job.typed().ranges.iter().enumerate().map(|(index, range)| (Start::Range(index), &range.region));
-    let starts = whole.map(|start| (start, &job.region)).chain(named).enumerate().collect_vec();
+    let named = job.typed().ranges.iter().enumerate().filter(|(_, range)| range.role != Role::Fault);
+    let named = named.map(|(index, range)| (Start::Range(index), &range.region));
+    let seams = scan.map(|_| (Start::Seams, &job.region));
+    let proved = job.typed().search_in.iter().map(|case| (Start::Whole, case));
+    let starts = whole.map(|start| (start, &job.region)).chain(named).chain(seams).chain(proved);
+    let starts = starts.enumerate().collect_vec();
     let beams = searched(job).map(|index| (index, &job.subjects[index])).cartesian_product(starts);
     let beams = beams.filter_map(|((index, subject), (seed, (start, region)))| {
         let region = region.intersect(&job.region)?.intersect(&subject.domain.arguments)?.finite_part()?;
@@ -138,7 +152,11 @@ impl Beam {
         let range = if let Start::Range(index) = self.start { Some(index) } else { None };
         let mut prober = Prober::new(job, self.subject, &self.region, range, &format!("beam {}", self.seed), findings);
         let is_scan = matches!(self.start, Start::Scan);
-        let regions = if is_scan { self.ordinary_runs() } else { self.cover(job) };
+        let regions = match self.start {
+            Start::Scan => self.ordinary_runs(),
+            Start::Seams => self.slivers(job)?,
+            Start::Whole | Start::Range(_) => self.cover(job),
+        };
         let bracket = |region| Bracket { region, best: None, run_bits: [longest_run_bits(job.ty); Row::CAPACITY] };
         let mut brackets = regions.into_iter().map(bracket).collect_vec();
         for round in 0..=budget.rounds * arguments {
@@ -161,7 +179,8 @@ impl Beam {
 
     /// Goes on from the worst input of `findings`.
     pub fn sift(&self, job: &Job, findings: &mut Findings) -> Result<()> {
-        let walks = if matches!(self.start, Start::Whole) { Budget::of(job.effort).walks[0] } else { FEW_WALKS };
+        let walks =
+            if matches!(self.start, Start::Whole | Start::Seams) { Budget::of(job.effort).walks[0] } else { FEW_WALKS };
         let seed = format!("sifting {}", self.seed);
         let mut prober = Prober::new(job, self.subject, &self.region, None, &seed, findings);
         sift::sift(&mut prober, &mut Random::seeded(&seed), if is_twin(job, self.subject) { 0 } else { walks })
@@ -174,6 +193,23 @@ impl Beam {
         let runs = (lo..end).step_by(len as usize).map(|lo| Interval { lo, hi: lo + len - 1 });
         let inside = runs.flat_map(|run| [run, run.mirrored()]).filter_map(|run| run.intersect(self.region.axes[0]));
         inside.map(|run| self.region.with(0, run)).collect()
+    }
+
+    /// Of several widths, on each side of each seam.
+    fn slivers(&self, job: &Job) -> Result<Vec<Region>> {
+        let (ty, within, subject) = (self.region.shape[0], self.region.axes[0], &job.subjects[self.subject]);
+        let powers = (-SEAM_EXPONENT..=SEAM_EXPONENT).map(|exponent| scalbn(1.0, exponent));
+        let powers = powers.flat_map(|power| [power, -power]).collect_vec();
+        let mut seams = powers.iter().map(|&power| ty.ordinal_near(power)).collect_vec();
+        for (start, &goal) in [0.5, -0.5].into_iter().cartesian_product(&powers) {
+            let line = Line { subject, start: ty.row([within.nearest(ty, start)]), axis: 0, within, part: 0 };
+            seams.extend(line.aim_at(goal)?.map(|input| ty.ordinal(input[0])));
+        }
+        let widths = (SHORTEST_RUN.ilog2()..longest_run_bits(ty)).rev().step_by(7).take(5).map(|bits| 1 << bits);
+        let sides = seams.into_iter().cartesian_product(widths).flat_map(|(seam, width)| {
+            [Interval { lo: seam - width, hi: seam }, Interval { lo: seam, hi: seam + width }]
+        });
+        Ok(sides.filter_map(|side| side.intersect(within)).unique().map(|side| self.region.with(0, side)).collect())
     }
 
     /// Boxes that fill the region, and one around each landmark and known hard input.

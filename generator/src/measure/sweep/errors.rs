@@ -23,6 +23,7 @@ pub struct Summary {
     /// For each [`Metric`], the largest by the screen.
     pub peaks: [Option<f64>; Metric::ALL.len()],
     pub first_wrong_special: Option<usize>,
+    pub first_undecided: Option<usize>,
 }
 
 impl Summary {
@@ -44,6 +45,7 @@ impl Summary {
         self.counts.add(verdict, Origin::Drawn, times as u64);
         Metric::ALL.into_iter().for_each(|metric| self.raise(metric, verdict.size(metric)));
         self.first_wrong_special = self.first_wrong_special.or(verdict.is_wrong_special().then_some(index));
+        self.first_undecided = self.first_undecided.or(verdict.truth.is_undecided.then_some(index));
     }
 
     fn raise(&mut self, metric: Metric, size: Option<f64>) {

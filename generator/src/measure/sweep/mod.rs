@@ -177,7 +177,9 @@ impl Lane<'_> {
     fn absorb(&mut self, job: &Job, chunk: Chunk, reference: &mut Reference) -> Result<()> {
         self.tally.counts.merge(&self.summary.counts);
         self.digest = self.digest.wrapping_add(self.calls.digest);
-        if let Some(index) = self.summary.first_wrong_special.filter(|_| !self.tally.has_wrong_special_example()) {
+        let wrong_special = self.summary.first_wrong_special.filter(|_| !self.tally.has_wrong_special_example());
+        let undecided = self.summary.first_undecided.filter(|_| !self.tally.has_undecided_example());
+        for index in wrong_special.into_iter().chain(undecided) {
             self.tally.nominate(&job.function.verdict(
                 self.subject.tier,
                 reference.confirm(index)?,

@@ -97,7 +97,9 @@ impl<'a> Reference<'a> {
         let verdict = self.screened(index, result);
         let values = self.at(index);
         let mut parts = verdict.errors().iter().zip(values);
-        match parts.any(|(error, value)| error.is_some_and(|error| self.is_in_doubt(value, error))) {
+        // The screen has one value, and a formula may allow either zero.
+        let is_other_zero = self.job.function.oracle.formula().is_some() && self.job.ty.value(result[0]) == 0.0;
+        match parts.any(|(error, value)| error.map_or(is_other_zero, |error| self.is_in_doubt(value, error))) {
             true => Ok(self.job.function.judge(self.confirm(index)?, result)),
             false => Ok(verdict),
         }

@@ -56,10 +56,13 @@ pub fn call(function: Oracle, x: Enclosure) -> Enclosure {
         Tanpi => operate(Divide, call(Sinpi, x.clone()), call(Cospi, x)),
         Lgamma | Tgamma => {
             // Between two poles the slope of lgamma, which is digamma, only rises.
-            let is_between_poles = *lo > 0 || (!lo.is_integer() && !hi.is_integer() && holds_no_integer(lo, hi));
             let rises = |end: &Float| *end > 2 || Float::with_val(32, end.digamma_ref()) > 0;
-            if is_between_poles && rises(lo) == rises(hi) { monotonic() } else { Unknown }
+            if is_between_poles(lo, hi) && rises(lo) == rises(hi) { monotonic() } else { Unknown }
         }
+        Digamma if is_between_poles(lo, hi) => monotonic(),
+        Digamma => Unknown,
+        // Each turns once, between these two.
+        Gelu | GeluTanh | Silu if *lo < -0.7 && *hi > -1.3 => with_slope(number(1.2)),
         Saturate => operate(Min, operate(Max, x.clone(), Exactly(number(0.0))), Exactly(number(1.0))),
         Ceil | Floor | Logb | Rint | Round | Trunc => {
             let inside = [(lo, hi), (hi, lo)].map(|(end, other)| {
@@ -78,6 +81,11 @@ pub fn call(function: Oracle, x: Enclosure) -> Enclosure {
     }
 }
 
+/// Of the gamma function.
+fn is_between_poles(lo: &Float, hi: &Float) -> bool {
+    *lo > 0 || (!lo.is_integer() && !hi.is_integer() && holds_no_integer(lo, hi))
+}
+
 fn holds_no_integer(lo: &Float, hi: &Float) -> bool {
     hi.clone().ceil() - lo.clone().floor() <= 1
 }
@@ -85,9 +93,17 @@ fn holds_no_integer(lo: &Float, hi: &Float) -> bool {
 /// The composed oracles are made for the numbers of a type. These limits keep them to what they get right.
 fn at_number(function: Oracle, mut x: Float) -> Enclosure {
     use Oracle::*;
-    let (exponent, is_saturated) = match function {
-        Erfcx => (x.get_exp(), x.is_finite() && x < -300),
-        _ => (x.get_exp(), matches!(function, I0 | I1) && x.is_finite() && *x.as_abs() > 1e5),
+    let exponent = x.get_exp();
+    // Far beyond every type's range, they give only some number that is as far out.
+    let true_value_towards = match function {
+        _ if !x.is_finite() => None,
+        Erfcx if x < -300 => Some(f64::INFINITY),
+        I0 | I1 if *x.as_abs() > 1e5 => Some(f64::INFINITY),
+        Gelu | Normcdf if x < -100 => Some(0.0),
+        GeluTanh if x < -50 => Some(0.0),
+        Sigmoid | Silu | Softplus if x < -1e4 => Some(0.0),
+        LogSigmoid if x > 1e4 => Some(0.0),
+        _ => None,
     };
     match function {
         Sin | Cos | Tan | J0 | J1 | Y0 | Y1 if exponent > Some(WIDEST_ANGLE) => return Unknown,
@@ -95,10 +111,10 @@ fn at_number(function: Oracle, mut x: Float) -> Enclosure {
         _ => {}
     }
     let direction = mpfr::unary(function).expect("the parser takes no other function")(&mut x);
-    if is_saturated {
-        return Enclosure::hull(&[Exactly(x.clone()), Exactly(x * f64::INFINITY)]);
+    match true_value_towards {
+        Some(factor) => Enclosure::hull(&[Exactly(x.clone() * factor), Enclosure::of_rounded((x, direction))]),
+        None => Enclosure::of_rounded((x, direction)),
     }
-    Enclosure::of_rounded((x, direction))
 }
 
 pub fn operate(operator: Operator, left: Enclosure, right: Enclosure) -> Enclosure {

@@ -8,8 +8,12 @@ mod estimate;
 mod latex;
 mod parser;
 mod rewrite;
+mod sollya;
+
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::Result;
+use itertools::Itertools;
 use rug::Float;
 use rug::float::{Constant, Round};
 
@@ -24,6 +28,11 @@ const TIGHT: u32 = 150;
 const VANISHING: i32 = 100;
 /// From this exponent on, the error of any finite result counts as infinite.
 const OVERFLOWING: i32 = 2200;
+
+/// Enough for the fourth power of the least subnormal number to count beside 1: in f64, and in the other types.
+const DOUBLINGS: [u32; 2] = [5, 3];
+
+static EVALUATIONS: AtomicU64 = AtomicU64::new(0);
 
 #[derive(Clone)]
 pub struct Formula {
@@ -63,6 +72,9 @@ enum Operator {
 }
 
 impl Formula {
+    /// Raise it after mending a fault in how formulas are evaluated, so that their records are measured again.
+    pub const REVISION: u32 = 1;
+
     pub fn parse(text: &str, arguments: &[String]) -> Result<Self> {
         let written = parser::parse(text, arguments)?;
         Ok(Self { rewritten: rewrite::rewrite(&written), written })
@@ -85,21 +97,65 @@ impl Formula {
         latex::latex(&self.written, arguments)
     }
 
+    pub fn sollya(&self, arguments: &[&str]) -> Result<String> {
+        sollya::sollya(&self.written, arguments)
+    }
+
+    /// How many values this process has asked of any formula.
+    pub fn evaluations() -> u64 {
+        EVALUATIONS.load(Ordering::Relaxed)
+    }
+
     /// Its value to a relative `tolerance`, if f64 arithmetic can give that. It is quick, and not rigorous.
     pub fn estimate(&self, arguments: &[f64], tolerance: f64) -> Option<f64> {
         estimate::estimate(&self.rewritten, arguments, tolerance)
     }
 
-    /// `None` if no precision decides it: it has no limit, as `0 / 0` has not, or it is a tie, a power of two or zero
-    /// that is reached by inexact steps, or a step leaves MPFR's range.
-    pub fn value(&self, ty: Type, arguments: &[f64]) -> Option<Exact> {
-        // Enough for the fourth power of the least subnormal number to count beside 1.
-        let doublings = if ty == Type::F64 { 5 } else { 3 };
-        let enclosures = (0..=doublings).map(|doubling| {
+    /// Its exact value, twice. Where no precision tells which side of a tie, a power of two or zero it lies on, the two
+    /// are those sides, the one nearer zero first.
+    ///
+    /// `None` if it has no value, as `0 / 0` has not, or if no precision gives a narrow interval.
+    pub fn value(&self, ty: Type, arguments: &[f64]) -> Option<[Exact; 2]> {
+        EVALUATIONS.fetch_add(1, Ordering::Relaxed);
+        let mut narrowest = None;
+        for enclosure in self.enclosures(ty, arguments) {
+            narrowest = sides(ty, &enclosure).or(narrowest);
+            let alike = |[a, b]: &[Exact; 2]| (a.correct, a.ulp_exponent(ty)) == (b.correct, b.ulp_exponent(ty));
+            if let Some([value, _]) = narrowest.filter(alike) {
+                let other = (value.hi == 0.0).then(|| self.zero_by_convention(ty, arguments)).flatten();
+                return Some([value, other.map_or(value, |zero| Exact::from_f64(ty, zero))]);
+            }
+        }
+        narrowest
+    }
+
+    /// At ever higher precisions.
+    fn enclosures(&self, ty: Type, arguments: &[f64]) -> impl Iterator<Item = Enclosure> {
+        let enclosures = (0..=DOUBLINGS[usize::from(ty != Type::F64)]).map(|doubling| {
             let precision = FIRST_PRECISION << doubling;
             self.rewritten.at(&|index| Enclosure::Exactly(Float::with_val(precision, arguments[index])), precision)
         });
-        enclosures.take_while(|it| !matches!(it, Enclosure::Indeterminate)).find_map(|it| decided(ty, &it))
+        enclosures.take_while(|it| !matches!(it, Enclosure::Indeterminate))
+    }
+
+    /// The sign that C would give an exact zero of this function, however it was written: +0 at a root, and at an
+    /// argument of ±0 the sign of the values on that side, or else the argument's own.
+    fn zero_by_convention(&self, ty: Type, arguments: &[f64]) -> Option<f64> {
+        arguments.iter().all(|it| it.is_finite()).then_some(())?;
+        let Some(place) = arguments.iter().positions(|&it| it == 0.0).at_most_one().ok()? else { return Some(0.0) };
+        let mut beside = arguments.to_vec();
+        beside[place] = ty.value(1).copysign(arguments[place]);
+        let sign = |enclosure: Enclosure| {
+            let (lo, hi) = enclosure.ends().filter(|_| !enclosure.straddles_zero())?;
+            Some(if *lo < 0 {
+                -1.0
+            } else if *hi > 0 {
+                1.0
+            } else {
+                arguments[place]
+            })
+        };
+        Some(0_f64.copysign(self.enclosures(ty, &beside).find_map(sign).unwrap_or(arguments[place])))
     }
 
     /// The ends of an interval that holds its values while each argument is between two ends. That takes in the ends
@@ -113,8 +169,8 @@ impl Formula {
     }
 }
 
-/// The exact value, if all that the enclosure holds have the same rounding and the same ULP.
-fn decided(ty: Type, enclosure: &Enclosure) -> Option<Exact> {
+/// The two ends of an enclosure, the one nearer zero first, if it is too narrow for an error to tell them apart.
+fn sides(ty: Type, enclosure: &Enclosure) -> Option<[Exact; 2]> {
     let (lo, hi) = enclosure.ends()?;
     let cut = |value: &Float, is_inexact: bool| {
         let (short, direction) = Float::with_val_round(PRECISION, value, Round::Zero);
@@ -122,20 +178,19 @@ fn decided(ty: Type, enclosure: &Enclosure) -> Option<Exact> {
     };
     let (near, far) = if hi.is_sign_negative() { (hi, lo) } else { (lo, hi) };
     let least = ty.min_exponent() - ty.fraction_bits() as i32;
+    let vanishes = |end: &Float| end.get_exp().is_some_and(|exponent| exponent < least - VANISHING);
+    let underflowed = |end: &Float| cut(&Float::new(PRECISION).copysign(end), true);
     match enclosure {
-        _ if enclosure.straddles_zero() => None,
-        _ if far.get_exp().is_some_and(|exponent| exponent < least - VANISHING) => {
-            Some(cut(&Float::new(PRECISION).copysign(far), true))
-        }
-        Enclosure::Exactly(value) => Some(cut(value, false)),
-        _ if near.get_exp() > Some(OVERFLOWING) => Some(cut(near, true)),
+        _ if enclosure.straddles_zero() => (vanishes(lo) && vanishes(hi)).then(|| [hi, lo].map(underflowed)),
+        _ if vanishes(far) => Some([underflowed(far); 2]),
+        Enclosure::Exactly(value) => Some([cut(value, false); 2]),
+        _ if near.get_exp() > Some(OVERFLOWING) => Some([cut(near, true); 2]),
         _ if (far.clone() - near).abs() > near.clone().abs() >> TIGHT => None,
         _ => {
             // The end itself is not among the values.
             let mut inside = far.clone();
             inside.next_toward(near);
-            let [one, other] = [near, &inside].map(|end| cut(end, true));
-            ((one.correct, one.ulp_exponent(ty)) == (other.correct, other.ulp_exponent(ty))).then_some(one)
+            Some([near, &inside].map(|end| cut(end, true)))
         }
     }
 }

@@ -46,7 +46,7 @@ impl Cells<'_> {
                 .then(|| format!("undecided inputs: {}", words::count(largest.figures.undecided))),
             exceeded.map(|limit| format!("documented: {}", limit.text)),
         ];
-        let cell = Cell::figure(size).mark(Mark::Method(largest.figures.method)).link(self.link(largest));
+        let cell = Cell::figure(size).mark(Mark::Method(largest.figures.claimed_method())).link(self.link(largest));
         let cell = cell.each(marks, |cell, (applies, mark)| if applies { cell.mark(mark) } else { cell });
         let proved = contents.proved(function, ty, variant.tier).and_then(Proved::bound_everywhere);
         let cell = cell.each(proved, |cell, bound| cell.note(format!("proved\u{a0}≤\u{a0}{bound}")));
@@ -83,7 +83,8 @@ impl Cells<'_> {
     /// Whether the library has been run, and ulpgen has no way to ask it for this.
     pub fn cannot_ask(self, function: &Function, ty: Type, variant: &Variant) -> bool {
         let columns = || self.contents.columns_of(variant);
-        columns().all(|of| self.contents.status(function, ty, of).is_none())
+        let statuses = columns().filter_map(|of| self.contents.status(function, ty, of)).collect_vec();
+        (statuses.is_empty() || statuses.iter().any(|it| matches!(it, Status::NotAsked(_))))
             && columns().any(|of| self.contents.records(of).next().is_some())
     }
 

@@ -19,7 +19,7 @@ pub struct Cells<'a> {
     pub root: &'a str,
 }
 
-/// Of an integer intrinsic, in a library that ulpgen cannot ask for one.
+/// Of a function that ulpgen has no way to call in a library, which may have it all the same.
 pub const NO_CALL: &str = "not asked";
 
 /// The most used come first, where a phone shows them.
@@ -101,7 +101,8 @@ impl<'a> Cells<'a> {
     }
 
     pub fn figure(self, evidence: &Evidence) -> Cell {
-        let cell = qualified(error(evidence).link(self.link(evidence)).badge(evidence.figures.method), evidence);
+        let cell =
+            qualified(error(evidence).link(self.link(evidence)).badge(evidence.figures.claimed_method()), evidence);
         cell.each(&evidence.entry.target.emulated, |cell, _| cell.note("emulated"))
     }
 
@@ -113,6 +114,7 @@ impl<'a> Cells<'a> {
                 self.with_breach(cell, evidence)
             }
             Some(Status::Unsupported(reason)) => Cell::absent(UNSUPPORTED).title(reason),
+            Some(Status::NotAsked(reason)) => Cell::absent(NO_CALL).title(reason),
             Some(Status::NotMeasured) => with_limit(Cell::absent(NOT_MEASURED), function, ty, of, &[]),
             None if of.target.is_general && (ty.is_float() || of.tier.is_ours()) => Cell::absent(UNSUPPORTED),
             None if of.target.is_general => Cell::absent(NO_CALL),
@@ -142,7 +144,10 @@ impl<'a> Cells<'a> {
         let promised = range.and_then(|name| largest(all.iter().copied(), Some(name)));
         let cell = self.figure(widest).each(target, |cell, target| cell.note(format!("on {}", target.label)));
         let cell = cell.each(promised, |cell, it| {
-            qualified(cell.note(format!("on the promised range: {}, {}", it.figures.max_ulp, it.figures.method)), it)
+            qualified(
+                cell.note(format!("on the promised range: {}, {}", it.figures.max_ulp, it.figures.claimed_method())),
+                it,
+            )
         });
         let hides_wrong = widest.figures.wrong_specials == 0 && all.iter().any(|it| it.figures.wrong_specials > 0);
         self.with_breach(if hides_wrong { cell.warning("wrong special values in another run") } else { cell }, all)

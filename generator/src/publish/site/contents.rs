@@ -13,6 +13,7 @@ use crate::number::Type;
 use crate::publish::{Edition, Evidence, Proved};
 use crate::records::{Entry, Store, Unsupported};
 use crate::speed::record::{self as timings, Run};
+use crate::support::names::starts_with_words;
 
 pub const MEASURED: &str = "measured";
 pub const NOT_MEASURED: &str = "not measured";
@@ -47,6 +48,8 @@ pub enum Status<'a> {
     /// The widest figure comes first.
     Measured(&'a [Evidence<'a>]),
     Unsupported(&'a str),
+    /// The way in which ulpgen calls the library cannot carry it, which says nothing of the library.
+    NotAsked(&'a str),
     NotMeasured,
 }
 
@@ -160,7 +163,8 @@ impl<'a> Contents<'a> {
             return Some(Status::Measured(evidence));
         }
         if let Some(reason) = self.gaps.get(&(function.name, ty, of.tier, of.target.place)) {
-            return Some(Status::Unsupported(reason));
+            let is_our_limit = is_limit_of_ulpgen(reason, of.target.name());
+            return Some(if is_our_limit { Status::NotAsked(reason) } else { Status::Unsupported(reason) });
         }
         let is_expected = match self.library().tiers.contains(&of.tier) {
             true => self.own(function, ty, of).is_some(),
@@ -179,6 +183,13 @@ impl<'a> Contents<'a> {
         let all = function.types().flat_map(|ty| self.columns().map(move |of| (ty, of)));
         all.filter_map(move |(ty, of)| Some((ty, of, self.status(function, ty, of)?)))
     }
+}
+
+/// By the stored reason. NumPy's arrays carry every Python library's numbers, and a C library is asked only about the
+/// types that its entry has symbols for.
+fn is_limit_of_ulpgen(reason: &str, target: &TargetName) -> bool {
+    let is_numpys = ["NumPy, whose arrays", "NumPy has no", "Numpy_type"].iter().any(|words| reason.contains(words));
+    (is_numpys && !starts_with_words(target.as_str(), "numpy")) || reason == "it has no functions in this type"
 }
 
 /// A `platform` tier goes by its target's name alone.
@@ -207,7 +218,7 @@ impl<'a> Status<'a> {
         match self {
             Self::Measured(_) => MEASURED,
             Self::Unsupported(_) => UNSUPPORTED,
-            Self::NotMeasured => NOT_MEASURED,
+            Self::NotAsked(_) | Self::NotMeasured => NOT_MEASURED,
         }
     }
 }

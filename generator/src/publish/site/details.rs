@@ -21,6 +21,9 @@ pub struct Details {
     pub worst_inputs: Table,
     pub worst_parts: Table,
     pub other_figures: Vec<Statistic>,
+    /// What the averages and the histogram are taken over.
+    pub population: String,
+    pub averages: Vec<Statistic>,
     pub histogram: Vec<Bin>,
     /// The properties for which no counter-example was found, each with how much was tried.
     pub unrefuted: Vec<String>,
@@ -68,7 +71,7 @@ fn bits(row: Option<Row>) -> Cell {
 }
 
 impl Group<'_> {
-    /// The flags that select it. One symbol of someone's library has none, since its path is not stored.
+    /// The flags that select it. What was named on the command line has none, since its path is not published.
     fn flags(&self, contents: &Contents) -> Option<String> {
         let Record { ty, tier, library_hash, .. } = *self.record();
         match () {
@@ -96,7 +99,8 @@ impl Group<'_> {
     }
 
     fn worst_inputs(&self, contents: &Contents) -> Table {
-        let header = ["Range", "Largest error", "Worst input", "Result", "Correct result", "Mean", "Inputs"];
+        let mean = if self.is_exhaustive() { "Mean" } else { "Mean of the samples" };
+        let header = ["Range", "Largest error", "Worst input", "Result", "Correct result", mean, "Inputs"];
         let mut table = Table::new("boxed", header);
         for (place, evidence) in self.members[0].iter().enumerate() {
             let (figures, tier) = (evidence.figures, self.of.tier);
@@ -108,7 +112,7 @@ impl Group<'_> {
             };
             let anchors = self.members.iter().filter_map(|own| own.get(place)).map(Evidence::anchor);
             let range = Cell::text(range).each(anchors, Cell::anchor);
-            let error = cells::error(evidence).badge(figures.method);
+            let error = cells::error(evidence).badge(figures.claimed_method());
             let worst = match figures.worst_input.filter(|_| figures.max_ulp.0 > 0.0) {
                 Some(input) => {
                     let [result, correct] = [figures.worst_result, figures.worst_correct].map(bits);
@@ -159,17 +163,20 @@ impl Group<'_> {
     pub fn details(&self, contents: &Contents) -> Details {
         let (Evidence { function, figures, .. }, record) = (self.widest(), self.record());
         let scientific = |figure: Figure| if figure.0 == 0.0 { "0".to_owned() } else { figure.scientific(2) };
-        let others = [
+        let averages = [
             // Rounded down, so that only all of them is 100%.
             (
                 "Correctly rounded",
                 figures.correctly_rounded_share.map(|it| format!("{:.2}%", (it.0 * 1e4).floor() / 100.0)),
             ),
             ("Bias", figures.bias_ulp.map(|bias| format!("{} ULP", scientific(bias)))),
+        ];
+        let others = [
             ("Largest absolute error", figures.max_absolute.map(scientific)),
             ("Largest relative error", figures.max_relative.map(scientific)),
             ("Largest normwise error", figures.max_normwise.map(scientific)),
         ];
+        let statistic = |(name, value): (_, Option<String>)| Some(Statistic { name, value: value? });
         let edges = [0.0].into_iter().chain(HISTOGRAM_EDGES).chain([f64::INFINITY]);
         let bins = edges.tuple_windows().zip(figures.histogram).filter(|&(_, count)| count > 0);
         let shape = function.argument_shape(record.ty);
@@ -193,10 +200,12 @@ impl Group<'_> {
             rounding: words::rounding_from_f32(self.of.target.name(), record.ty),
             worst_inputs: self.worst_inputs(contents),
             worst_parts: self.worst_parts(contents),
-            other_figures: others
-                .into_iter()
-                .filter_map(|(name, value)| Some(Statistic { name, value: value? }))
-                .collect(),
+            other_figures: others.into_iter().filter_map(statistic).collect(),
+            population: match figures.method {
+                Method::Exhaustive => "all the inputs".to_owned(),
+                _ => format!("{} random samples", words::count(figures.histogram.iter().sum())),
+            },
+            averages: averages.into_iter().filter_map(statistic).collect(),
             histogram: bins.map(|((lo, hi), count)| Bin { lo, hi, count: words::count(count) }).collect(),
             unrefuted: record
                 .properties

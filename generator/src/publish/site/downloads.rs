@@ -108,8 +108,8 @@ impl<'a> Writer<'a> {
             ("range", "The test range's name, if it is one", &|(it, _)| if let Scope::Named(name) = it.scope { value(name) } else { Value::Null }),
             ("arguments", "The inputs that the figure covers", &|(it, _)| region(&it.covered.arguments)),
             ("result_range", "Where the correct result must lie too, if that is limited", &|(it, _)| value(it.covered.result.map(|result| interval(it.record().ty, result)))),
-            ("method", "exhaustive, searched or sampled", &|(it, _)| value(it.figures.method)),
-            ("claim", "bound, or largest error found", &|(it, _)| value(Claim::of(it.figures.method))),
+            ("method", "exhaustive, searched or sampled", &|(it, _)| value(it.figures.claimed_method())),
+            ("claim", "bound, or largest error found", &|(it, _)| value(Claim::of(it.figures.claimed_method()))),
             ("inputs", "How many calls were judged", &|(it, _)| value(it.figures.inputs)),
             ("max_ulp", "The largest error in ULP, not rounded", &|(it, _)| value(it.figures.max_ulp)),
             ("worst_input", "Where it is, as bit patterns", &|(it, _)| bits(it.figures.worst_input)),
@@ -119,7 +119,7 @@ impl<'a> Writer<'a> {
             ("wrong_special_input", "One such input", &|(it, _)| bits(it.figures.wrong_special_input)),
             ("mean_ulp", "The mean error", &|(it, _)| value(it.figures.mean_ulp)),
             ("bias_ulp", "The mean error with its sign", &|(it, _)| value(it.figures.bias_ulp)),
-            ("correctly_rounded_share", "From 0 to 1", &|(it, _)| value(it.figures.correctly_rounded_share)),
+            ("correctly_rounded_share", "From 0 to 1. Unless the method is exhaustive, this, the means and the histogram are of the random samples alone", &|(it, _)| value(it.figures.correctly_rounded_share)),
             ("max_absolute", "The largest absolute error", &|(it, _)| value(it.figures.max_absolute)),
             ("max_relative", "The largest relative error", &|(it, _)| value(it.figures.max_relative)),
             ("max_normwise", "The largest normwise relative error of a complex result", &|(it, _)| value(it.figures.max_normwise)),
@@ -150,7 +150,7 @@ impl<'a> Writer<'a> {
             ("result_range", "Where the correct result must lie too, if that is limited", &|row| value(domain(row).result.map(|result| interval(row.1.ty, result)))),
             ("link", LINK, &|row| value(bound(row).map(|_| contents.edition.link(&row.0.name, &promise_anchor(row.1))))),
             ("variant", "What tells it from a project's first implementation of the function", &|(_, it)| value(&it.variant)),
-            ("known_fault", "Why the project lists the promise as broken, if it does", &|(_, it)| value(it.promise.as_ref().and_then(|it| Some(&it.known_fault.as_ref()?.reason)))),
+            ("known_fault", "Why the project lists the promise as broken, if it does", &|(_, it)| value(it.promise.as_ref().map(|it| it.known_faults.iter().map(|it| &it.reason).unique().join(" ")).filter(|it| !it.is_empty()))),
             ("proved_ulp", "A machine-checked bound on the error, if one is proved for every finite input", &|(function, it)| value(contents.proved(function, it.ty, it.tier).and_then(Proved::bound_everywhere))),
         ])
     }
@@ -194,7 +194,7 @@ impl<'a> Writer<'a> {
             ("tier", TIER, &|(_, (_, of, _))| value(of.tier)),
             ("target", TARGET, &|(_, (_, of, _))| value(of.target.name())),
             ("status", "measured, unsupported or not measured", &|(_, (.., status))| value(status.name())),
-            ("reason", "What the target answered, if it is unsupported", &|(_, (.., status))| if let Status::Unsupported(reason) = status { value(reason) } else { Value::Null }),
+            ("reason", "What the target answered if it is unsupported, or why ulpgen cannot ask it", &|(_, (.., status))| if let Status::Unsupported(reason) | Status::NotAsked(reason) = status { value(reason) } else { Value::Null }),
             ("documented_limit", "What the target documents for itself", &|(function, (ty, of, _))| value(cells::limit(function, *ty, *of).map(|limit| limit.text))),
             ("is_rounded_from_f32", ROUNDED, &|(_, (ty, of, _))| value(is_rounded_from_f32(of.target.name(), *ty))),
         ])

@@ -74,7 +74,11 @@ pub fn write(contents: &Contents, function: &Function, pages: &Pages) -> Result<
             .filter_map(|it| it.symbol.as_deref())
             .unique()
             .collect(),
-        known_faults: contents.catalog.own_implementations(function).filter_map(known_fault).collect(),
+        known_faults: contents
+            .catalog
+            .own_implementations(function)
+            .flat_map(|it| known_faults(function, it))
+            .collect(),
         answer: answer(cells, function),
         tiers_with_a_range: library.tiers_of(function).filter(|tier| tier.has_range()).collect(),
         grounds: function.rests_on.as_deref().filter(|_| !contents.catalog.is_project()),
@@ -100,9 +104,12 @@ pub fn write(contents: &Contents, function: &Function, pages: &Pages) -> Result<
     pages.write(&format!("functions/{name}.citations.js"), citations(contents, function)?)
 }
 
-fn known_fault(implementation: &Implementation) -> Option<String> {
-    let fault = implementation.promise.as_ref()?.known_fault.as_ref()?;
-    Some(format!("{} in {}: {}", implementation.symbol.as_ref()?, implementation.ty, fault.reason))
+fn known_faults(function: &Function, implementation: &Implementation) -> impl Iterator<Item = String> {
+    let Implementation { symbol, ty, promise, .. } = implementation;
+    promise.iter().flat_map(|promise| &promise.known_faults).map(move |fault| {
+        let inputs = fault.inputs.iter().map(|inputs| format!(", for {}", words::region(function, inputs))).join("");
+        format!("{} in {ty}{inputs}: {}", symbol.as_deref().unwrap_or_default(), fault.reason)
+    })
 }
 
 /// A row for each tier or variant, with its promise, range, largest error and proof in each type.

@@ -5,6 +5,8 @@ use crate::catalog::{Catalog, Identity, Target, c_library};
 /// How PoCL's names for a CPU start.
 const CPU_DEVICES: [&str; 3] = ["pthread-", "cpu-", "basic-"];
 
+const GENERIC: &str = "generic code";
+
 pub struct Name {
     /// Such as "SLEEF 3.9 (1 ULP)".
     pub library: String,
@@ -44,8 +46,13 @@ impl Name {
         let title = title.replace("{device}", if is_cpu { "a CPU" } else { variant });
         let library = title.replace("{version}", brief(version));
         let short = title.replace(" {version}", "").replace("{version}", brief(version)).replace("Intel ", "");
-        let variant = maker.unwrap_or(variant).replace("def path", "generic code").replace("avx512 path", "AVX-512");
+        let variant = maker.unwrap_or(variant).replace("def path", GENERIC).replace("avx512 path", "AVX-512");
         Self { library, short, variant }
+    }
+
+    /// Whether it ran without its code for that CPU, and so more slowly than it can.
+    pub fn is_generic(&self) -> bool {
+        self.variant.contains(GENERIC)
     }
 }
 

@@ -11,7 +11,7 @@ use super::libraries::Listed;
 use super::pages::Pages;
 use super::table::{Cell, Table};
 use crate::audit::exceeds_limit;
-use crate::catalog::Function;
+use crate::catalog::{Function, Target};
 use crate::number::Type;
 use crate::publish::{Evidence, words};
 
@@ -38,6 +38,9 @@ struct LibraryPage<'a> {
     documented: Option<&'static str>,
     exceeded: Table,
     lacks: Vec<Lack>,
+    /// Whether it is called through a list or a wrapper of ours, which may have left something out.
+    is_wrapped: bool,
+    not_asked: Vec<Lack>,
     targets: Table,
 }
 
@@ -143,6 +146,7 @@ fn page<'a>(cells: Cells<'a>, library: &'a Listed) -> LibraryPage<'a> {
 
     let own = contents.variants().filter(|(library, _)| library.is_own).map(|(_, variant)| variant);
     let compared = own.chain(&library.variants).map(|variant| &variant.key).unique().join(",");
+    let whole = library.whole();
     LibraryPage {
         library,
         promise: words::usual_promise(library.variants[0].tier),
@@ -151,16 +155,23 @@ fn page<'a>(cells: Cells<'a>, library: &'a Listed) -> LibraryPage<'a> {
         wrong_specials,
         documented: rows.iter().find_map(Row::source),
         exceeded,
-        lacks: lacks(cells, library),
+        lacks: by_types(contents, |function, ty| cells.lacks(function, ty, library, &whole)),
+        is_wrapped: columns(contents, library).filter_map(|of| of.target.optional).any(Target::is_wrapped),
+        not_asked: by_types(contents, |function, ty| {
+            let is_measured = rows.iter().any(|row| (row.function.name, row.ty) == (function.name, ty));
+            ty.is_float()
+                && !is_measured
+                && !cells.lacks(function, ty, library, &whole)
+                && cells.cannot_ask(function, ty, &whole)
+        }),
         targets: targets(cells, library),
     }
 }
 
-fn lacks(cells: Cells, library: &Listed) -> Vec<Lack> {
-    let (contents, whole) = (cells.contents, library.whole());
+fn by_types(contents: &Contents, is_listed: impl Fn(&Function, Type) -> bool) -> Vec<Lack> {
     let missing = contents.functions().iter().filter_map(|function| {
-        let types = function.types().filter(|&ty| cells.lacks(function, ty, library, &whole)).collect_vec();
-        let words = if types.len() == function.types().count() { String::new() } else { types.iter().join(", ") };
+        let types = function.types().filter(|&ty| is_listed(function, ty)).collect_vec();
+        let words = if types.len() == function.types().count() { String::new() } else { words::list(&types) };
         (!types.is_empty()).then_some((words, function.name))
     });
     let by_types = missing.into_group_map().into_iter().sorted();

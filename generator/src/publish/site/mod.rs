@@ -50,12 +50,15 @@ use self::pages::Pages;
 use super::Edition;
 use crate::catalog::Catalog;
 use crate::records::{Entry, Store};
+use crate::support::interrupt::{self, Leftover};
 
 static BOOK: Dir = include_dir!("$CARGO_MANIFEST_DIR/embedded/book");
 
 /// The site is built aside, and put in place only once it is whole. Returns its folder: `out`, or a release's in it.
 pub fn build(catalog: &Catalog, store: &Store, entries: &[Entry], edition: &Edition, out: &Path) -> Result<PathBuf> {
-    let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
+    let scratch = interrupt::track(tempfile::tempdir, |folder| Leftover::Path(folder.path().to_owned()));
+    // In this order, the folder is tracked until it is gone.
+    let (_tracked, scratch) = scratch.map(|(folder, it)| (it, folder)).context("cannot make a temporary folder")?;
     BOOK.extract(&scratch)?;
     let releases = if edition.release.is_none() { install::releases(out) } else { Vec::new() };
     let pages = Pages::new(scratch.path().join("src"));

@@ -79,7 +79,7 @@ impl Overlay<'_> {
     fn chart(&self, x: &Axis, y: &Axis) -> Chart {
         let mut chart = Chart::new(x, y);
         for Series { record, colour, label } in &self.series {
-            chart.explain(Sample::Line(colour), &format!("{label}, {}", record.all.method));
+            chart.explain(Sample::Line(colour), &format!("{label}, {}", record.all.claimed_method()));
         }
         chart
     }

@@ -15,6 +15,7 @@ use super::plot::{Overlay, Series};
 use super::svg::{Colour, Image, Picture};
 use crate::catalog::Function;
 use crate::number::Type;
+use crate::publish::words;
 
 /// Draws one function in one type.
 pub struct Plotter<'a> {
@@ -69,6 +70,16 @@ impl Plotter<'_> {
         let x = &function.arguments[axis];
         let others = function.arguments.iter().filter(|&other| other != x).join(", ");
         let others = if others.is_empty() { others } else { format!(", over every {others} that was run") };
+        let close_up = function.close_up(ty, groups[0].0.record().limit(function)?.as_ref());
+        let narrowed = function.arguments.iter().zip(close_up.typed_axes()).filter(|(other, _)| *other != x);
+        let narrowed =
+            narrowed.map(|(name, (ty, axis))| format!("{name}\u{a0}∈\u{a0}{}", words::interval(ty, axis))).join(", ");
+        let narrowed = if narrowed.is_empty() { narrowed } else { format!(", only for {narrowed}") };
+        let population = match groups.iter().map(|(group, _)| group.is_exhaustive()).all_equal_value() {
+            Ok(true) => "over all the inputs",
+            Ok(false) => "in random samples",
+            Err(_) => "over all the inputs if exhaustive, and otherwise in random samples",
+        };
         let (subject, part) = (format!("{} in {ty}", function.name), self.part());
         let views = [
             (
@@ -79,9 +90,13 @@ impl Plotter<'_> {
             (
                 "range",
                 overlay.close_up()?,
-                format!("{subject}: the largest error{part} across one range of {x}{others}"),
+                format!("{subject}: the largest error{part} across one range of {x}{narrowed}"),
             ),
-            ("distribution", overlay.distribution(), format!("{subject}: the distribution of the error{part}")),
+            (
+                "distribution",
+                overlay.distribution(),
+                format!("{subject}: the distribution of the error{part}, {population}"),
+            ),
         ];
         let peaks = overlay.series.iter().map(|it| format!("{} for {}", it.record.all.max_ulp, it.label)).join(", ");
         let number = if index == 0 { String::new() } else { format!("-{index}") };
@@ -115,6 +130,6 @@ impl Plotter<'_> {
     fn save(&self, view: &str, picture: Picture, peaks: &str) -> Result<Image> {
         let file = format!("{}-{}-{view}.svg", self.function.name, self.ty);
         self.pages.render(&format!("{}/{file}", self.folder), &picture)?;
-        Ok(Image::of(&picture, file, &format!("In ULP, the largest of all is {peaks}.")))
+        Ok(Image::of(&picture, file, &format!("In ULP, the largest of all that was measured is {peaks}.")))
     }
 }

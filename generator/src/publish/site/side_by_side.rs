@@ -22,7 +22,7 @@ pub fn side_by_side(cells: Cells, function: &Function, ty: Type) -> Table {
                 group.members.iter().flat_map(|own| own.iter()).filter(|other| is_apart && other.scope == it.scope);
             cell.each(alike.map(Evidence::anchor), Cell::anchor)
         };
-        let whole = cells::qualified(figure(&own[0]).badge(record.all.method), &own[0]);
+        let whole = cells::qualified(figure(&own[0]).badge(record.all.claimed_method()), &own[0]);
         let whole = cells::with_limit(whole, function, ty, group.of, own);
         let whole = cells.with_breach(whole, group.members.iter().copied().flatten());
         let ranges = names.clone().map(|name| match own.iter().find(|it| it.scope == Scope::Named(name)) {

@@ -22,6 +22,7 @@ pub struct Point {
     pub time: f64,
     pub error: f64,
     pub has_wrong_specials: bool,
+    pub is_generic: bool,
 }
 
 /// What was timed: one of our tiers, or another library.
@@ -44,9 +45,10 @@ pub fn error<'a>(contents: &'a Contents, case: &Case, timing: &Timing) -> Option
 /// The timings of a case whose error is known.
 pub fn points(contents: &Contents, run: &Run, case: &Case) -> Vec<Point> {
     let point = |timing: &Timing| {
-        let figures = error(contents, case, timing)?.figures;
+        let (figures, name) = (error(contents, case, timing)?.figures, name(contents, run, timing));
         Some(Point {
-            label: name(contents, run, timing).short,
+            is_generic: name.is_generic(),
+            label: name.short,
             tier: timing.tier,
             time: timing.ns,
             error: figures.max_ulp.0,
@@ -71,6 +73,9 @@ pub fn save(points: &[Point], axes: [&str; 2], title: &str, file: String, pages:
     chart.explain(Sample::None, "Lower and further left is better.");
     for point in points.iter().filter(|point| point.tier.has_range()) {
         chart.explain(Sample::None, &format!("The error of {} is on its own range of inputs.", point.tier));
+    }
+    if points.iter().any(|point| point.is_generic) {
+        chart.explain(Sample::None, "MKL runs its generic code on this CPU, and is faster on Intel's.");
     }
     if points.iter().any(|point| point.has_wrong_specials) {
         chart.explain(Sample::None, "× also has wrong special values.");

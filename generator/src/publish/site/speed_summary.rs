@@ -8,7 +8,7 @@ use super::library_names::Name;
 use super::pages::Pages;
 use super::speed_plot::{self, Point};
 use super::svg::Image;
-use crate::catalog::{FunctionName, TargetName, Tier};
+use crate::catalog::{Function, FunctionName, TargetName, Tier};
 use crate::number::Type;
 use crate::speed::cpu_names::common_name;
 use crate::speed::record::{Case, Run};
@@ -21,6 +21,9 @@ pub struct SpeedSummary {
     pub cpu: String,
     pub anchor: TargetName,
     pub is_current: bool,
+    /// How many it was chosen from.
+    pub cpus: usize,
+    pub has_generic_code: bool,
     /// The first tier's.
     pub lead: Lead,
 }
@@ -37,7 +40,7 @@ pub struct SpeedUp {
     /// Geometric.
     pub mean: f64,
     pub functions: usize,
-    /// Where a peer is faster, the worst first, with the speed-up.
+    /// Of all the functions that were timed, common or not: where a peer is faster, the worst first, with the speed-up.
     pub losses: Vec<(FunctionName, f64)>,
 }
 
@@ -47,7 +50,11 @@ impl Lead {
         let lead = |tier| {
             let own = headlines.iter().filter(|it| Some(it.goal) == Goal::of_tier(tier));
             let by_type = own.map(|it| {
-                let losses = it.ratios.iter().copied().filter(|&(_, ratio)| ratio < 1.0);
+                let ratio = |function: &Function| {
+                    let case = run.quoted(function.name, it.ty)?;
+                    Some((function.name, score::rival(case, tier)?.ns / case.ours(tier)?.ns))
+                };
+                let losses = contents.functions().iter().filter_map(ratio).filter(|&(_, ratio)| ratio < 1.0);
                 let losses = losses.sorted_by(|a, b| a.1.total_cmp(&b.1)).collect();
                 SpeedUp { ty: it.ty, mean: it.mean, functions: it.functions, losses }
             });
@@ -63,8 +70,10 @@ impl SpeedSummary {
     /// Writes its picture too. `None` if nothing has been timed beside another library.
     pub fn new(contents: &Contents, pages: &Pages) -> Result<Option<Self>> {
         let leads = contents.runs.iter().filter_map(|run| Some((run, Lead::all(contents, run).into_iter().next()?)));
-        let leads = leads.max_set_by_key(|(run, _)| run.is_current()).into_iter();
-        let Some((run, lead)) = leads.min_by(|a, b| a.1.by_type[0].mean.total_cmp(&b.1.by_type[0].mean)) else {
+        let leads = leads.max_set_by_key(|(run, _)| run.is_current());
+        let cpus = leads.len();
+        let Some((run, lead)) = leads.into_iter().min_by(|a, b| a.1.by_type[0].mean.total_cmp(&b.1.by_type[0].mean))
+        else {
             return Ok(None);
         };
         let (ty, cpu) = (lead.by_type[0].ty, common_name(&run.cpu));
@@ -78,7 +87,8 @@ impl SpeedSummary {
         ];
         let title = format!("Speed against error of the common functions in {ty}, on {cpu}");
         let image = speed_plot::save(&points, axes, &title, "speed-and-error.svg".to_owned(), pages)?;
-        Ok(Some(Self { image, cpu, anchor: TargetName::from_words(&run.cpu), is_current: run.is_current(), lead }))
+        let (anchor, has_generic_code) = (TargetName::from_words(&run.cpu), lead.peers.iter().any(Name::is_generic));
+        Ok(Some(Self { image, cpu, anchor, is_current: run.is_current(), cpus, has_generic_code, lead }))
     }
 }
 

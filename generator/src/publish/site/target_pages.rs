@@ -65,7 +65,7 @@ fn coverage(cells: Cells) -> Table {
                     }
                 }
                 Status::Unsupported(_) => counts[1] += 1,
-                Status::NotMeasured => counts[2] += 1,
+                Status::NotAsked(_) | Status::NotMeasured => counts[2] += 1,
             }
         }
         let Some(first) = Column::all_on(target).next() else { continue };

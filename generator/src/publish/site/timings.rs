@@ -80,14 +80,14 @@ pub fn write(contents: &Contents, pages: &Pages) -> Result<()> {
 
 fn leads(contents: &Contents, run: &Run) -> Table {
     let header =
-        ["Tier", "Against the fastest of", "Type", "Speed-up", "Functions where ours is slower, with the speed-up"];
+        ["Tier", "Against the fastest of", "Type", "Speed-up", "Where ours is slower, of all the functions below"];
     let mut table = Table::new("boxed prose", header);
     for lead in Lead::all(contents, run) {
         for it in &lead.by_type {
             let losses =
                 it.losses.iter().map(|(name, ratio)| format!("{name}\u{a0}{:.2}", (ratio * 100.0).floor() / 100.0));
             let losses = if it.losses.is_empty() { "none".to_owned() } else { losses.collect_vec().join(", ") };
-            let mean = Cell::figure(format!("{:.2}", it.mean)).note(format!("{} functions", it.functions));
+            let mean = Cell::figure(format!("{:.2}", it.mean)).note(format!("{} common functions", it.functions));
             table.row(
                 Cell::text(lead.tier),
                 [
@@ -145,8 +145,10 @@ fn by_speed(cells: Cells, run: &Run, case: &Case) -> Table {
     let first = format!("{} in {}, fastest first", case.function, case.ty);
     let mut table = Table::new("plain timed", [&*first, "ns per element", "Largest error in ULP"]);
     for timing in case.timings.iter().sorted_by(|a, b| a.ns.total_cmp(&b.ns)) {
-        let name = speed_plot::name(cells.contents, run, timing).library;
-        let name = if timing.tier.is_ours() { Cell::figure(name) } else { Cell::text(name) };
+        let name = speed_plot::name(cells.contents, run, timing);
+        let generic = name.is_generic().then_some("generic code");
+        let name = if timing.tier.is_ours() { Cell::figure(name.library) } else { Cell::text(name.library) };
+        let name = name.each(generic, Cell::note);
         let spread = format!("the median round took {:.0}% longer", 100.0 * timing.spread);
         let error = speed_plot::error(cells.contents, case, timing).map(|it| cells.figure(it));
         let error = error.map(|cell| if timing.tier.has_range() { cell.note("on its range of inputs") } else { cell });

@@ -13,6 +13,8 @@ def sound(x): return np.exp(x.astype(np.float64)).astype(x.dtype)
 def planted(x): return np.where(x == 3, x, sound(x))
 def short_arrays_differ(x): return sound(x) if len(x) > 7 else sound(x) * x.dtype.type(1.001)
 def one_place_differs(x): return np.where((np.arange(len(x)) == 5) & (len(x) == 7), sound(x) * x.dtype.type(1.001), sound(x))
+def big_endian(x): return sound(x).astype(x.dtype.newbyteorder(">"))
+def lazy(x): return __import__("core").exp(x)
 def widens(x): return np.exp(x.astype(np.float64))
 def log(x): return np.log(x.astype(np.float64)).astype(x.dtype)
 def at_two(fault): return lambda x: fault(x) if (x == 2).any() else sound(x)
@@ -37,6 +39,36 @@ fn with_module() -> Folder {
 fn assert_only_exp_is_lost(run: Run, message: &str) {
     let records = run.expect(2, "cannot measure exp").expect(2, message).expect(2, " (2)").json();
     assert_eq!((records.as_array().unwrap().len(), &records[0]["function"]), (1, &json!("log")));
+}
+
+#[test]
+#[ignore = "needs NumPy"]
+fn a_result_may_have_either_byte_order() {
+    let folder = with_module();
+    for ty in ["f16", "f32"] {
+        python(&folder, &format!("measure --function exp --type {ty} --python mine.big_endian")).expect(0, " 0.50");
+    }
+}
+
+#[test]
+#[ignore = "needs NumPy"]
+fn a_module_that_the_first_call_imports_is_part_of_the_code() {
+    let folder = with_module();
+    let core =
+        |wrong_at: &str| format!("import mine\ndef exp(x): return mine.np.where(x == {wrong_at}, x, mine.sound(x))");
+    folder.write("core.py", core("1e39"));
+    folder.write(
+        "ulpgen.toml",
+        "name = 'mine'\n[[function]]\nname = 'exp'\npython = 'mine.lazy'\ntype = 'f32'\nmax_ulp = 1",
+    );
+    for command in ["measure", "measure --effort full --range 1..1.5"] {
+        python(&folder, command).expect(0, "");
+    }
+    let cite = "cite exp --type f32 --range 1..1.5";
+    assert!(!python(&folder, cite).expect(0, "at most 0.50").stderr.contains("run again"));
+    folder.write("core.py", core("float.fromhex('0x1.345678p0')"));
+    python(&folder, cite).expect(2, "left out the stale record");
+    python(&folder, "check").expect(1, "at 0x3f9a2b3c");
 }
 
 #[test]
