@@ -46,9 +46,10 @@ crate::api::catalog! {
         atan: Unary Faithful ["atanf"]
             { accurate: lanes(atan) chain, nearest: nearest_atan<UpToF32>, fast: fast_atan chain, platform: "atan" }
         atan2: Angle Faithful ["atan2f"]
-            { accurate: lanes(atan2, atan2_tiebreak) chain, nearest: nearest_atan2<UpToF32>, fast: fast_atan2, platform: "atan2" }
+            { accurate: lanes(guarded_atan2, atan2_tiebreak) chain, nearest: nearest_atan2<UpToF32>,
+              fast: guarded_fast_atan2, platform: "atan2" }
         atan2pi: Angle Faithful ["atan2pif"]
-            { accurate: lanes(atan2pi), nearest: nearest_atan2pi<UpToF32>, platform: "atan2pi" }
+            { accurate: lanes(guarded_atan2pi), nearest: nearest_atan2pi<UpToF32>, platform: "atan2pi" }
         atanpi: Unary Faithful ["atanpif"]
             { accurate: lanes(atanpi), nearest: nearest_atanpi<UpToF32>, platform: "atanpi" }
         cos: Unary Faithful ["cosf", "__cosf"]
@@ -139,14 +140,14 @@ crate::api::catalog! {
         fmax:      Binary   Exact   ["fmaxf"]                              { accurate + nearest: plain_lanes(fmax), platform: "fmax" }
         fmin:      Binary   Exact   ["fminf"]                              { accurate + nearest: plain_lanes(fmin), platform: "fmin" }
         fmod:      Binary   Exact   ["fmodf"]
-            { accurate + nearest: plain_lanes_or_scalar(usual_fmod, fmod), platform: "fmod" }
+            { accurate + nearest: plain_lanes_or_scalar(guarded_fmod, fmod), platform: "fmod" }
         modf:      Parts    Exact   ["modff"]                              { accurate + nearest: plain_lanes(modf), platform: "modf" }
         mul:       Binary   Rounded ["__fmul_rn", "__dmul_rn"]             { accurate + nearest: plain_lanes(mul) }
         recip:     Unary    Rounded ["__frcp_rn", "__drcp_rn"]             { accurate + nearest: plain_lanes(recip) }
         remainder: Binary   Exact   ["remainderf"]
             { accurate + nearest: plain_lanes_or_scalar(usual_remainder, remainder), platform: "remainder" }
         remquo:    Division Exact   ["remquof"]
-            { accurate + nearest: plain_lanes_or_scalar(usual_remquo, remquo), platform: "remquo" }
+            { accurate + nearest: plain_lanes_or_scalar(guarded_remquo, remquo), platform: "remquo" }
         saturate:  Unary    Exact   ["__saturatef"]                        { accurate + nearest: plain_lanes(saturate) }
         sub:       Binary   Rounded ["__fsub_rn", "__dsub_rn"]             { accurate + nearest: plain_lanes(sub) }
 

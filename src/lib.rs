@@ -32,9 +32,9 @@
 //! [`accurate`], that analysis is a machine-checked proof.
 //!
 //! An error in ULP is `|result - exact| / ulp(exact)`, so a correctly rounded result is within 0.5. The promises assume
-//! the default floating-point mode: round to nearest, with subnormal numbers kept. No function sets `errno` or promises
-//! particular exception flags, except as the C library does in `platform`. Each promise is also a constant: see
-//! [`Promised`].
+//! rounding to nearest. With flush-to-zero on, every error limit still holds where no argument and no exact result is
+//! subnormal. No function sets `errno` or promises particular exception flags, except as the C library does in
+//! `platform`. Each promise is also a constant: see [`Promised`].
 //!
 //! # Scalars, slices and vectors
 //!

@@ -19,6 +19,7 @@
 //! | `fast_NAME` | The kernel of the `fast` tier |
 //! | `nearest_NAME` | The kernel of the `nearest` tier, for `f32` alone unless the catalog says otherwise |
 //! | `usual_NAME` | A vectorised kernel that declines some arguments by giving NaN. The one-lane `NAME` then takes them |
+//! | `guarded_NAME` | A kernel behind a rare path for the arguments on which flush-to-zero would spoil it |
 //! | `precise_NAME` | A step whose result is in two words, for another kernel to go on with |
 //! | `NAME_tiebreak` | Says on which side of a midpoint of two 16-bit numbers the exact result lies |
 

@@ -1,12 +1,12 @@
 //! `clog` on vectors, and `clog1p` on one lane. The imaginary part is `atan2`, and the real part is half the logarithm
 //! of a sum of squares. Where that sum is near 1, its distance from 1 is summed exactly.
 //!
-//! The budget of `clog` is 0.95 ULP, or 1 for a tiny real part. That of `clog1p` is 0.6 ULP.
+//! The budget of `clog` is 0.95 ULP. That of `clog1p` is 0.6 ULP.
 
 use core::f64::consts::FRAC_1_SQRT_2;
 
 use super::{is_finite, with_signs};
-use crate::kernels::{SumOfSquares, atan2, extended, precise_log};
+use crate::kernels::{SumOfSquares, extended, guarded_atan2, precise_log};
 use crate::lanes::{Float, Lanes, OneLane, power_of_two};
 use crate::numeric::{DoubleWord, Scaled, Unrounded, sum_by_expansion};
 
@@ -18,7 +18,7 @@ fn half_log<L: Lanes>(sum: DoubleWord<L>, binades: L) -> DoubleWord<L> {
     precise_log(f, k + binades).mul_pow2(m.splat(0.5))
 }
 
-/// Budget, in ULP: the real part 0.65, or 1 where it is tiny and the last words underflow. The angle 0.95.
+/// Budget, in ULP: the real part 0.65, or 0.75 where it is subnormal. The angle 0.95.
 #[inline(always)]
 pub fn clog<L: Lanes>(x: L, y: L) -> [L; 2] {
     let squares = SumOfSquares::of([x, y]);
@@ -29,16 +29,18 @@ pub fn clog<L: Lanes>(x: L, y: L) -> [L; 2] {
         !(re.abs().gt(power_of_two(7 - L::Float::FRACTION_BITS as i32)) & squares.sum.hi.gt(0.0)),
         #[inline(always)]
         || {
-            // With h = (|z|^2 - 1) / 2, it is h - h^2 and no more.
-            let (p, q) = (DoubleWord::two_product(x * 0.5, x), DoubleWord::two_product(y * 0.5, y));
-            let h = sum_by_expansion([x.splat(-0.5), p.hi, q.hi, p.lo, q.lo]);
-            let near_circle = h.hi + (-h.hi).mul_add(h.hi, h.lo);
+            // With h = (|z|^2 - 1) / 2, it is h - h^2 and no more. Scaled up, so that a tiny h keeps its second word.
+            const SCALE_UP: f64 = power_of_two(60);
+            let half = 0.5 * SCALE_UP;
+            let (p, q) = (DoubleWord::two_product(x * half, x), DoubleWord::two_product(y * half, y));
+            let h = sum_by_expansion([x.splat(-half), p.hi, q.hi, p.lo, q.lo]);
+            let near_circle = (h.hi + (h.hi * (-1.0 / SCALE_UP)).mul_add(h.hi, h.lo)) * (1.0 / SCALE_UP);
             [near_circle
                 .replace_if(squares.sum.hi.eq(0.0), f64::NEG_INFINITY)
                 .replace_if(squares.is_infinite(), f64::INFINITY)]
         },
     );
-    [re, atan2(y, x)]
+    [re, guarded_atan2(y, x)]
 }
 
 /// `|1 + z|^2 - 1 = 2x + x^2 + y^2`. Budget, in ULP: the logarithm 0.1, the last rounding 0.5.

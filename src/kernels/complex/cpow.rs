@@ -3,6 +3,8 @@
 //! The budget is relative to the result's modulus, in units of `2u`: the exponent 0.2, the exponential 0.1, rounding
 //! both parts 0.5 or, near underflow, 0.7.
 //!
+//! A tiny phase gets an exponent of its own, so that the smaller part does not go through a subnormal number.
+//!
 //! A larger exponent takes [a longer logarithm](super::large_power). From `2^120` on, the result is NaN unless its
 //! phase is exact, or it is sure to overflow or underflow.
 
@@ -16,6 +18,8 @@ use crate::numeric::{DoubleWord, Scaled, Unrounded};
 /// The largest parts of an exponent for which the logarithm in two words will do, and that in fixed point.
 const DOUBLE_WORD_LIMIT: f64 = 1024.0;
 const FIXED_POINT_LIMIT: f64 = power_of_two(120);
+/// Under `2^this`, the second word of a phase is near underflow.
+const TINY_PHASE: i32 = -900;
 
 #[inline(always)]
 fn is_on_axis_or_diagonal<L: OneLane>(x: L, y: L) -> bool {
@@ -33,6 +37,25 @@ fn logarithm<L: OneLane>(x: L, y: L) -> [DoubleWord<L>; 2] {
     let angle = extended::atan2(Scaled::of(y.abs()), Scaled::of(x)).unscaled() / DoubleWord::constant(x, PI);
     let angle = if is_on_axis_or_diagonal(x, y) { DoubleWord::exact((angle.hi * 4.0).rint() * 0.25) } else { angle };
     [log_modulus, angle.mulsign(y)]
+}
+
+/// `c arg z + d ln |z|`, less a term that is not tiny: where the phase is that near an axis, such a term lies on it.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn tiny_phase<L: OneLane>(x: L, y: L, c: L, d: L) -> Scaled<L> {
+    let (zero, smaller) = (Scaled::of(x.splat(0.0)), Scaled::of(x.abs().min(y.abs())));
+    let log_modulus = match () {
+        () if d.eq(0.0) => zero,
+        () if x.abs().max(y.abs()).eq(1.0) && smaller.exponent.lt(-50.0) => (smaller * smaller).ldexp(-1.0),
+        () => Scaled::new(logarithm(x, y)[0], x.splat(0.0)),
+    };
+    let angle = extended::atan2(Scaled::of(y.abs()), Scaled::of(x));
+    let mut phase = zero;
+    for term in [angle * Scaled::of(c.mulsign(y)), log_modulus * Scaled::of(d)] {
+        if term.exponent.lt(f64::from(TINY_PHASE + 100)) {
+            phase = phase + term;
+        }
+    }
+    phase
 }
 
 #[inline(always)]
@@ -76,7 +99,16 @@ pub fn cpow<L: OneLane>(x: L, y: L, c: L, d: L) -> [Unrounded; 2] {
         lo: exponent_re.lo.clamp_magnitude(0.25),
     });
     let (f, quadrant) = reduce_half_turns(turns.hi);
-    let [sin, cos] = extended::sincos(DoubleWord::two_sum(f, turns.lo.clamp_magnitude(0.01)) * pi, quadrant);
+    let (mut phase, mut binades) = (DoubleWord::two_sum(f, turns.lo.clamp_magnitude(0.01)) * pi, 0);
+    if size.le(DOUBLE_WORD_LIMIT) && phase.hi.abs().lt(power_of_two(TINY_PHASE)) {
+        // The sine is linear here, so the smaller part can take the rest of the phase's exponent.
+        let tiny = tiny_phase(x, y, c, d);
+        if !tiny.is_zero() {
+            (phase, binades) = (tiny.in_units_of(tiny.exponent + 100.0), tiny.exponent.value() as i32 + 100);
+        }
+    }
+    let [sin, cos] = extended::sincos(phase, quadrant);
     let exponent = reduced.n.value() as i32;
-    [Unrounded::new(exp.mul_unnormalised(cos), exponent), Unrounded::new(exp.mul_unnormalised(sin), exponent)]
+    let [re, im] = if sin.hi.abs().lt(0.5) { [exponent, exponent + binades] } else { [exponent + binades, exponent] };
+    [Unrounded::new(exp.mul_unnormalised(cos), re), Unrounded::new(exp.mul_unnormalised(sin), im)]
 }

@@ -1,6 +1,6 @@
 //! `cabs` and `carg`, which are the real `hypot` and `atan2`, and have their budgets.
 
-use crate::kernels::{atan2, hypot};
+use crate::kernels::{guarded_atan2, hypot};
 use crate::lanes::{Lanes, NativeLanes};
 
 #[inline(always)]
@@ -10,5 +10,5 @@ pub fn cabs<L: NativeLanes>(x: L, y: L) -> L {
 
 #[inline(always)]
 pub fn carg<L: Lanes>(x: L, y: L) -> L {
-    atan2(y, x)
+    guarded_atan2(y, x)
 }

@@ -1,5 +1,5 @@
 //! `hypot`: the root of a sum of squares that is rounded almost only once, for a budget of 0.9 ULP. The fast tier is the
-//! formula as written, at 2.3 ULP.
+//! formula as written, at 2.8 ULP.
 //!
 //! The `nearest` tier takes the root of the sum in two words, and tests whether its error could change the rounding.
 //!
@@ -33,10 +33,11 @@ fn shared_sqrt<L: NativeLanes>(square: L) -> Bracket<L> {
     Bracket { first: root.alternate_with(bracket.first), second: root.alternate_with(bracket.second) }
 }
 
-/// Clamped to the roots of sums that neither overflow nor lose anything that matters to underflow.
+/// Clamped to the roots of sums that neither overflow nor lose anything that matters to underflow, even if it flushes.
 #[inline(always)]
 fn moderate<L: Lanes>(root: L) -> L {
-    root.max(power_of_two(20 - L::Float::BIAS / 2)).min(power_of_two(L::Float::BIAS / 2))
+    root.max(power_of_two(L::Float::FRACTION_BITS as i32 - 3 - L::Float::BIAS / 2))
+        .min(power_of_two(L::Float::BIAS / 2))
 }
 
 #[inline(always)]
@@ -81,11 +82,9 @@ fn rounded_hypot<L: NativeLanes>(x: L, y: L) -> L {
         None => (root, x.splat(1.0) / root),
     };
     let bracket = newton_step(root, ((-root).mul_add(root, sum.hi) + (sum.lo + square.lo)) * inverse);
-    patch!(
-        bracket.first,
-        !(bracket.is_certain() & sum.hi.gt(L::Float::MIN_NORMAL * power_of_two(26))),
-        scaled_hypot(x, y)
-    )
+    // Above this, flushing the second words to zero leaves the step that good.
+    let least = L::Float::MIN_NORMAL * power_of_two(L::Float::FRACTION_BITS as i32 + 27);
+    patch!(bracket.first, !(bracket.is_certain() & sum.hi.gt(least)), scaled_hypot(x, y))
 }
 
 /// A normal result is correctly rounded, so it overflows exactly when it must. Where the root's second word is too near
@@ -131,10 +130,12 @@ fn in_smallest_units<L: Lanes>(x: L) -> L {
     x * (1.0 / L::Float::MIN_NORMAL) * power_of_two(L::Float::FRACTION_BITS as i32)
 }
 
-/// Budget, in ULP: the sum 0.7, the root 1.6.
+/// The smallest normal number is added and taken away again, so that flush-to-zero cannot lose the first square.
+///
+/// Budget, in ULP: the sum 0.7, or 1.2 near underflow, and the root 1.6.
 #[inline(always)]
 pub fn fast_hypot<L: NativeLanes>(x: L, y: L) -> L {
-    let sum = x.mul_add(x, y * y);
+    let sum = x.mul_add(x, y.mul_add(y, L::Float::MIN_NORMAL)) - L::Float::MIN_NORMAL;
     match sum.max(L::Float::MIN_NORMAL).rsqrt_estimate() {
         Some(inverse) => sqrt_from_estimate(sum, inverse),
         None => sum.sqrt(),

@@ -23,13 +23,14 @@ fn cbrt_of_moderate<L: Lanes>(x: L) -> L {
     (y * e).mul_add(polynomial(e, CBRT_CORRECTION.of::<L>()), y).mulsign(x)
 }
 
-/// The rare path scales up an `x` whose residual would underflow, and keeps one that is zero or not finite.
+/// The rare path scales up an `x` whose residual could matter and be subnormal, and keeps one that is zero or not finite.
 /// It serves the fast tier too, whose range has those inputs.
 #[inline(always)]
 pub fn cbrt<L: Lanes>(x: L) -> L {
+    let least = L::Float::MIN_NORMAL * power_of_two(L::Float::FRACTION_BITS as i32 + 3);
     let [result] = L::patch(
         [cbrt_of_moderate(x)],
-        !(x.abs().gt(L::Float::MIN_NORMAL * 256.0) & x.abs().lt(f64::INFINITY)),
+        !(x.abs().gt(least) & x.abs().lt(f64::INFINITY)),
         #[inline(always)]
         || [(cbrt_of_moderate(x * power_of_two(90)) * power_of_two(-30)).replace_if(x.eq(0.0) | !x.abs().lt(1.0), x)],
     );

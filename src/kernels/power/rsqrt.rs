@@ -66,8 +66,10 @@ fn with_special_roots<L: Lanes>(root: L, x: L) -> L {
 #[inline(always)]
 pub fn rsqrt<L: NativeLanes>(x: L) -> L {
     if const { L::Float::WIDTH == 32 } {
-        return patch!(rsqrt_in_f32(x), !x.is_positive_normal(), {
-            with_special_roots(rsqrt_in_f32(x * power_of_two(64)) * power_of_two(32), x)
+        // Past this range `y^2` may be subnormal, and flush-to-zero would lose it. In `f64` that fails the rounding test.
+        return patch!(rsqrt_in_f32(x), !(x.ge(f32::MIN_NORMAL) & x.lt(power_of_two(125))), {
+            let scale = x.splat(power_of_two(32)).replace_if(x.gt(1.0), power_of_two(-32));
+            with_special_roots(rsqrt_in_f32(x * (scale * scale)) * scale, x)
         });
     }
     let (bracket, is_certain) = match x.rsqrt_estimate() {

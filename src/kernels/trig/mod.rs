@@ -3,6 +3,7 @@
 mod asin_acos;
 mod atan;
 mod atan2;
+mod atan2_guard;
 mod half_turns;
 mod reduction;
 mod sin_cos;
@@ -12,6 +13,7 @@ mod tan;
 pub use asin_acos::*;
 pub use atan::*;
 pub use atan2::*;
+pub use atan2_guard::*;
 pub use half_turns::*;
 pub use reduction::reduce_half_pi;
 pub use sin_cos::*;
