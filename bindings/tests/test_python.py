@@ -1,5 +1,6 @@
 """The Python package, as it is installed in this environment."""
 
+import importlib.metadata
 import pickle
 import runpy
 import sys
@@ -7,6 +8,7 @@ import threading
 import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
 import ulpwise
 from support import PARTS, REPOSITORY, cases, example, exports, run
@@ -42,7 +44,8 @@ def test_every_function_has_the_bits_of_ulpgen():
                 case.results, expected, found if function.nout > 1 else [found], strict=True
             ):
                 assert result.dtype == wanted.dtype and array.matches(result[::step].tobytes()), case.symbol
-        assert isinstance(function, np.ufunc) and function.__name__ == case.function and "Promise" in function.__doc__
+        assert isinstance(function, np.ufunc) and "Promise" in function.__doc__
+        assert function.__name__ == f"{case.tier}_{case.function}"
         called.add((case.tier, case.function))
     assert called == {
         (tier.__name__.split(".")[1], name) for tier in [accurate, nearest, fast] for name in tier.__all__
@@ -50,7 +53,7 @@ def test_every_function_has_the_bits_of_ulpgen():
 
 
 def test_types_are_chosen_as_numpy_chooses_them():
-    for dtype in ["?", "i1", "i2", "i8", "f2", "f4", "f8", "c8", "c16", ">f4"]:
+    for dtype in ["i8", "f2", "f4", "f8", "c8", "c16", ">f4"]:
         ones = np.ones(3, dtype)
         assert accurate.tanh(ones).dtype == np.tanh(ones).dtype
     singles = X.astype("f4")
@@ -62,6 +65,108 @@ def test_types_are_chosen_as_numpy_chooses_them():
     for function, argument in [(nearest.sin, X), (fast.exp, X + 1j), (accurate.exp, X.astype(np.longdouble))]:
         with pytest.raises(TypeError, match="not supported for the input types"):
             function(argument)
+
+
+def every_ufunc():
+    return [getattr(tier, name) for tier in [accurate, nearest, fast] for name in tier.__all__]
+
+
+@pytest.mark.parametrize(
+    "number", [3, 3.0, True, *(np.array([1, 3], dtype) for dtype in ["?", "i1", "u1", "i2", "i8"])]
+)
+def test_numbers_and_integer_arrays_mean_float64(number):
+    compared = 0
+    for function in every_ufunc():
+        codes = function.types[0][: function.nin]
+        if not set(codes) & set("efdFD") or (function.signature and np.ndim(number) == 0):
+            continue
+        for integer in [2, np.arange(2), np.arange(2, dtype="i1"), np.arange(2, dtype="i4")]:
+            given, wide = (
+                [it if code in "efdFD" else integer for code in codes] for it in [number, np.float64(number)]
+            )
+            if not any(types[codes.index(codes.strip("i")[0])] in "dD" for types in function.types):
+                with pytest.raises(TypeError, match="not supported for the input types"):
+                    function(*given)
+                continue
+            found, expected = (it if function.nout > 1 else [it] for it in [function(*given), function(*wide)])
+            for pair in zip(found, expected, strict=True):
+                assert_same(*pair)
+            compared += 1
+    assert compared > 600
+
+
+def test_only_a_floating_point_type_asks_for_less_than_float64():
+    assert_same(accurate.powi(10, np.arange(8)), 10.0 ** np.arange(8))
+    assert accurate.jn(np.arange(3), 10).dtype == "f8" and accurate.pow(np.ones(2, "i1"), 1j).dtype == "c16"
+    assert_same(accurate.mul.reduce(np.full(4, 100, "i1")), np.float64(1e8))
+    assert_same(accurate.add.accumulate(np.ones(3000, "?")), np.arange(1.0, 3001))
+    assert accurate.powi(np.float16(10), np.arange(3)).dtype == "f2"
+    assert accurate.pow(np.ones(2, "f4"), np.ones(2, "i1")).dtype == "f4"
+    assert (
+        accurate.powi(10, np.arange(3), dtype="f4").dtype == "f4" and nearest.sin(np.int8(1), dtype="f4").dtype == "f4"
+    )
+    for function, arguments in [(accurate.powi, (2, 0.5)), (accurate.jn, (np.ones(2), 1)), (accurate.pow, ("2", 2))]:
+        with pytest.raises(TypeError):
+            function(*arguments)
+
+
+@pytest.mark.parametrize("dtype", ["f2", "f4", "f8"])
+def test_ldexp_takes_any_integer(dtype):
+    x = X.astype(dtype)
+    for exponent, factor in [
+        (3, 8),
+        (2**40, np.inf),
+        (-(2**40), 0),
+        (2**63, np.inf),
+        (10**400, np.inf),
+        (-(10**400), 0),
+    ]:
+        for step in [1, 1000]:
+            assert_same(accurate.ldexp(x[::step], exponent), x[::step] * factor)
+        assert_same(accurate.ldexp(x, [exponent] * len(x)), x * factor)
+        assert_same(accurate.ldexp(1, exponent, dtype=dtype), np.dtype(dtype).type(factor))
+        assert_same(accurate.ldexp(1, exponent), np.float64(factor))
+    assert_same(accurate.ldexp(x[:3], [2**70, 1, -(2**70)]), x[:3] * np.array([np.inf, 2, 0], dtype))
+    for exponent in [2.0, X, None]:
+        with pytest.raises(TypeError):
+            accurate.ldexp(x, exponent)
+
+
+def test_pandas_calls_our_function():
+    assert_same(accurate.remainder(pd.Series([7.0]), 4.0).to_numpy(), np.array([-1.0]))
+    assert np.isnan(accurate.add.reduce(pd.Series([1.0, np.nan])))
+    x = X.astype("f4")
+    for function in every_ufunc():
+        if "ff->f" in function.types:
+            for container in [pd.Series, pd.Index, pd.DataFrame]:
+                assert_same(function(container(x), container(x[::-1])).to_numpy().ravel(), function(x, x[::-1]))
+        assert not hasattr(np, function.__name__)
+
+
+IDENTITIES = {"add": 0, "mul": 1, "hypot": 0, "logaddexp": -np.inf, "fmax": np.nan, "fmin": np.nan}
+
+
+@pytest.mark.parametrize("dtype", ["f2", "f4", "f8"])
+@pytest.mark.parametrize(("name", "identity"), IDENTITIES.items())
+def test_reductions_over_several_axes_and_over_nothing(name, identity, dtype):
+    cube, theirs = np.linspace(-1.5, 2, 24, dtype=dtype).reshape(2, 3, 4), getattr(np, name.replace("mul", "multiply"))
+    for function in [getattr(tier, name) for tier in [accurate, nearest, fast] if name in tier.__all__]:
+        for axis in [None, (0, 2), (1, 2)]:
+            expected = theirs.reduce(cube.astype("f8"), axis).astype(dtype)
+            np.testing.assert_allclose(function.reduce(cube, axis), expected, 16 * np.finfo(dtype).eps, strict=True)
+        assert_same(function.reduce(np.empty((0, 2), dtype)), np.full(2, identity, dtype))
+        assert function.reduce(np.array([-3, 5], dtype), where=[True, False]) == (3 if name == "hypot" else -3)
+        assert function.reduce([-3.0]) == (3 if name == "hypot" else -3)
+
+
+def test_only_what_is_associative_may_be_reordered():
+    assert np.isnan(accurate.fmax.reduce([np.nan])) and accurate.cmul.reduce([[1j, 2], [3, 1j]], None) == -6
+    with pytest.raises(ValueError, match="not reorderable"):
+        accurate.sub.reduce(np.ones((2, 2)), None)
+
+
+def test_the_distribution_has_a_name_of_its_own():
+    assert importlib.metadata.packages_distributions()["ulpwise"] == ["ulpwise-math"]
 
 
 def test_integer_arguments_may_be_int64():
@@ -111,7 +216,8 @@ def test_the_methods_of_a_ufunc():
     assert_same(accurate.mul.outer(X[:5], X), np.outer(X[:5], X))
     accurate.sqrt.at(values := np.array([16.0, 16.0]), [1, 1])
     assert_same(values, np.array([16.0, 2.0]))
-    assert pickle.loads(pickle.dumps(fast.exp)) is fast.exp
+    for protocol in range(pickle.HIGHEST_PROTOCOL + 1):
+        assert pickle.loads(pickle.dumps(fast.exp, protocol)) is fast.exp
 
 
 def test_nothing_warns_and_contiguous_arrays_are_not_copied():

@@ -28,10 +28,13 @@ pub fn of(calls: &[Call]) -> Vec<String> {
             true => format!("Operand::I64As{:?}", it.format),
             false => operand(it),
         };
-        let arguments = [
+        let mut arguments = vec![
             call.arguments().into_iter().map(operand).collect_vec(),
             call.arguments().into_iter().map(from_int64).collect(),
         ];
+        if call.function.name == "ldexp" {
+            arguments.push(vec![operand(call.arguments()[0]), "Operand::ObjectClamped".to_owned()]);
+        }
         arguments.into_iter().dedup().map(move |arguments| {
             let operands = arguments.into_iter().chain(call.results().into_iter().map(operand)).join(", ");
             format!(

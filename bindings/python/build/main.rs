@@ -20,9 +20,10 @@ fn main() {
             let (doc, is_reduction) = (docs::of(&calls), function.signature.style == Style::Vector);
             let loops = loops::of(&calls).join(",\n");
             ufuncs.push(format!(
-                "Ufunc {{ tier: {:?}, name: c{name:?}, doc: c{doc:?}, \
-                 is_reduction: {is_reduction}, loops: &[\n{loops}] }}",
-                tier.name
+                "Ufunc {{ tier: {tier:?}, name: c{name:?}, qualified_name: c\"{tier}_{name}\", doc: c{doc:?}, \
+                 is_reduction: {is_reduction}, identity: {identity}, loops: &[\n{loops}] }}",
+                tier = tier.name,
+                identity = identity(name),
             ));
             stubs += &format!("\n{name}: np.ufunc\nr\"\"\"{doc}\n\"\"\"\n");
             names.push(name);
@@ -30,4 +31,15 @@ fn main() {
         write(&format!("{}.pyi", tier.name), &format!("import numpy as np\n\n__all__ = {names:?}\n{stubs}"));
     }
     write("ufuncs.rs", &format!("&[{}]", ufuncs.iter().format(",\n")));
+}
+
+/// As Rust source. `fmax` passes over a NaN, and over nothing else.
+fn identity(function: &str) -> &'static str {
+    match function {
+        "add" | "hypot" => "Some(0.0)",
+        "mul" | "cmul" => "Some(1.0)",
+        "fmax" | "fmin" => "Some(f64::NAN)",
+        "logaddexp" => "Some(f64::NEG_INFINITY)",
+        _ => "None",
+    }
 }

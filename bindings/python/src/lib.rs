@@ -1,7 +1,9 @@
 //! ulpwise as NumPy ufuncs. NumPy does the broadcasting, casting and masking, and releases the GIL around long loops.
 
 mod loops;
+mod numpy_api;
 mod operand;
+mod promoter;
 mod table;
 
 use std::ffi::{c_char, c_int, c_void};
@@ -9,33 +11,40 @@ use std::ptr;
 
 use loops::{Loop, Strided};
 use numpy::npyffi::{PY_UFUNC_API, npy_intp};
-use operand::OutOfRange;
-use pyo3::exceptions::PyOverflowError;
+use operand::Operand;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyFloat};
 use table::{UFUNCS, Ufunc};
 
 /// `PyUFunc_None`: a reduction has no identity, and keeps its order.
 const NO_IDENTITY: c_int = -1;
+/// `PyUFunc_IdentityValue`: it has one, and may take several axes in any order.
+const HAS_IDENTITY: c_int = -3;
+/// NumPy keeps the GIL for a loop of up to this many elements.
+const SHORT_LEN: usize = 500;
 
 #[pymodule]
 fn _ufuncs(module: &Bound<PyModule>) -> PyResult<()> {
-    // The `numpy` crate would panic where this raises `ImportError`.
-    module.py().import("numpy")?;
+    // The `numpy` crate would panic where this raises `ImportError`. NumPy 1 lacks the name, and `numpy_api`'s functions.
+    module.py().import("numpy")?.getattr("__array_api_version__")?;
+    // The first call loads NumPy's table of functions, which needs the GIL that a loop lacks.
+    clear_exception_flags();
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(define_tier, module)?)
 }
 
 /// Adds a tier's ufuncs to the globals of its module.
-#[pyfunction]
-fn define_tier(tier: &str, namespace: &Bound<PyDict>) -> PyResult<()> {
+#[pyfunction(pass_module)]
+fn define_tier(module: &Bound<PyModule>, tier: &str, namespace: &Bound<PyDict>) -> PyResult<()> {
     let mut names = Vec::new();
     for ufunc in UFUNCS.iter().filter(|ufunc| ufunc.tier == tier) {
         let (name, object) = (ufunc.name, create(namespace.py(), ufunc)?);
         // Only from NumPy 2.2 on does a ufunc have attributes of its own.
         if object.hasattr("__dict__")? {
-            object.setattr("__module__", namespace.get_item("__name__")?)?;
+            object.setattr("__module__", module.name()?)?;
         }
+        // `pickle` finds it by its `__name__`.
+        module.setattr(ufunc.qualified_name, &object)?;
         namespace.set_item(name, object)?;
         names.push(name);
     }
@@ -49,34 +58,45 @@ fn create<'py>(py: Python<'py>, ufunc: &'static Ufunc) -> PyResult<Bound<'py, Py
     let functions = vec![Some(function as _); loops.len()].leak();
     let data = Vec::from_iter(loops.iter().map(|it| ptr::from_ref(it).cast_mut().cast())).leak();
     let types = Vec::from_iter(loops.iter().flat_map(|it| it.operands).map(|it| it.type_number() as c_char)).leak();
+    let identity = ufunc.identity.map(|value| PyFloat::new(py, value));
     // SAFETY: the three arrays have an entry for each loop, and the text is static.
-    unsafe {
-        let object = PY_UFUNC_API.PyUFunc_FromFuncAndDataAndSignature(
-            py,
+    let object = unsafe {
+        let object = numpy_api::new_ufunc(py)?(
             functions.as_mut_ptr(),
             data.as_mut_ptr(),
             types.as_mut_ptr(),
             loops.len() as c_int,
             *arguments as c_int,
             (operands.len() - arguments) as c_int,
-            NO_IDENTITY,
-            ufunc.name.as_ptr(),
+            if identity.is_some() { HAS_IDENTITY } else { NO_IDENTITY },
+            ufunc.qualified_name.as_ptr(),
             ufunc.doc.as_ptr(),
             0,
             if ufunc.is_reduction { c"(n)->()".as_ptr() } else { ptr::null() },
+            identity.as_ref().map_or(ptr::null_mut(), Bound::as_ptr),
         );
-        Bound::from_owned_ptr_or_err(py, object)
-    }
+        Bound::from_owned_ptr_or_err(py, object)?
+    };
+    promoter::add_to(&object, operands.len())?;
+    Ok(object)
 }
 
 unsafe extern "C" fn map(starts: *mut *mut c_char, lengths: *mut npy_intp, strides: *mut npy_intp, data: *mut c_void) {
     // SAFETY: NumPy passes an entry for each operand, and the data that `create` gave it.
-    unsafe {
+    let outcome = unsafe {
         let array = |place| Strided { start: starts.add(place).read().cast(), stride: strides.add(place).read() };
-        if let Err(OutOfRange(value)) = (*data.cast::<Loop>()).map(array, *lengths as usize) {
-            let message = format!("{value} is out of range for this function's integer argument");
-            Python::attach(|py| PyOverflowError::new_err(message).restore(py));
+        let (chosen, len) = (&*data.cast::<Loop>(), *lengths as usize);
+        match chosen.operands {
+            // NumPy keeps the GIL for an array of objects, but only reading them needs it.
+            [_, Operand::ObjectClamped, _] if len > SHORT_LEN => {
+                let arrays = [0, 1, 2].map(array);
+                Python::attach(|py| py.detach(move || chosen.map(|place| arrays[place], len)))
+            }
+            _ => chosen.map(array, len),
         }
+    };
+    if let Err(error) = outcome {
+        Python::attach(|py| error.restore(py));
     }
     clear_exception_flags();
 }
@@ -97,6 +117,6 @@ unsafe extern "C" fn reduce(
 
 /// A kernel raises flags in steps whose results it discards, and NumPy would turn them into false warnings.
 fn clear_exception_flags() {
-    // SAFETY: `create` has loaded NumPy's table of functions, and this one does not use the interpreter.
+    // SAFETY: the module has loaded NumPy's table of functions while attached, and this one does not use the interpreter.
     unsafe { PY_UFUNC_API.PyUFunc_clearfperr(Python::assume_attached()) }
 }

@@ -3,7 +3,9 @@
 use std::mem::MaybeUninit;
 use std::ptr;
 
-use crate::operand::{Operand, OutOfRange};
+use pyo3::PyResult;
+
+use crate::operand::Operand;
 
 const MOST_OPERANDS: usize = 5;
 /// How many elements are copied at a time, where an array is not contiguous.
@@ -26,6 +28,9 @@ pub struct Strided {
     pub stride: isize,
 }
 
+// SAFETY: it is only an address, and all that reads or writes there is unsafe.
+unsafe impl Send for Strided {}
+
 #[repr(align(64))]
 struct Block(#[expect(dead_code, reason = "it is reached through pointers")] [u8; 16 * BLOCK_LEN]);
 
@@ -44,7 +49,7 @@ impl Loop {
     ///
     /// # Safety
     /// `array(place)` is the operand at that place, with `len` elements, as NumPy passes them.
-    pub unsafe fn map(&self, array: impl Fn(usize) -> Strided, len: usize) -> Result<(), OutOfRange> {
+    pub unsafe fn map(&self, array: impl Fn(usize) -> Strided, len: usize) -> PyResult<()> {
         let (arguments, results) = (0..self.arguments, self.arguments..self.operands.len());
         let (mut blocks, mut is_copied) =
             ([const { MaybeUninit::<Block>::uninit() }; MOST_OPERANDS], [false; MOST_OPERANDS]);

@@ -8,9 +8,13 @@ use crate::operand::Operand;
 pub struct Ufunc {
     pub tier: &'static str,
     pub name: &'static CStr,
+    /// Its `__name__`, which has the tier too. pandas and others take a ufunc with one of NumPy's names to be NumPy's.
+    pub qualified_name: &'static CStr,
     pub doc: &'static CStr,
     /// Whether it makes one number of a whole axis.
     pub is_reduction: bool,
+    /// What `reduce` starts from, if the function is associative and commutative.
+    pub identity: Option<f64>,
     pub loops: &'static [Loop],
 }
 
