@@ -118,6 +118,47 @@ def test_a_link_flag_is_all_that_a_fast_math_loop_needs(tmp_path):
     assert run(program, env={**ENVIRONMENT, "LD_PRELOAD": str(LIBRARY)}) == "0"
 
 
+@pytest.mark.parametrize("compiler", ["gcc -std=c99", "gcc -std=gnu17", "g++ -std=c++98", "g++ -std=c++20", "clang"])
+@pytest.mark.parametrize("mode", ["-fno-math-errno", "-ffast-math"])
+def test_the_header_leaves_a_file_its_own_feature_macros(tmp_path, compiler, mode):
+    (tmp_path / "main.c").write_text("""
+    #ifndef _GNU_SOURCE
+    #define _GNU_SOURCE
+    #endif
+    #define _FILE_OFFSET_BITS 64
+    #include <math.h>
+    #include <sched.h>
+    #include <stdio.h>
+    float xs[64];
+    int main(void) {
+        cpu_set_t cpus;
+        CPU_ZERO(&cpus);
+        for (int i = 0; i < 64; i++) xs[i] = exp10f(xs[i]) + M_PIf;
+        return sched_getcpu() + !tmpfile();
+    }
+    """)
+    flags = ["-O3", mode, "-Wall", "-Wextra", "-Werror", "-include", "ulpwise_mvec.h"]
+    run(*compiler.split(), "-c", "main.c", *flags, *pkg_config("--cflags", "ulpwise-mvec"), cwd=tmp_path)
+    called = run("nm", "main.o", cwd=tmp_path).split()
+    assert "tmpfile64" in called and (compiler == "clang" or "_ZGVbN4v_exp10f" in called)
+
+
+def test_a_program_that_flushes_to_zero_gets_its_normal_results(tmp_path):
+    (tmp_path / "main.c").write_text("""
+    #include <math.h>
+    #include <stdio.h>
+    volatile float tiny = 6e-36f;
+    float xs[64];
+    int main(void) {
+        for (int i = 0; i < 64; i++) xs[i] = tiny;
+        for (int i = 0; i < 64; i++) xs[i] = cbrtf(xs[i]);
+        printf("%g %.6e", tiny * 1e-4f, xs[0]);
+    }
+    """)
+    run("gcc", "-O3", "-ffast-math", "main.c", *pkg_config("--libs", "ulpwise-mvec"), "-lm", "-o", "main", cwd=tmp_path)
+    assert run(tmp_path / "main") == f"0 {6e-36 ** (1 / 3):.6e}"
+
+
 def test_the_header_serves_cpp(tmp_path):
     flags = ["-fno-math-errno", "-include", "ulpwise_mvec.h"]
     program, called = build(tmp_path, ["pow", "sinpif"], 1003, flags, pkg_config("--libs", "ulpwise-mvec"), "g++")
