@@ -58,7 +58,8 @@ def exports(library, *flags):
 @functools.cache
 def prototypes():
     """For each function of the header: the type that it returns, and its parameters as they are written."""
-    found = re.findall(r"^(\w+) (ulpwise_\w+)\((.*)\);$", (PREFIX / "include/ulpwise.h").read_text(), re.MULTILINE)
+    header = (PREFIX / "include/ulpwise.h").read_text()
+    found = re.findall(r"^(?:ULPWISE_ON_GPU_TOO )?(\w+) (ulpwise_\w+)\((.*)\);$", header, re.MULTILINE)
     return {name: (result, parameters.split(", ")) for result, name, parameters in found}
 
 

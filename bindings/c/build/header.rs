@@ -53,7 +53,14 @@ fn scalar(call: Call) -> String {
         Some(result) => c_type(&result),
         None => "void".to_owned(),
     };
-    format!("{result} {}({});\n", call.symbol(), arguments.into_iter().chain(stored.iter().map(output)).join(", "))
+    let parameters = arguments.into_iter().chain(stored.iter().map(output)).join(", ");
+    format!("{}{result} {}({parameters});\n", if is_on_gpu(call) { "ULPWISE_ON_GPU_TOO " } else { "" }, call.symbol())
+}
+
+/// Whether the header of `ulpgen emit` has a function with this very prototype.
+fn is_on_gpu(call: Call) -> bool {
+    let has_source = call.function.in_tier(call.tier.name).is_some_and(|kernel| kernel.recorder.is_some());
+    has_source && call.function.signature.results.len() == 1
 }
 
 fn slice(call: Call) -> String {

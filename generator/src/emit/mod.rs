@@ -69,10 +69,11 @@ struct Tables {
 }
 
 pub fn header(language: Language, items: &[Item]) -> String {
+    const UNDEFINE: &str = "#undef ULPWISE_DEFINE\n";
     let (opening, closing) = match language {
         Language::Opencl => (include_str!("opencl.h"), "#pragma OPENCL FP_CONTRACT DEFAULT\n"),
-        Language::Cuda => (include_str!("cuda.h"), ""),
-        Language::Hip => (include_str!("hip.h"), ""),
+        Language::Cuda => (concat!(include_str!("cuda.h"), "\n", include_str!("both_sides.h")), UNDEFINE),
+        Language::Hip => (concat!(include_str!("hip.h"), "\n", include_str!("both_sides.h")), UNDEFINE),
     };
     let mut parts = vec![format!(include_str!("common.h"), version = env!("CARGO_PKG_VERSION"), language = language)];
     parts.push(opening.to_owned());
@@ -107,6 +108,13 @@ fn definition(spelling: Spelling, item: &Item, tables: &mut Tables) -> String {
     let arguments = item.arguments.iter().map(|name| format!("{float} {name}")).join(", ");
     // In HIP the pragma is confined to a function, so that it leaves the user's own code as it was.
     let pragma = if spelling.language == Language::Hip { "#pragma clang fp contract(off)\n" } else { "" };
-    let head = format!("{} {result_type} {}({arguments})", spelling.function_qualifiers(), item.name());
-    format!("{comment}{head} {{\n{pragma}{statements}    return {result};\n}}\n")
+    let (qualifiers, name) = (spelling.function_qualifiers(), item.name());
+    let body = format!("{{\n{pragma}{statements}    return {result};\n}}");
+    // With two results, it has other parameters than the C library's function, and merely overloads that.
+    if spelling.language == Language::Opencl || results.len() > 1 {
+        return format!("{comment}{qualifiers} {result_type} {name}({arguments}) {body}\n");
+    }
+    let (inner, passed) = (format!("{name}_on_device"), item.arguments.join(", "));
+    let outer = format!("ULPWISE_DEFINE({float} {name}({arguments}), {inner}({passed}))");
+    format!("{comment}{qualifiers} {float} {inner}({arguments}) {body}\n{outer}\n")
 }
