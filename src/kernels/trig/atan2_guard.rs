@@ -1,7 +1,7 @@
 //! `atan2` and `atan2pi` as the catalog has them: with no subnormal step, which flush-to-zero would lose.
 //!
 //! A rare path moves a point with a tiny `y` along its ray, and adds no error. The kernels that build on
-//! [the angle](super::atan2) scale their own points, and need no guard.
+//! [the angle](mod@super::atan2) scale their own points, and need no guard.
 
 use core::f64::consts::PI;
 
