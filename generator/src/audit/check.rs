@@ -153,7 +153,7 @@ fn faults_now(
         return Ok(vec![format!("stale record: {entry}: {refusal:#}")]);
     }
     let has_its_ranges = freshness != Freshness::FaultsChanged;
-    if has_its_ranges && record.can_be_confirmed() && measure::keeps_bound(subject, record, staleness)? {
+    if has_its_ranges && record.all.method == Method::Exhaustive && measure::keeps_bound(subject, record, staleness)? {
         return Ok(new_faults(catalog, entry));
     }
     let Some(now) = measure::measured_again(subject, record, record.effort, stored, staleness)? else {

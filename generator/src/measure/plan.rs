@@ -146,7 +146,7 @@ fn need<'e>(task: &Task, stored: Option<&'e Entry>, staleness: &Staleness) -> Re
             if has_changed { again(Some(record.output_hash)) } else { completed(subject, entry) }
         }
         Freshness::Fresh if is_enough => completed(subject, entry),
-        Freshness::CodeChanged if is_enough && record.can_be_confirmed() => {
+        Freshness::CodeChanged if is_enough && record.all.method == Method::Exhaustive => {
             match keeps_bound(subject, record, staleness)? {
                 true => vet(subject, limit.as_ref()).map(|()| Need::Confirmed(entry, record.missed_values.clone())),
                 false => again(Some(record.output_hash)),

@@ -6,17 +6,16 @@ use rayon::prelude::*;
 use super::job::{self, Prior};
 use super::progress::Progress;
 use super::{Job, sweep};
-use crate::records::{Effort, Entry, Method, Record, Staleness};
+use crate::records::{Effort, Entry, Record, Staleness};
 use crate::support::note;
 use crate::target::Subject;
 
-/// Whether the subject still gives every output that a bound rests on, by a hash of them all.
+/// Whether the subject still gives every output of an exhaustive record, by a hash of them all.
 ///
 /// The record's fingerprint must be known to hold. Up to 65,536 inputs that is the same thing, but only for long arrays.
-/// A record that is not a bound rests only on its stored worst inputs, and passes.
 pub fn keeps_bound(subject: &Subject, record: &Record, staleness: &Staleness) -> Result<bool> {
     let job = job_of(subject, record, record.effort, &[])?;
-    if job.method() != Method::Exhaustive || (!job.is_sweep() && subject.other_layouts().next().is_none()) {
+    if !job.is_sweep() && subject.other_layouts().next().is_none() {
         return Ok(true);
     }
     let hash = staleness.output_hash(subject, record, || {

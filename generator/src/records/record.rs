@@ -233,12 +233,6 @@ impl Record {
         if self.all.method == Method::Exhaustive { Effort::Full } else { self.effort }
     }
 
-    /// Whether it can be carried over to changed code without the oracle. A bound can, by a hash of every output. So
-    /// can a search of one of our kernels, by its worst inputs, since one edit may touch hundreds of them.
-    pub fn can_be_confirmed(&self) -> bool {
-        self.all.method == Method::Exhaustive || self.tier.is_ours()
-    }
-
     /// As far as their hashes tell.
     pub fn is_of_the_same_code(&self, other: &Self) -> bool {
         (self.library_hash, self.source_hash) == (other.library_hash, other.source_hash)

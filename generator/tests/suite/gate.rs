@@ -103,6 +103,20 @@ fn our_own_kernels_are_held_to_the_same_rule() {
 }
 
 #[test]
+fn a_sample_of_a_changed_kernel_is_run_again() {
+    let (folder, file) = (Folder::new(), "data/results/scalar/log.json");
+    let measure = format!("measure {OURS} --target scalar");
+    folder.run(&measure).expect(0, "");
+    let sound = folder.read(file);
+    folder.edit_json(file, |file| {
+        file["records"][0]["source_hash"] = json!("00");
+        file["records"][0]["all"]["misrounded"] = json!(0);
+    });
+    folder.run(&measure).expect(0, "log f32: sampled");
+    assert_eq!(folder.read(file), sound);
+}
+
+#[test]
 fn a_bound_on_a_target_that_is_not_here_waits_for_a_machine_that_has_it() {
     let folder = of_other_source("elsewhere", None);
     folder.run(&format!("check {OURS}")).expect(0, "warning: elsewhere cannot be run here, and 1 of its record(s)");

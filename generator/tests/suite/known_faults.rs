@@ -69,7 +69,7 @@ fn the_gate_fails_only_on_a_new_or_a_worse_fault_and_says_when_one_is_gone() {
     for command in ["check", "generate"] {
         folder.run(command).expect(0, "");
     }
-    assert!(folder.read("site/functions/exp.html").contains("]: A &#60;b&#62;bad&#60;/b&#62; table"));
+    assert!(folder.read("site/functions/exp.html").contains("3&#93;: A &#60;b&#62;bad&#60;/b&#62; table"));
     assert!(folder.read("site/index.html").contains("a known fault"));
     folder
         .run("cite exp --type f32 --promise")
@@ -143,7 +143,7 @@ fn a_range_is_found_for_faults_of_every_shape() {
         ("x == 0 && signbit(x) ? 2 : exp(x)", "--effort quick", "range = [-0.0, -0.0]"),
         ("x >= 3.3f && x < 3.3001f ? exp(x) * 1.001 : exp(x)", "--effort search", "range = [3.3, 3.3000998]"),
         // Its errors exceed the promise only here and there.
-        ("x > 2 && x < 8 ? exp(x) * (1 + 4e-8) : exp(x)", "--effort search", "range = [2, 7.9999995]"),
+        ("x > 2 && x < 4 ? exp(x) * (1 + 4e-8) : exp(x)", "--effort search", "range = [2, 3.9999998]"),
         ("x > 1.2f && x < 1.20001f ? 0 : exp(x)", "--effort full --range 1..1.5", "range = [1.2000002, 1.2000098]"),
     ];
     for (result, flags, range) in cases {
