@@ -55,7 +55,7 @@ pub fn eval(mut selection: Selection, arguments: &[String], got: &[String], json
         };
         let results = match has_results {
             true => Results::Given(judged_as, workspace.inputs.iter().map(|source| &source.name).join(", ")),
-            false => Results::Of(subject()?),
+            false => Results::Of(subject()?.into()),
         };
         return eval_list(function, ty, &lists, &results, json);
     }

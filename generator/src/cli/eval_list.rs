@@ -19,7 +19,7 @@ const BATCH: usize = 1 << 14;
 const CHUNK: usize = 1 << 11;
 
 pub enum Results<'a> {
-    Of(Subject<'a>),
+    Of(Box<Subject<'a>>),
     /// Those in the files with these names, judged as that tier's.
     Given(Tier, String),
 }
@@ -27,7 +27,7 @@ pub enum Results<'a> {
 pub fn eval_list(function: &Function, ty: Type, lists: &[List], results: &Results, json: bool) -> Result<Status> {
     lists.iter().flat_map(|list| &list.inputs).try_for_each(|&input| function.oracle.check(input))?;
     let (subject, title) = match results {
-        Results::Of(subject) => (Some(subject), subject.to_string()),
+        Results::Of(subject) => (Some(&**subject), subject.to_string()),
         Results::Given(_, files) => (None, format!("{} {ty}, the results in {files}", function.name)),
     };
     let passes = subject.iter().flat_map(|&it| [it.clone()].into_iter().chain(it.further_passes())).collect_vec();

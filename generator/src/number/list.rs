@@ -197,6 +197,9 @@ impl<'a> Header<'a> {
         let (columns, found) = (self.columns, record.len().min(self.columns + extra));
         ensure!(found == columns, "the header has {columns} column(s), and this has {found}");
         let numbers = |what, shape: Shape, places: &[usize]| {
+            if let Some(place) = places.iter().find(|&&place| record[place].is_empty()) {
+                bail!("the cell in column {} is empty", place + 1);
+            }
             let cells = places.iter().map(|&place| match without_comment(&record[place]).trim() {
                 "" => &record[place],
                 number => number,

@@ -62,6 +62,7 @@ fn a_bad_line_is_named_by_file_and_number() {
         ("x,y\n\n\"1,5\",2", "hard.txt:3: `1,5` is not a number"),
         ("x,y\n1,5,2", "hard.txt:2: the header has 2 column(s), and this has 3"),
         ("x,y\n#N/A,2", "hard.txt:2: `#N/A` is not a number"),
+        ("x,y\n1,", "hard.txt:2: the cell in column 2 is empty"),
         ("x,y,note\n1,2,\"open\n3,4,b\n", "hard.txt:2: a quote is not closed"),
         ("x,y,got,result\n1,2,3,4", "hard.txt:1: the function has 1 result(s), and the header has 2"),
         ("# nothing", "hard.txt has no inputs"),

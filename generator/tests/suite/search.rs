@@ -42,7 +42,7 @@ fn a_fault_in_a_narrow_region_of_two_arguments() {
 #[test]
 fn a_fault_in_a_huge_power_of_a_base_near_one() {
     let folder = Folder::new();
-    let result = "fabs(x - 1) < 0x1p-30 && x != 1 && z > 2 && z < 1e300 ? z + 2 * (nextafter(z, INFINITY) - z) : z";
+    let result = "x > 1 && x < 1 + 0x1p-30 && y > 1e12 && z < 1e300 ? z + 2 * (nextafter(z, INFINITY) - z) : z";
     folder.compile(
         "libplanted.so",
         &format!("#include <math.h>\ndouble f(double x, double y) {{ double z = pow(x, y); return {result}; }}"),
