@@ -8,7 +8,7 @@ use super::fault_ranges::Map;
 use super::promises::keeps;
 use crate::catalog::{Implementation, KnownFault, Promise};
 use crate::measure::measured_again;
-use crate::number::{Figure, Region, Type};
+use crate::number::{Figure, Region, Row, Type};
 use crate::records::{Effort, Entry, Figures, Method, Record, Staleness};
 use crate::target::Subject;
 
@@ -28,6 +28,8 @@ pub fn known_fault_entries(
         promise.known_faults.iter().cloned().partition(|it| it.inputs.is_some());
     let reason = without_range.first().map_or(String::new(), |fault| fault.reason.clone());
     let mut map = Map::new(subject, promise.bound.max_ulp().unwrap_or(0.0), promise.outside_faults(), &records)?;
+    // Under other ranges, other inputs are drawn. So a box may rest on what only an earlier attempt has met.
+    let mut seen = Vec::new();
 
     for attempt in 0..=MOST_ATTEMPTS {
         let boxes = if attempt < MOST_ATTEMPTS { map.boxes()? } else { vec![promise.domain.arguments.clone()] };
@@ -38,20 +40,39 @@ pub fn known_fault_entries(
             reason: reason.clone(),
         });
         let tried = Promise { known_faults: listed.iter().cloned().chain(new).collect(), ..promise.clone() };
-        let Some(measured) = measured_with(&tried, subject, implementation, &records, stored, staleness, &mut map)?
-        else {
-            continue;
+        let measured = match measured_with(&tried, subject, implementation, &records, stored, staleness)? {
+            Outcome::Kept(measured) => measured,
+            Outcome::Broken(outside) => {
+                let strays = outside.iter().flat_map(|figures| faulty_inputs(promise, subject.ty, figures));
+                strays.for_each(|input| map.add_stray(input));
+                seen.extend(outside);
+                continue;
+            }
         };
-        let grown = tried
-            .known_faults
-            .iter()
-            .filter_map(|fault| Some(sized(fault, &tried, &measured)).filter(|it| it != fault));
-        return Ok(grown.map(|fault| as_toml(implementation, &fault)).collect());
+        let sized = |fault: &KnownFault| {
+            let Some(inputs) = &fault.inputs else { return fault.clone() };
+            let own = measured.iter().filter_map(|record| record.over(inputs));
+            let fault = own.fold(fault.clone(), |fault, figures| grown(fault, promise, subject.ty, figures));
+            let is_inside = |it: &&Figures| faulty_inputs(promise, subject.ty, it).any(|input| inputs.contains(input));
+            match seen.iter().find(is_inside).filter(|_| fault.max_ulp.is_none() && fault.wrong_specials == 0) {
+                Some(figures) => grown(fault, promise, subject.ty, figures),
+                None => fault,
+            }
+        };
+        let changed = tried.known_faults.iter().filter_map(|fault| Some(sized(fault)).filter(|it| it != fault));
+        return Ok(changed.map(|fault| as_toml(implementation, &fault)).collect());
     }
     Ok(Vec::new())
 }
 
-/// The records as they would be under another promise. `None` if it is broken outside its faults, which `map` is told.
+enum Outcome {
+    /// The records as they would be.
+    Kept(Vec<Record>),
+    /// The figures of the parts, outside its faults, where it is not.
+    Broken(Vec<Figures>),
+}
+
+/// How the records would fare under another promise.
 fn measured_with(
     promise: &Promise,
     subject: &Subject,
@@ -59,8 +80,7 @@ fn measured_with(
     records: &[&Record],
     stored: &[Entry],
     staleness: &Staleness,
-    map: &mut Map,
-) -> Result<Option<Vec<Record>>> {
+) -> Result<Outcome> {
     let (mut function, mut measured) = (subject.function.clone(), Vec::new());
     function.measure_faults_apart(&Implementation { promise: Some(promise.clone()), ..implementation.clone() })?;
     let subject = Subject { function: &function, ..subject.clone() };
@@ -70,36 +90,33 @@ fn measured_with(
             continue;
         };
         let outside = promise.outside_faults().into_iter().filter_map(|region| now.over(&region));
-        let strays = outside.flat_map(|figures| {
-            [figures.worst_input.filter(|_| !keeps(promise.bound, now.ty, figures)), figures.wrong_special_input]
-        });
-        let strays = strays.flatten().collect_vec();
-        if !strays.is_empty() {
-            strays.into_iter().for_each(|input| map.add_stray(input));
-            return Ok(None);
+        let broken = outside.filter(|it| faulty_inputs(promise, now.ty, it).next().is_some()).cloned().collect_vec();
+        if !broken.is_empty() {
+            return Ok(Outcome::Broken(broken));
         }
         measured.extend((effort == record.effort).then_some(now));
     }
-    Ok(Some(measured))
+    Ok(Outcome::Kept(measured))
 }
 
-/// The fault, made large enough for the records. A sample or a search finds a little more or less each time.
-fn sized(fault: &KnownFault, promise: &Promise, records: &[Record]) -> KnownFault {
-    let mut fault = fault.clone();
-    for record in records {
-        let Some(figures) = fault.inputs.as_ref().and_then(|inputs| record.over(inputs)) else { continue };
-        let &Figures { method, max_ulp, wrong_specials, .. } = figures;
-        let (for_errors, for_counts) = match method {
-            Method::Exhaustive => (1.0, 1.0),
-            Method::Searched => (1.1, 2.0),
-            Method::Sampled => (1.1, 1.1),
-        };
-        if !keeps(promise.bound, record.ty, figures) && Some(max_ulp.0) > fault.max_ulp {
-            fault.max_ulp = Some(max_ulp.0 * for_errors);
-        }
-        if wrong_specials > fault.wrong_specials {
-            fault.wrong_specials = (wrong_specials as f64 * for_counts) as u64;
-        }
+fn faulty_inputs(promise: &Promise, ty: Type, figures: &Figures) -> impl Iterator<Item = Row> {
+    let worst = figures.worst_input.filter(|_| !keeps(promise.bound, ty, figures));
+    worst.into_iter().chain(figures.wrong_special_input)
+}
+
+/// The fault, made large enough for the figures. A sample or a search finds a little more or less each time.
+fn grown(mut fault: KnownFault, promise: &Promise, ty: Type, figures: &Figures) -> KnownFault {
+    let &Figures { method, max_ulp, wrong_specials, .. } = figures;
+    let (for_errors, for_counts) = match method {
+        Method::Exhaustive => (1.0, 1.0),
+        Method::Searched => (1.1, 2.0),
+        Method::Sampled => (1.1, 1.1),
+    };
+    if !keeps(promise.bound, ty, figures) && Some(max_ulp.0) > fault.max_ulp {
+        fault.max_ulp = Some(max_ulp.0 * for_errors);
+    }
+    if wrong_specials > fault.wrong_specials {
+        fault.wrong_specials = (wrong_specials as f64 * for_counts) as u64;
     }
     fault
 }

@@ -193,7 +193,8 @@ impl<'a> Job<'a> {
                 let (given, batch) = (self.given().len(), BATCH as usize);
                 units.extend((0..given).step_by(batch).map(|first| Unit::Given(first..given.min(first + batch))));
                 units.extend(self.spreads().map(|spread| Unit::Samples(self.region.clone(), spread)));
-                let named = self.typed().ranges.iter().filter(|range| range.role != Role::Fault);
+                // A narrow fault's few inputs would be drawn, and counted, thousands of times.
+                let named = self.typed().ranges.iter().filter(|it| it.role != Role::Fault || it.region.count() > SMALL);
                 let named = named.map(|range| &range.region).chain([&self.close_up_region]);
                 for region in named.filter_map(|region| region.intersect(&self.region)).unique() {
                     units.extend(

@@ -74,8 +74,11 @@ impl<'a> Trial<'a> {
         let count = self.calls.len();
         let calls = (0..count * lanes).map(|row| self.calls[(row / lanes + row % lanes) % count]).collect_vec();
         let Ok(results) = subject.run(&calls.iter().map(|call| call.0).collect_vec()) else { return Vec::new() };
-        let is_near = |row: usize| self.is_near(calls[row].1, results[row]);
-        (0..lanes).filter(|&lane| (lane..calls.len()).step_by(lanes).all(is_near)).collect()
+        let rows = |lane: usize| (lane..calls.len()).step_by(lanes);
+        let is_sound = |&lane: &usize| rows(lane).all(|row| self.is_near(calls[row].1, results[row]));
+        // A lane that is left as it was comes near `nextafter`.
+        let is_computed = |&lane: &usize| lane == 0 || rows(lane).any(|row| results[row][0] != calls[row].0[0]);
+        (0..lanes).filter(is_sound).filter(is_computed).collect()
     }
 
     fn is_near(&self, correct: Row, result: Row) -> bool {

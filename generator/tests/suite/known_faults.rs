@@ -156,6 +156,16 @@ fn a_range_is_found_for_faults_of_every_shape() {
 }
 
 #[test]
+fn a_fault_that_only_the_samples_of_the_other_inputs_meet_gets_its_entry_too() {
+    let folder = Folder::new();
+    let result = "(x > 2 && x < 4) || (x > 0x1.8p1023 && x < 0x1.84p1023) ? log(x) * 1.001 : log(x)";
+    folder.compile("libmine.so", &format!("#include <math.h>\ndouble my_exp(double x) {{ return {result}; }}"));
+    folder.write("ulpgen.toml", EXP_PROJECT.replace("'exp'", "'log'").replace("f32", "f64"));
+    folder.run("measure").expect(1, "broken promise");
+    assert!(accept_faults(&folder).contains("e308"));
+}
+
+#[test]
 fn a_fault_of_two_arguments_gets_a_box() {
     let folder = Folder::new();
     let build = |factor: &str| {

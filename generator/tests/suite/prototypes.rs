@@ -76,10 +76,12 @@ fn init_finds_the_widest_form_even_if_its_upper_lanes_are_wrong() {
             return _mm256_loadu_ps(all);
         }
         __m128 my_cosf(__m128 x) { for (int i = 0; i < 4; i++) x[i] = cos(x[i]); return x; }
-        float my_tanf(float x) { return tan(x); }";
+        float my_tanf(float x) { return tan(x); }
+        // It leaves the upper lanes as they were, which is nearly right.
+        __m256 my_nextafterf(__m256 x, __m256 y) { x[0] = nextafterf(x[0], y[0]); return x; }";
     let folder = Folder::new();
     folder.compile_with("libmine.so", source, "-mavx2");
-    folder.run("init --library libmine.so").expect(0, "4 functions");
+    folder.run("init --library libmine.so").expect(0, "5 functions");
     let project = folder.read("ulpgen.toml");
     let form = |name: &str| {
         project
@@ -93,6 +95,7 @@ fn init_finds_the_widest_form_even_if_its_upper_lanes_are_wrong() {
         ["\"exp\"", "\"sin\"", "\"cos\"", "\"tan\""].map(form),
         [Some("\"vector256\""), Some("\"vector256\""), Some("\"vector128\""), None]
     );
-    folder.run("measure --function exp,cos,tan").expect(0, "");
+    assert_eq!(form("\"nextafter\""), None);
+    folder.run("measure --function exp,cos,tan,nextafter").expect(0, "");
     folder.run("measure --function sin").expect(1, "broken promise");
 }
