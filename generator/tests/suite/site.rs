@@ -12,7 +12,7 @@ use ulpwise_generator::catalog::TargetName;
 use ulpwise_generator::number::{Interval, Type};
 use ulpwise_generator::support::files;
 
-use crate::support::{Folder, Run, our_functions, our_implementations, repository};
+use crate::support::{Folder, Run, our_functions, our_implementations, repository, store};
 
 /// The site of the committed records.
 pub static SITE: LazyLock<PathBuf> = LazyLock::new(|| {
@@ -258,7 +258,12 @@ fn every_library_on_the_stored_cpus_has_been_asked_about_everything() {
         .unwrap()
         .iter()
         .partition(|row| row["status"] == "not measured" && row["reason"].is_null());
-    let answered: HashSet<_> = answered.into_iter().map(question).collect();
+    // After a kernel has changed, its records on other machines' targets are stale, and `check` says so.
+    let ours = store(&repository().join("data")).load().unwrap().into_iter().filter(|it| it.record.tier.is_ours());
+    let stored = ours.map(
+        |it| json!({ "target": it.target.name, "function": it.function, "type": it.record.ty, "tier": it.record.tier }),
+    );
+    let answered: HashSet<_> = answered.into_iter().map(question).chain(stored.map(|row| question(&row))).collect();
     let waits = |question: &str| ["cuda", "hip"].iter().any(|gpu| question.starts_with(gpu));
     let unasked = open.into_iter().map(question).filter(|it| !answered.contains(it) && !waits(it));
     assert_eq!(unasked.collect_vec(), [""; 0]);
