@@ -23,11 +23,8 @@ fn the_header_compiles_and_no_flag_makes_it_fuse_or_approximate() {
     let kernel = |name: &Value| {
         let name = name.as_str().unwrap();
         let ty = if name.ends_with("f32") { "float" } else { "double" };
-        let has_two = emitted["source"]
-            .as_str()
-            .unwrap()
-            .lines()
-            .any(|line| line.contains(&format!(" {name}(")) && line.contains(','));
+        let (_, rest) = emitted["source"].as_str().unwrap().split_once(&format!(" {name}(")).unwrap();
+        let has_two = rest.split_once(')').unwrap().0.contains(',');
         let call = format!("{name}({})", if has_two { "x[0], x[1]" } else { "x[0]" });
         format!("extern \"C\" __global__ void run_{name}({ty} *x) {{ *(decltype({call}) *)x = {call}; }}\n")
     };

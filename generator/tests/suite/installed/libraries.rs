@@ -75,7 +75,9 @@ fn a_new_vector_library_is_a_few_lines() {
         "name = 'mine'\ndescription = 'A test'\nfiles = ['libmvec.so.1']\nwidth = 'avx2'\nsymbols.f32 = '_ZGVdN8v_{}f'";
     folder.write("data/targets.toml", format!("[[target]]\n{entry}"));
     let found = folder.json("measure --target mine,libmvec --width avx2 --function exp --type f32");
-    assert_eq!(found[0]["output_hash"], found[1]["output_hash"]);
+    let stored = store(&folder.path("data")).load().unwrap();
+    assert_eq!(stored[0].record.fingerprint, stored[1].record.fingerprint);
+    assert_eq!(found[0]["max_ulp"], found[1]["max_ulp"]);
     assert_ne!(found[0]["target"], found[1]["target"]);
 }
 
