@@ -47,6 +47,7 @@ runs:
     - if: inputs.task != 'deploy'
       id: source
       shell: bash
+      working-directory: ${{ inputs.folder }}
       env:
         TASK: ${{ inputs.task }}
       run: |
@@ -65,6 +66,7 @@ runs:
         key: ${{ steps.source.outputs.key }}
     - if: inputs.task != 'deploy'
       shell: bash
+      working-directory: ${{ inputs.folder }}
       env:
         RUSTUP_TOOLCHAIN: '1.95'
       run: |

@@ -14,9 +14,6 @@ mod descriptions;
 #[allow(dead_code, reason = "the library uses the rest")]
 #[path = "src/promise.rs"]
 mod promise;
-#[cfg(feature = "registry")]
-#[path = "build/source_hashes.rs"]
-mod source_hashes;
 
 use promise::Promise::{self, *};
 
@@ -33,14 +30,19 @@ fn main() -> Result<()> {
             write_function(&path, out).map_err(|error| format!("{}: {error}", path.display()))?;
         }
     }
-    #[cfg(feature = "registry")]
-    {
-        println!("cargo::rerun-if-changed=src");
-        println!("cargo::rustc-env=SOURCE_HASH={:016x}", source_hashes::of_all(Path::new("src"))?);
-        let by_function = Vec::from_iter(source_hashes::by_function(Path::new("src"))?);
-        fs::write(out.join("source_hashes.rs"), format!("&{by_function:?}"))?;
+    println!("cargo::rerun-if-changed=data/names.toml");
+    Ok(fs::write(out.join("aliases.rs"), aliases(&fs::read_to_string("data/names.toml")?)?)?)
+}
+
+/// A macro that gives an item the other spellings of a function, since `doc(alias)` takes nothing but a literal.
+fn aliases(names: &str) -> Result<String> {
+    let mut rules = String::new();
+    for (name, entry) in DeTable::parse(names)?.get_ref() {
+        let aliases = list(entry.get_ref(), "aliases").into_iter().filter_map(DeValue::as_str);
+        let attributes = String::from_iter(aliases.map(|alias| format!("#[doc(alias = {alias:?})]")));
+        writeln!(rules, "({} $($item:tt)*) => {{ {attributes} $($item)* }};", name.get_ref())?;
     }
-    Ok(())
+    Ok(format!("macro_rules! with_aliases {{ {rules} ($name:ident $($item:tt)*) => {{ $($item)* }}; }}"))
 }
 
 fn tiers() -> String {

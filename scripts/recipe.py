@@ -88,6 +88,22 @@ def per_type(name: str, doc: str, value: mpf) -> None:
     item(doc, f"const {name}: PerType<[f64; 2]>", f"PerType {{ f32: {words(value, 2, single)}, f64: {words(value)} }}")
 
 
+def numbers(name: str, doc: str, narrow: float, wide: float) -> None:
+    item(doc, f"const {name}: PerType<f64>", f"PerType {{ f32: {narrow!r}, f64: {wide!r} }}")
+
+
+def polynomial(name: str, doc: str, narrow: Fit, wide: Fit) -> None:
+    singles, doubles = [single(c) for c in narrow.coefficients], [float(c) for c in wide.coefficients]
+    item(doc, f"const {name}: Polynomial", f"PerType {{ f32: &{singles}, f64: &{doubles} }}")
+
+
+def in_words(name: str, doc: str, it: Fit, count: int = 1) -> None:
+    """A polynomial for f64 alone, with each coefficient in `count` words."""
+    value = [float(c) if count == 1 else words(c, count) for c in it.coefficients]
+    element = "f64" if count == 1 else f"[f64; {count}]"
+    item(f"{doc} Fitted to {accuracy([it])}.", f"const {name}: &[{element}]", f"&{value}")
+
+
 def columns(fits: list[Fit], rounded: Callable[[mpf], float]) -> list[list[float]]:
     """The first two coefficients, then the whole polynomial less those."""
 
@@ -116,7 +132,21 @@ def binade_parts(first: float, last: float, parts: int) -> list[tuple[mpf, mpf]]
     return [(lo, hi) for lo, hi in pairwise(edges) if first <= lo <= last]
 
 
-def by_quarter_binade(f: Function, first: float, last: float, terms: int, shift: int = 0) -> list[Fit]:
-    """One fit for each quarter of a binade of `x + shift`."""
-    parts = [(lo - shift, hi - shift) for lo, hi in binade_parts(first + shift, last + shift, 4)]
-    return [fit(f, lo, hi, (lo + hi) / 2, terms) for lo, hi in parts]
+def by_binade_parts(f: Function, first: float, last: float, parts: int, terms: int, shift: int = 0) -> list[Fit]:
+    """One fit for each of the `binade_parts` of `x + shift`."""
+    spans = [(lo - shift, hi - shift) for lo, hi in binade_parts(first, last, parts)]
+    return [fit(f, lo, hi, (lo + hi) / 2, terms) for lo, hi in spans]
+
+
+def by_four_binades(f: Function, first: float, parts: int, terms: int, shift: int = 0) -> list[Fit]:
+    """In the order of the exponent's last two bits and the fraction's first ones, which are the index."""
+    fits = by_binade_parts(f, first, 15.9 * first, parts, terms, shift)
+    # In f32 and f64 alike, those two bits are zero in the binade that starts at 2.
+    start = (1 - round(log(first, 2))) % 4 * parts
+    return fits[start:] + fits[:start]
+
+
+def by_steps(f: Function, step: float, count: int, terms: int, first: Fit | None = None) -> list[Fit]:
+    """One fit around each multiple of `step`. `first` takes the place of the one at zero, which reaches up only."""
+    rest = [fit(f, (i - 0.5) * step, (i + 0.5) * step, i * step, terms) for i in range(1, count)]
+    return [first or fit(f, 0, step / 2, 0, terms), *rest]

@@ -20,7 +20,7 @@ fn count(function: &Function, columns: &[Column]) -> usize {
 /// The calls of one function in one type, each with the name of its form.
 fn calls(function: &Function, module: &str, format: Format) -> Vec<(&'static str, String)> {
     let (signature, name, ty) = (function.signature, function.name, type_name(format));
-    let is_generic = signature.name != "Integer" || function.implementations[0].runners.formats().count() > 1;
+    let is_generic = signature.name != "Integer" || function.implementations[0].formats.len() > 1;
     let name = if is_generic { format!("{name}::<{ty}>") } else { name.to_owned() };
     let arguments = |each: &str| {
         let arguments = (0..count(function, signature.arguments)).map(|place| each.replace('#', &place.to_string()));
@@ -85,7 +85,7 @@ fn every_call_fits_a_small_stack() {
     for function in FUNCTIONS {
         for kernel in function.implementations {
             let module = if function.signature.name == "Integer" { "integer" } else { kernel.tier };
-            for format in kernel.runners.formats() {
+            for format in kernel.formats.iter().copied() {
                 lines.extend(calls(function, module, format).into_iter().map(|(form, call)| {
                     format!("within_stack(\"{module} {} {format:?} {form}\", || {{ {call} }});", function.name)
                 }));

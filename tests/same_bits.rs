@@ -58,7 +58,7 @@ fn forms() -> Vec<Form> {
 }
 
 /// For each form, the results: one column after the other.
-fn run(function: &Function, runners: Runners<Form>, own: Format, calls: &[Call]) -> Vec<Vec<Option<u64>>> {
+fn run(function: &Function, runners: Runners, own: Format, calls: &[Call]) -> Vec<Vec<Option<u64>>> {
     let [arguments, results] = [function.signature.arguments, function.signature.results]
         .map(|columns| columns.iter().map(|column| column.format(own)).collect::<Vec<_>>());
     // Words, for their alignment.
@@ -118,8 +118,8 @@ fn cases(is_strict: bool) -> Vec<Case> {
         .iter()
         .flat_map(|function| tiers().filter_map(move |it| Some((function, function.in_tier(it.name)?))));
     let in_each_type = |(function, kernel): (&'static Function, &'static Implementation)| {
-        assert!(kernel.runners.formats().next().is_some(), "{} has no type to compare in", function.name);
-        kernel.runners.formats().map(move |format| (function, kernel, format))
+        assert!(kernel.formats.iter().copied().next().is_some(), "{} has no type to compare in", function.name);
+        kernel.formats.iter().copied().map(move |format| (function, kernel, format))
     };
     kernels.flat_map(in_each_type).collect()
 }

@@ -14,7 +14,7 @@ VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' ../Cargo.toml)
 ABI := 0
 SYSTEM_LIBRARIES := -lpthread -ldl -lm
 BUILD := ../target/c
-SOURCES := $(shell find . ../interface ../Cargo.* ../../Cargo.toml ../../build* ../../src ../../data/functions -type f)
+SOURCES := $(shell find . ../interface ../Cargo.* ../../Cargo.toml ../../build* ../../src ../../data/functions ../../data/names.toml -type f)
 
 LIBRARIES := libulpwise.a libulpwise.so
 ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine)),)

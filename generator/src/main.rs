@@ -1,3 +1,121 @@
-fn main() -> std::process::ExitCode {
-    ulpwise_generator::cli::main()
+//! `ulpgen` measures the error of math functions against MPFR, and writes a Math API site.
+//!
+//! This crate is its command line: it reads the flags, resolves them into lists of work for the other crates, and prints
+//! the results. Its contract is those flags and the files that it writes.
+
+#![deny(clippy::print_stderr, reason = "`eprintln!` can panic, and `note!` cannot")]
+
+mod arguments;
+mod audit;
+#[cfg(feature = "builtin")]
+mod bench;
+mod diff;
+#[cfg(feature = "builtin")]
+mod emit;
+mod eval;
+mod eval_list;
+mod init;
+mod list;
+mod measuring;
+mod output;
+mod own_kernels;
+mod pick;
+#[cfg(feature = "builtin")]
+mod prove;
+mod publishing;
+mod rerun;
+mod selection;
+mod shared_flags;
+mod targets;
+mod verdicts;
+mod workspace;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use model::number::Type;
+use model::records::proofs;
+use model::support::{interrupt, note};
+
+use self::arguments::{Cli, Command};
+use self::output::Status;
+use self::selection::Selection;
+use self::shared_flags::Shared;
+use self::workspace::Workspace;
+
+fn main() -> ExitCode {
+    let Cli { mut command, mut shared } = Cli::from_arguments();
+    if let (Command::Eval { function, arguments, .. }, [named]) = (&mut command, &shared.functions[..])
+        && Type::F64.parse(function.trim()).is_ok()
+        && *function != "nan"
+    {
+        // `eval --function NAME 1.5` has no function before its numbers.
+        arguments.insert(0, std::mem::replace(function, named.clone()));
+    }
+    shared.functions = command.function().map_or(shared.functions, |name| vec![name.to_owned()]);
+    let status = run(command, &shared).unwrap_or_else(|error| {
+        // A reader such as `head` has seen enough.
+        if error.downcast_ref::<std::io::Error>().is_none_or(|error| error.kind() != ErrorKind::BrokenPipe) {
+            note!("error: {error:#}");
+        }
+        Status::Error
+    });
+    ExitCode::from(status as u8)
+}
+
+fn run(command: Command, flags: &Shared) -> Result<Status> {
+    if !matches!(command, Command::Worker { .. }) {
+        interrupt::clean_up_on_signals()?;
+    }
+    // These need no catalog, and must work beside a project file that cannot be read.
+    match command {
+        Command::Init => return init::init(flags),
+        Command::Targets => return targets::list(flags),
+        Command::Worker { width_of_result } => return targets::worker(flags, width_of_result),
+        _ => {}
+    }
+    let only_publishes = matches!(command, Command::Site(_) | Command::Cite(_) | Command::Pick(_));
+    let mut workspace = Workspace::open(flags, only_publishes)?;
+    if !matches!(command, Command::Eval { .. }) {
+        workspace.add_inputs(&flags.types)?;
+    }
+    if matches!(command, Command::Generate { .. } | Command::Measure { .. }) && workspace.kernels.is_some() {
+        proofs::guide_searches(&workspace.data, &mut workspace.catalog.functions)?;
+    }
+    let (workspace, json) = (&workspace, flags.json);
+    let selection = || Selection::new(workspace, flags);
+    match command {
+        Command::Generate { depth, site } => {
+            let (_, status) = measuring::measure(&selection()?, &depth)?;
+            publishing::site(workspace, flags, &site).map(|_| status)
+        }
+        Command::Measure { depth, shard: None } => {
+            let (entries, status) = measuring::measure(&selection()?, &depth)?;
+            measuring::print_entries(&entries, json).map(|()| status)
+        }
+        Command::Measure { depth, shard: Some(shard) } => measuring::shard(&selection()?, &depth, shard, json),
+        Command::Merge { places } => measuring::merge(workspace, places, json),
+        Command::Site(site) => publishing::site(workspace, flags, &site),
+        Command::Cite(request) => publishing::cite(&selection()?, &request, json),
+        Command::Pick(request) => pick::pick(&selection()?, &request, json),
+        Command::Check => audit::check(&selection()?, json),
+        Command::Verify => audit::verify(&selection()?, json),
+        Command::Diff(request) => diff::diff(&selection()?, &request, json),
+        Command::Eval { arguments, got, .. } => eval::eval(selection()?, &arguments, &got, json),
+        Command::List => list::list(&selection()?, json),
+        #[cfg(feature = "builtin")]
+        Command::Prove { changed_since } => prove::prove(&selection()?, changed_since.as_deref(), json),
+        #[cfg(feature = "builtin")]
+        Command::Bench { lengths } => bench::bench(&selection()?, &lengths, json),
+        #[cfg(feature = "builtin")]
+        Command::Emit { language } => emit::emit(&selection()?, language, json),
+        #[cfg(not(feature = "builtin"))]
+        Command::Prove { .. } | Command::Bench { .. } | Command::Emit { .. } => {
+            anyhow::bail!(
+                "this ulpgen was built without ulpwise's kernels, which that command needs: install it with its default features"
+            )
+        }
+        Command::Init | Command::Targets | Command::Worker { .. } => unreachable!("done above"),
+    }
 }

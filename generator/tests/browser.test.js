@@ -79,10 +79,12 @@ inBrowser('a reader searches, filters, follows a figure and copies its citation'
     await (await search(page, 'tanhf')).click();
     await page.waitForURL(/functions\/tanh\.html/);
 
-    await open('targets/avx2.html');
-    await page.locator('.filter').first().fill('atanh fast promised');
-    assert.equal(await shownRows(page).count(), 1);
-    const link = shownRows(page).locator('a[href$="#f32-fast-avx2"]');
+    await open('compare/f32.html');
+    await page.locator('.filter').first().fill('atanh hyperbolic');
+    assert.equal(await page.locator('main tbody tr:not(.family):visible').count(), 1);
+    await page.getByRole('link', { name: 'atanh', exact: true }).last().click();
+    await page.getByRole('heading', { name: 'Error in f32' }).click();
+    const link = page.locator('.side-by-side tr', { hasText: /^fast on .*avx2/ }).locator('a[href]').first();
     const figure = await link.textContent();
     await link.click();
 
@@ -93,7 +95,8 @@ inBrowser('a reader searches, filters, follows a figure and copies its citation'
     assert.match(await row.textContent(), new RegExp(`${figure}.*ulpgen eval atanh 0x`));
 
     await row.getByRole('button', { name: 'cite' }).click();
-    const cite = ['cite', 'atanh', '--type', 'f32', '--tier', 'fast', '--target', 'avx2', '--url', `${origin}/site`];
+    const target = new URL(page.url()).hash.replace('#f32-fast-', '');
+    const cite = ['cite', 'atanh', '--type', 'f32', '--tier', 'fast', '--target', target, '--url', `${origin}/site`];
     const sentence = await copy(page, 'sentence');
     assert.equal(sentence, ulpgen(...cite));
     assert.ok(sentence.includes(`${figure} ULP`) && sentence.endsWith(page.url()));
@@ -125,7 +128,7 @@ inBrowser('a promise can be cited from a file too', {}, async page => {
 inBrowser('a figure on every kind of page leads to its citation', {}, async (page, open) => {
     const figures = [
         ['index.html', 'from_f64'], ['index.html', 'byte_perm'], ['compare/f64.html', 'cexp'], ['compare/f16.html', 'sin'],
-        ['libraries/glibc-2.36.html', 'y1'], ['targets/musl-1.2.3-x86_64.html', 'exp10'], ['timings.html', 'pow'],
+        ['libraries/glibc-2.36.html', 'y1'], ['libraries.html', 'cexp'], ['timings.html', 'pow'],
         ['functions/funnelshift_lc.html', 'funnelshift_lc'],
     ];
     for (const [address, name] of figures) {
@@ -185,7 +188,8 @@ inBrowser('with 40 libraries the table still fits, and any of them can be chosen
     const targets = Array.from({ length: 40 }, (_, number) => {
         const name = `lib${number}-1.2.3-x86_64`;
         fs.mkdirSync(path.join(data, 'results', name), { recursive: true });
-        const file = { ...JSON.parse(musl), target: { name, description: `Library ${number} (1.2.3, x86_64)` } };
+        const target = { name, description: `Library ${number} (1.2.3, x86_64)`, version: '1.2.3', variant: 'x86_64' };
+        const file = { ...JSON.parse(musl), target };
         fs.writeFileSync(path.join(data, 'results', name, 'exp.json'), JSON.stringify(file));
         return `[[target]]\nname = 'lib${number}'\ndescription = 'Library ${number}'\nfeatured = true\nfiles = ['none.so']\nsymbols = { f32 = '{}f' }\n`;
     });
@@ -227,7 +231,7 @@ inBrowser('a table sorts by its figures', {}, async (page, open) => {
 
 for (const [width, options] of [['a desktop', {}], ['a phone', PHONE]]) {
     inBrowser(`without scripts, on ${width}, tables fit and keep their headers`, { ...options, javaScriptEnabled: false }, async (page, open) => {
-        for (const address of ['index.html', 'compare/f64.html', 'ranges.html', 'types.html', 'targets/avx2.html']) {
+        for (const address of ['index.html', 'compare/f64.html', 'ranges.html', 'types.html']) {
             await open(address);
             const table = page.locator('.filtered table').first();
             await table.locator('tbody tr').last().evaluate(row => row.scrollIntoView({ block: 'end' }));
@@ -258,9 +262,50 @@ inBrowser('every function page loads under 500 kB, with every fold open', {}, as
     assert.ok(weights.length > 100 && bytes < 500_000);
 });
 
+/** In the browser: each text of a picture that lies on another, on anything drawn but the grid, or over the edge. */
+async function clashes(address) {
+    document.body.innerHTML = await (await fetch(address)).text();
+    const svg = document.querySelector('svg');
+    const strokes = [...svg.querySelectorAll('path:not(.g)')].flatMap(path => {
+        const style = getComputedStyle(path);
+        const half = parseFloat(style.strokeWidth) / 2;
+        let [x, y] = [0, 0];
+        return [...path.getAttribute('d').matchAll(/([a-z])(-?\d+) ?(-?\d+)?/gi)].flatMap(([, step, first, second]) => {
+            const [dx, dy] = { m: [+first, +second], l: [+first, +second], h: [+first, 0], v: [0, +first] }[step];
+            [x, y] = [x + dx, y + dy];
+            return step === 'm' ? [] : [{ x, y, dx, dy, half, isLevel: step === 'h' && style.strokeLinecap === 'butt' }];
+        });
+    });
+    const touches = (box, { x, y, dx, dy, half, isLevel }) => {
+        const [steps, cap] = [Math.max(Math.abs(dx), Math.abs(dy), 1), isLevel ? 0 : half];
+        const near = (x, y) => x + cap > box.x && x - cap < box.x + box.width && y + half > box.y && y - half < box.y + box.height;
+        for (let step = 0; step <= steps; step++) if (near(x - dx * step / steps, y - dy * step / steps)) return true;
+        return false;
+    };
+    const meet = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+    const texts = [...svg.querySelectorAll('text')].map(text => [text.textContent, text.getBBox()]);
+    const { width, height } = svg.viewBox.baseVal;
+    if (!strokes.length || !texts.length) return [`${address} is empty`];
+    return texts.flatMap(([words, box], place) => [
+        ...texts.slice(0, place).filter(([, other]) => meet(box, other)).map(([other]) => `lies on "${other}"`),
+        ...strokes.some(stroke => touches(box, stroke)) ? ['lies on a line or a dot'] : [],
+        ...box.x < 0 || box.y < 0 || box.x + box.width > width || box.y + box.height > height ? ['is cut off'] : [],
+    ].map(clash => `${address}: "${words}" ${clash}`));
+}
+
+inBrowser('no label of a plot lies on a curve or on another label', {}, async (page, open) => {
+    const plots = folder => fs.readdirSync(path.join(scratch, 'site', folder)).filter(name => name.endsWith('.svg')).map(name => `${folder}/${name}`);
+    const spread = [...plots('functions'), ...plots('others')].filter((name, place) => place % 7 === 0 || /\/(sin|cexp)-/.test(name));
+    const [all, found] = [['speed-and-error.svg', ...plots('timings'), ...spread], []];
+    await open('toc.html');
+    for (const address of all) found.push(...await page.evaluate(clashes, address));
+    assert.ok(all.length > 500);
+    assert.deepEqual(found, []);
+});
+
 inBrowser('every kind of page runs clean in the dark theme', { colorScheme: 'dark' }, async (page, open) => {
     const top = fs.readdirSync(path.join(scratch, 'site')).filter(name => name.endsWith('.html') && name !== '404.html');
-    for (const address of [...top, 'functions/ffs.html', 'others/cexp.html', 'targets/cuda.html', 'libraries/cuda.html', 'compare/bf16.html']) await open(address);
+    for (const address of [...top, 'functions/ffs.html', 'others/cexp.html', 'libraries/cuda.html', 'compare/bf16.html']) await open(address);
     assert.equal(await page.evaluate(() => getComputedStyle(document.documentElement).colorScheme), 'dark');
 });
 

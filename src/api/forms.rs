@@ -87,14 +87,16 @@ macro_rules! public {
 
 /// A public function with its documentation.
 macro_rules! form {
-    (scalar $name:ident $types:ident $promise:ident [$($alias:literal),*] $($rest:tt)*) => {
-        #[doc = include_str!(concat!(
-            env!("OUT_DIR"), "/", stringify!($name), ".", stringify!($promise), ".", stringify!($types), ".md"
-        ))]
-        $(#[doc(alias = $alias)])*
-        #[allow(unused_parens, reason = "one result is no tuple")]
-        #[inline]
-        pub fn $name<T: crate::$types> $($rest)*
+    (scalar $name:ident $types:ident $promise:ident $($rest:tt)*) => {
+        crate::api::with_aliases! {
+            $name
+            #[doc = include_str!(concat!(
+                env!("OUT_DIR"), "/", stringify!($name), ".", stringify!($promise), ".", stringify!($types), ".md"
+            ))]
+            #[allow(unused_parens, reason = "one result is no tuple")]
+            #[inline]
+            pub fn $name<T: crate::$types> $($rest)*
+        }
     };
     (slice $name:ident $types:ident $($rest:tt)*) => {
         #[doc = concat!("[`", stringify!($name), "`](super::", stringify!($name), ") of each element.")]
@@ -110,12 +112,14 @@ macro_rules! form {
         pub fn $name<T: crate::$types> $($rest)*
     };
 
-    (integer $name:ident [$($bound:ident)?] ($($x:ident: $X:ty),*) $result:ty, [$($alias:literal),*]) => {
-        #[doc = include_str!(concat!(env!("OUT_DIR"), "/", stringify!($name), ".Integer.md"))]
-        $(#[doc(alias = $alias)])*
-        #[inline]
-        pub fn $name$(<T: $bound>)?($($x: $X),*) -> $result {
-            crate::kernels::integer::$name($($x),*)
+    (integer $name:ident [$($bound:ident)?] ($($x:ident: $X:ty),*) $result:ty) => {
+        crate::api::with_aliases! {
+            $name
+            #[doc = include_str!(concat!(env!("OUT_DIR"), "/", stringify!($name), ".Integer.md"))]
+            #[inline]
+            pub fn $name$(<T: $bound>)?($($x: $X),*) -> $result {
+                crate::kernels::integer::$name($($x),*)
+            }
         }
     };
     (integer_slice $name:ident [$($bound:ident)?] ($($x:ident: $X:ty),*) $result:ty) => {

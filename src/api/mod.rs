@@ -8,7 +8,7 @@ mod signatures;
 mod simd;
 
 #[cfg(feature = "registry")]
-pub(crate) use crate::registry::{c_caller, real_row, signature};
+pub(crate) use crate::registry::real_row;
 pub(crate) use broadcast::broadcast_form;
 pub(crate) use forms::{form, public};
 pub(crate) use operations::operation;
@@ -17,14 +17,16 @@ pub(crate) use promises::promises;
 pub(crate) use signatures::with_signature;
 pub(crate) use simd::simd_form;
 
+include!(concat!(env!("OUT_DIR"), "/aliases.rs"));
+
 macro_rules! catalog {
     (
-        real { $($name:ident: $signature:ident $promise:ident $aliases:tt {
+        real { $($name:ident: $signature:ident $promise:ident {
             accurate $(+ $shared:ident)?: $route:ident $kernel:tt $($chain:ident)? $(, with $gpu_source:ident)?
             $(, nearest: $nearest:ident<$nearest_types:ident>)? $(, fast: $fast:ident $($fast_chain:ident)?)?
             $(, platform: $symbol:literal)?
         })* }
-        integer { $($intrinsic:ident $(<T: $bound:ident>)? ($($x:ident: $X:tt),*) -> $result:tt, $types:tt $spellings:tt)* }
+        integer { $($intrinsic:ident $(<T: $bound:ident>)? ($($x:ident: $X:tt),*) -> $result:tt, $types:tt)* }
     ) => {
         /// The usual tier: it has every function, covers every input, and gives the same bits on every CPU.
         ///
@@ -32,7 +34,7 @@ macro_rules! catalog {
         /// and G. A result does not depend on the CPU, on its place in a slice or on its neighbours, except for the
         /// sign and payload of a NaN.
         pub mod accurate {
-            crate::api::tier!($(($name $signature $promise Real $aliases ($route $kernel) [$($chain)?]))*);
+            crate::api::tier!($(($name $signature $promise Real ($route $kernel) [$($chain)?]))*);
             crate::api::simd_module!($(($name $signature Real))*);
             crate::api::promises!("accurate" $(($name $promise Real $route))*);
         }
@@ -43,8 +45,8 @@ macro_rules! catalog {
         /// values as `accurate` does. Most of its functions have no `f64` form: see [`UpToF32`](crate::UpToF32).
         pub mod nearest {
             crate::api::tier!(
-                $($(($name $signature Rounded $nearest_types $aliases (nearest($nearest)) []))?)*
-                $($(($name $signature $promise Real $aliases (accurate_is($shared)) []))?)*
+                $($(($name $signature Rounded $nearest_types (nearest($nearest)) []))?)*
+                $($(($name $signature $promise Real (accurate_is($shared)) []))?)*
             );
             crate::api::simd_module!(
                 $($(($name $signature $nearest_types))?)* $($(($name $signature Real $shared))?)*
@@ -59,7 +61,7 @@ macro_rules! catalog {
         /// Outside its range, a function that tends to a limit, such as `exp` or `tanh`, returns that limit, and NaN
         /// for NaN. The others return some value, and never panic. Results may differ between CPUs.
         pub mod fast {
-            crate::api::tier!($($(($name $signature Fast Real $aliases (plain_lanes($fast)) [$($fast_chain)?]))?)*);
+            crate::api::tier!($($(($name $signature Fast Real (plain_lanes($fast)) [$($fast_chain)?]))?)*);
             crate::api::simd_module!($($(($name $signature Real $fast))?)*);
             crate::api::promises!("fast" $($(($name Fast Real $fast))?)*);
         }
@@ -69,14 +71,14 @@ macro_rules! catalog {
         /// `f16` and `bf16` go through the `float` function. A call panics if the C library lacks the function.
         #[cfg(all(feature = "std", unix))]
         pub mod platform {
-            crate::api::tier!($($(($name $signature Platform Real $aliases (symbol($signature $symbol)) []))?)*);
+            crate::api::tier!($($(($name $signature Platform Real (symbol($signature $symbol)) []))?)*);
         }
 
         /// The integer intrinsics of CUDA and HIP. Every result is exact, and none panics.
         pub mod integer {
             pub use crate::kernels::integer::{Integer, Integer32, Unsigned};
 
-            $(crate::api::form!(integer $intrinsic [$($bound)?] ($($x: $X),*) $result, $spellings);)*
+            $(crate::api::form!(integer $intrinsic [$($bound)?] ($($x: $X),*) $result);)*
 
             /// The same functions from slices into slices. They panic if the lengths differ.
             pub mod slice {
@@ -104,20 +106,20 @@ macro_rules! catalog {
         #[cfg(feature = "registry")]
         pub static FUNCTIONS: &[crate::registry::Function] = &[
             $(crate::api::with_signature!(
-                $signature real_row $name $signature $aliases [$($symbol)?]
-                (accurate $promise Real [$($gpu_source)? $($nearest)? $($fast)?])
-                $((nearest Rounded $nearest_types [$nearest]))?
-                $(($shared $promise Real []))?
-                $((fast Fast Real [$fast]))?
+                $signature real_row $name $signature [$($symbol)?]
+                (accurate $promise Real $route [$($gpu_source)? $($nearest)? $($fast)?])
+                $((nearest Rounded $nearest_types lanes [$nearest]))?
+                $(($shared $promise Real $route []))?
+                $((fast Fast Real lanes [$fast]))?
             ),)*
-            $(crate::registry::integer_row!($intrinsic ($($x: $X),*) $result, $types $spellings),)*
+            $(crate::registry::integer_row!($intrinsic ($($x: $X),*) $result, $types),)*
         ];
     };
 }
 
 /// The contents of one tier's module. `$types` is the trait that bounds a function's type.
 macro_rules! tier {
-    ($(($name:ident $signature:ident $promise:ident $types:ident $aliases:tt $source:tt $chain:tt))*) => {
+    ($(($name:ident $signature:ident $promise:ident $types:ident $source:tt $chain:tt))*) => {
         #[allow(non_camel_case_types, reason = "each type is named after its function")]
         #[allow(dead_code, unused_parens, reason = "every signature gets every method, and one result is no tuple")]
         pub(crate) mod operations {
@@ -131,7 +133,7 @@ macro_rules! tier {
             )*}
         }
 
-        $(crate::api::with_signature!($signature public scalar $signature $name $types $promise $aliases);)*
+        $(crate::api::with_signature!($signature public scalar $signature $name $types $promise);)*
 
         /// The same functions from slices into slices. They panic if the lengths differ.
         pub mod slice {
@@ -169,4 +171,4 @@ macro_rules! simd_module {
     };
 }
 
-pub(crate) use {catalog, simd_module, tier};
+pub(crate) use {catalog, simd_module, tier, with_aliases};

@@ -53,13 +53,13 @@ impl Symbols {
 }
 
 /// Looks a function up in the C library.
-pub fn c_function(name: &str) -> Option<Address> {
+fn c_function(name: &str) -> Option<Address> {
     // SAFETY: the symbol is only read as an address.
     spellings(name).find_map(|name| unsafe { LIBRARY.get::<*const c_void>(&*name) }.ok()).map(|symbol| Address(*symbol))
 }
 
 /// The symbols that a C function may have, with the usual one first. macOS has four of C23's under reserved names.
-pub fn spellings(name: &str) -> impl Iterator<Item = String> + use<> {
+fn spellings(name: &str) -> impl Iterator<Item = String> + use<> {
     let is_reserved = ["exp10", "sinpi", "cospi", "tanpi"].contains(&name.strip_suffix('f').unwrap_or(name));
     [name.into()].into_iter().chain(is_reserved.then(|| ["__", name].concat()))
 }

@@ -3,7 +3,6 @@
 //! # Safety
 //! Each function here needs `address` to be a C function with the prototype that it names.
 #![allow(non_snake_case, reason = "each function is named after its signature")]
-#![allow(dead_code, reason = "some signatures are in no C library, and only the generator calls them")]
 
 use core::ffi::{c_char, c_int, c_long, c_void};
 use std::ffi::CString;
@@ -36,10 +35,6 @@ pub use Binary as Angle;
 
 pub unsafe fn Ternary<T: Real>(address: Address, x: T, y: T, z: T) -> T {
     T::narrow(call!(address(x.widen() => F<T>, y.widen() => F<T>, z.widen() => F<T>) -> F<T>))
-}
-
-pub unsafe fn Quaternary<T: Real>(address: Address, x: T, y: T, z: T, w: T) -> T {
-    T::narrow(call!(address(x.widen() => F<T>, y.widen() => F<T>, z.widen() => F<T>, w.widen() => F<T>) -> F<T>))
 }
 
 pub unsafe fn Pair<T: Real>(address: Address, x: T) -> (T, T) {
@@ -89,10 +84,6 @@ pub unsafe fn Test<T: Real>(address: Address, x: T) -> bool {
     call!(address(x.widen() => F<T>) -> c_int) != 0
 }
 
-pub unsafe fn FromF64<T: Real>(address: Address, x: f64) -> T {
-    T::narrow(call!(address(x => f64) -> F<T>))
-}
-
 fn joined<T: Real>(re: T, im: T) -> Z<T> {
     Z::<T>::new(re.widen(), im.widen())
 }
@@ -109,11 +100,6 @@ pub unsafe fn ComplexToReal<T: Real>(address: Address, re: T, im: T) -> T {
 pub unsafe fn ComplexBinary<T: Real>(address: Address, a: T, b: T, c: T, d: T) -> (T, T) {
     let result = call!(address(joined(a, b) => Z<T>, joined(c, d) => Z<T>) -> Z<T>);
     (T::narrow(result.re), T::narrow(result.im))
-}
-
-/// A length and a pointer, as in CUDA and HIP. A `size_t` serves for their `int` too.
-pub unsafe fn Vector<T: Real>(address: Address, x: T, y: T, z: T, w: T) -> T {
-    T::narrow(call!(address(4 => usize, &[x, y, z, w].map(T::widen) => &[F<T>; 4]) -> F<T>))
 }
 
 pub unsafe fn Tag<T: Real>(address: Address, tag: u64) -> T {

@@ -4,6 +4,9 @@
 //! data, and serves every type through `f64`. Its budget is for `f64`: a narrower type adds only its own rounding, of
 //! 0.5 ULP.
 //!
+//! A kernel takes every argument, unless its comments give a range. A file opens with its
+//! kernels, and their steps follow. The larger shared steps have files of their own.
+//!
 //! A `nearest` kernel follows [Ziv's strategy](crate::numeric::Bracket). Where one with a single argument breaks no tie
 //! in `f64`, running every `f32` has shown that it needs to break none.
 //!

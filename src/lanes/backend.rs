@@ -63,7 +63,7 @@ impl Backend {
     }
 }
 
-#[cfg(feature = "registry")]
+#[cfg(feature = "registry-runners")]
 impl Backend {
     /// The width of the vectors that slices go through. It asks the dispatch, so it tells which code really runs.
     pub fn vector_bits(self) -> usize {

@@ -14,10 +14,12 @@ mod native;
 mod opaque;
 mod pair;
 mod portable;
-#[cfg(feature = "registry")]
+#[cfg(feature = "registry-recording")]
 pub mod recording;
 mod register;
 mod scalar;
+#[cfg(feature = "registry-recording")]
+pub mod tracing;
 mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;

@@ -30,5 +30,6 @@ impl<const LEADING: usize, const REST: usize> DoubleWordPolynomial<LEADING, REST
 /// Which quarter of a binade holds `x`, counting from the one that starts at `first`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn quarter_binade<L: OneLane>(x: L, first: f64) -> usize {
+    // What is left of the 52 fraction bits is the first two.
     ((x.value().to_bits() - first.to_bits()) >> 50) as usize
 }

@@ -10,6 +10,9 @@ use crate::lanes::power_of_two;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct FixedPoint<const LIMBS: usize, const FRACTION: usize>(pub [u64; LIMBS]);
 
+/// It holds the square of a 16-bit number, or of a product of two that is at most about 1.
+pub type LongAccumulator = FixedPoint<14, 9>;
+
 impl<const LIMBS: usize, const FRACTION: usize> FixedPoint<LIMBS, FRACTION> {
     pub const ZERO: Self = Self([0; LIMBS]);
 

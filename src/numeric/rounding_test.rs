@@ -27,6 +27,12 @@ impl<L: Lanes> Bracket<L> {
         Self::new(value, error, value.hi)
     }
 
+    /// `estimate` plus a Newton step for a root. Half of `twice_step` is off by at most `margin` times the whole.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn of_newton_step(estimate: L, twice_step: L, margin: f64) -> Self {
+        Self { first: twice_step.mul_add(0.5 - margin, estimate), second: twice_step.mul_add(0.5 + margin, estimate) }
+    }
+
     /// The rounding test: whether `first` is the correctly rounded result. A NaN fails it.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is_certain(self) -> L::Mask {
@@ -34,7 +40,8 @@ impl<L: Lanes> Bracket<L> {
     }
 
     /// The correctly rounded result, where `first <= second`. `excess` takes their midpoint, and gives a number with
-    /// the sign of the exact value less that, or zero for a tie. Mark it `#[cfg_attr(not(debug_assertions), inline(always))]`.
+    /// the sign of the exact value less that, or zero for a tie. Mark it
+    /// `#[cfg_attr(not(debug_assertions), inline(always))]`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn decide(self, excess: impl FnOnce(DoubleWord<L>) -> L) -> L {
         patch!(self.first, self.first.lt(self.second), {
@@ -62,6 +69,7 @@ pub fn move_off_f32_midpoint<W: Lanes<Float = f64>>(value: W, excess: impl FnOnc
     // Adding the smallest normal number gives a subnormal the same spare bits as a normal one.
     let lift = value.splat(0.0).replace_if(value.abs().lt(f32::MIN_NORMAL), f32::MIN_NORMAL);
     let lifted = value.abs() + lift;
+    // 51 good bits leave 4 ULP. A step of `2^-40` clears those, and is far short of the next `f32`.
     patch!(value, is_near_f32_midpoint(lifted, 51), {
         let bits = (lifted.to_bits() & value.splat_bits(!(F32_ULP - 1))) | value.splat_bits(F32_ULP / 2);
         let midpoint = (W::from_bits(bits) - lift).mulsign(value);
@@ -70,7 +78,8 @@ pub fn move_off_f32_midpoint<W: Lanes<Float = f64>>(value: W, excess: impl FnOnc
     })
 }
 
-/// [`move_off_f32_midpoint`], with its closure inlined. In place of the excess, `by` takes the exact value in two words.
+/// [`move_off_f32_midpoint`], with its closure inlined. In place of the excess, `by` takes the exact value in two
+/// words.
 macro_rules! break_f32_tie {
     ($value:expr, by($exact:expr) $(,)?) => {
         break_f32_tie!($value, |midpoint| {

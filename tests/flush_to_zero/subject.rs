@@ -24,7 +24,8 @@ pub struct Subject {
 
 impl Subject {
     pub fn all_of(function: &'static Function, format: Format) -> impl Iterator<Item = Self> {
-        let kernels = function.implementations.iter().filter(move |it| it.runners.formats().any(|own| own == format));
+        let kernels =
+            function.implementations.iter().filter(move |it| it.formats.iter().copied().any(|own| own == format));
         kernels.map(move |kernel| Self { function, kernel, format })
     }
 

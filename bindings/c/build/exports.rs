@@ -5,7 +5,13 @@ use ulpwise_interface::{Call, Format, Parameter, Style};
 
 use crate::prototype::{has_scalar, has_slice, returned_and_stored};
 
-pub fn of(call: Call) -> String {
+/// Of one function in one tier. rustc compiles a module on one core.
+pub fn module(calls: &[Call]) -> String {
+    let (name, exports) = (calls[0].symbol(), String::from_iter(calls.iter().map(|&call| of(call))));
+    format!("pub use {name}::*;\nmod {name} {{\nuse super::*;\n{exports}}}\n")
+}
+
+fn of(call: Call) -> String {
     [has_scalar(call).then(|| scalar(call)), has_slice(call).then(|| slice(call))].into_iter().flatten().collect()
 }
 

@@ -59,7 +59,7 @@ fn scalar(call: Call) -> String {
 
 /// Whether the header of `ulpgen emit` has a function with this very prototype.
 fn is_on_gpu(call: Call) -> bool {
-    let has_source = call.function.in_tier(call.tier.name).is_some_and(|kernel| kernel.recorder.is_some());
+    let has_source = call.function.in_tier(call.tier.name).is_some_and(|kernel| kernel.has_gpu_source);
     has_source && call.function.signature.results.len() == 1
 }
 

@@ -10,6 +10,6 @@ fn main() {
     println!("cargo::rerun-if-changed=build");
     let by_function = FUNCTIONS.iter().flat_map(|function| TIERS.iter().map(move |tier| Call::all_of(function, tier)));
     let by_function = Vec::from_iter(by_function.filter(|calls| !calls.is_empty()));
-    write("exports.rs", &String::from_iter(by_function.iter().flatten().map(|&call| exports::of(call))));
+    write("exports.rs", &String::from_iter(by_function.iter().map(|calls| exports::module(calls))));
     write("ulpwise.h", &header::of(&by_function));
 }

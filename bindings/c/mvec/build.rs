@@ -37,7 +37,7 @@ fn main() {
 
 /// The common real functions of `<math.h>` that are approximated. They take in all of libmvec's.
 fn is_wanted(call: &Call) -> bool {
-    let is_common = call.function.implementations[0].recorder.is_some();
+    let is_common = call.function.implementations[0].has_gpu_source;
     let is_real = call.style() == Style::Plain && matches!(call.format, Format::F32 | Format::F64);
     is_common && is_real && call.function.c_name.is_some() && call.promise == Promise::Faithful
 }

@@ -29,7 +29,7 @@ impl Call {
     /// In each of the function's types. There are none if the tier lacks it.
     pub fn all_of(function: &'static Function, tier: &'static Tier) -> Vec<Self> {
         let Some(kernel) = function.in_tier(tier.name) else { return Vec::new() };
-        kernel.runners.formats().map(|format| Self { function, tier, format, promise: kernel.promise }).collect()
+        kernel.formats.iter().copied().map(|format| Self { function, tier, format, promise: kernel.promise }).collect()
     }
 
     pub fn style(self) -> Style {

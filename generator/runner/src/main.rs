@@ -4,7 +4,9 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 
-use ulpwise::registry::{Backend, Column, Form, Function, SOURCE_HASH};
+use ulpwise::registry::{Backend, Column, Form, Function};
+
+const SOURCE_HASH: &str = env!("SOURCE_HASH");
 
 #[cfg(target_arch = "wasm32")]
 mod node;
@@ -26,8 +28,8 @@ fn serve(mut socket: impl Read + Write + Copy) -> io::Result<()> {
         let words: Vec<_> = line.split_whitespace().collect();
         let [name, ty, rows, _, _, tier, ..] = words[..] else { panic!("a bad request") };
         let function = Function::named(name).expect("the same catalog");
-        let runners = function.in_tier(tier).expect("the same tiers").runners;
-        let format = runners.formats().find(|format| format!("{format:?}").eq_ignore_ascii_case(ty));
+        let kernel = function.in_tier(tier).expect("the same tiers");
+        let format = kernel.formats.iter().copied().find(|format| format!("{format:?}").eq_ignore_ascii_case(ty));
         let (format, rows) = (format.expect("the same types"), rows.parse::<usize>().expect("a count"));
 
         // In words, for their alignment.
@@ -37,7 +39,7 @@ fn serve(mut socket: impl Read + Write + Copy) -> io::Result<()> {
         arguments.iter_mut().try_for_each(|column| reader.read_exact(bytes(column)))?;
         let arguments: Vec<_> = arguments.iter_mut().map(|column| &*bytes(column)).collect();
         let mut results: Vec<_> = results.iter_mut().map(bytes).collect();
-        runners.run(format, Form::Slice(Backend::best()), &arguments, &mut results);
+        kernel.runners.run(format, Form::Slice(Backend::best()), &arguments, &mut results);
         socket.write_all(&[b"ok\n", &results.concat()[..], b"end\n"].concat())?;
         line.clear();
     }

@@ -1,8 +1,9 @@
 //! The oracle and the error's definition, against values that were worked out elsewhere.
 
 use itertools::Itertools;
-use ulpwise_generator::number::Type;
-use ulpwise_generator::oracle::Metric;
+use measure::oracle::Judge;
+use measure::oracle::Metric;
+use model::number::Type;
 
 use crate::support::{CATALOG, judge, rows};
 

@@ -1,6 +1,10 @@
 //! Whatever changes behind a user's function, its records neither pass the gate nor are published on trust.
 
 use serde_json::json;
+use std::io::Write;
+use std::os::unix::net::UnixListener;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 
 use crate::support::{EXP_PROJECT, Folder};
 
@@ -63,10 +67,12 @@ fn another_symbol_of_the_same_file_has_no_bound() {
         "libmine.so",
         &format!("#include <math.h>\n{}{others}{}", body("my_exp", "exp(x)"), body("same", "exp(x)")),
     );
+    folder.run("measure").expect(0, "");
     folder.run(BOUND).expect(0, "");
     for (symbol, is_sound) in [("my_exp", true), ("twice", false), ("once", false), ("same", true)] {
         folder.write("ulpgen.toml", EXP_PROJECT.replace("my_exp", symbol));
-        assert_eq!(publishes_the_bound(&folder), is_sound, "{symbol}");
+        assert_eq!(publishes_the_bound(&folder), symbol == "my_exp", "{symbol}");
+        assert_eq!(folder.run("check").status == 0, is_sound, "{symbol}");
     }
 }
 
@@ -136,7 +142,7 @@ fn nothing_is_published_of_a_library_that_is_not_there() {
 }
 
 #[test]
-fn what_a_flag_named_is_run_before_it_is_published_without_that_flag() {
+fn what_a_flag_named_is_identified_without_that_flag() {
     let (folder, cite) = (Folder::new(), format!("{CITE} --target libmine-my_exp"));
     folder.compile_exp("exp(x)");
     folder.run(&format!("{BOUND} --function exp --type f32 --library ./libmine.so --symbol my_exp")).expect(0, "");
@@ -144,7 +150,7 @@ fn what_a_flag_named_is_run_before_it_is_published_without_that_flag() {
     folder.compile_exp(&format!("x == {NEEDLE} ? 1 : exp(x)"));
     folder.run(&cite).expect(2, "left out the stale record");
     std::fs::remove_file(folder.path("libmine.so")).unwrap();
-    folder.run(&cite).expect(2, "cannot find the library libmine.so");
+    folder.run(&cite).expect(2, "left out the stale record");
 }
 
 #[test]
@@ -203,4 +209,46 @@ fn a_function_that_gives_other_results_each_time_is_told_so() {
     folder.compile("libmine.so", source);
     folder.run("check").expect(1, "it gives other results each time");
     folder.run("measure").expect(2, "it gives other results each time");
+}
+
+#[test]
+fn publishing_runs_no_code_and_stores_nothing() {
+    let (folder, mark) = (Folder::with_exp("exp(x)"), "was-loaded");
+    let leaves_a_mark = format!("__attribute__((constructor)) static void mark(void) {{ mkdir(\"{mark}\", 0777); }}");
+    let source = format!(
+        "#include <math.h>\n#include <sys/stat.h>\nfloat my_exp(float x) {{ return exp(x); }}\n{leaves_a_mark}"
+    );
+    folder.compile("libmine.so", &source);
+    folder.run(BOUND).expect(0, "");
+    std::fs::remove_dir(folder.path(mark)).unwrap();
+    let stored = folder.snapshot("data");
+    assert!(publishes_the_bound(&folder));
+    folder.run("pick exp --type f32 --max-ulp 1 --range 1..1.5").expect(0, "a bound");
+    assert!(!folder.path(mark).exists() && folder.snapshot("data") == stored);
+}
+
+#[test]
+fn code_that_no_hash_identifies_is_run_before_it_is_published() {
+    let folder = Folder::with_exp("exp(x)");
+    let server = UnixListener::bind(folder.path("socket")).unwrap();
+    let wrong_at = Arc::new(AtomicU32::new(f32::NAN.to_bits()));
+    let told = wrong_at.clone();
+    std::thread::spawn(move || {
+        server.incoming().flatten().try_for_each(|mut it| it.write_all(&told.load(SeqCst).to_ne_bytes()))
+    });
+    let source = r#"#include <math.h>
+        #include <sys/socket.h>
+        #include <sys/un.h>
+        #include <unistd.h>
+        float my_exp(float x) {
+            static float wrong_at;
+            if (wrong_at == 0) {
+                struct sockaddr_un address = {AF_UNIX, "socket"};
+                int server = socket(AF_UNIX, SOCK_STREAM, 0);
+                if (connect(server, (void *)&address, sizeof address) || read(server, &wrong_at, 4) != 4) return 0;
+            }
+            return x == wrong_at ? 1 : exp(x);
+        }"#;
+    folder.compile("libmine.so", source);
+    assert_a_dependency_counts(&folder, || wrong_at.store(0x3f9a_2b3c, SeqCst));
 }

@@ -1,10 +1,11 @@
 //! `pick`.
 
 use itertools::Itertools;
+use measure::oracle::Judge;
+use model::number::{Region, Type};
+use model::records::Effort;
+use publish::pick::{self, Budget};
 use serde_json::{Value, json};
-use ulpwise_generator::number::{Region, Type};
-use ulpwise_generator::publish::pick::{self, Budget};
-use ulpwise_generator::records::Effort;
 
 use crate::support::{Folder, function, measure_into, store, subject};
 
@@ -65,7 +66,7 @@ fn a_figure_serves_only_the_inputs_that_it_covers() {
     assert_eq!(chosen(&folder, "log --type f32 --max-ulp 1 --range 1..1.0005"), ["accurate exhaustive"]);
     folder.run("pick log --type f32 --max-ulp 1 --range 1..1.002").expect(0, "Not settled by the records: accurate");
 
-    folder.edit_json("data/results/scalar/exp.json", |file| file["records"][0]["scalar_fingerprint"] = json!("00"));
+    folder.edit_json("data/results/scalar/exp.json", |file| file["records"][0]["question"] = json!("00"));
     assert_eq!(chosen(&folder, "exp --type f32 --max-ulp 4 --range -5..5"), both[1..]);
 }
 

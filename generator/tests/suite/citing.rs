@@ -3,9 +3,9 @@
 use std::process::Command;
 
 use itertools::Itertools;
+use model::catalog::VERSION;
+use model::number::Figure;
 use serde_json::Value;
-use ulpwise_generator::catalog::{VERSION, c_library};
-use ulpwise_generator::number::Figure;
 
 use crate::support::{Folder, Run, repository};
 
@@ -96,8 +96,8 @@ fn a_c_librarys_16_bit_figures_say_that_they_are_rounded_from_f32() {
     folder.run(&format!("cite exp {flags}")).expect(0, said);
     folder.run("measure --function exp --type f32 --tier platform --target host").expect(0, "");
     folder.run("site --out out").expect(0, "");
-    let target = format!("targets/{}.html", c_library::identity().name);
-    for file in ["compare/f16.html", "functions/exp.html", "functions/exp-f16-all.svg", &target] {
+
+    for file in ["compare/f16.html", "functions/exp.html", "functions/exp-f16-all.svg"] {
         assert!(folder.read(&format!("out/{file}")).contains("rounded to f16"), "{file}");
     }
     assert!(folder.read("out/types.html").contains("f16<sup>†</sup>"));
@@ -221,7 +221,7 @@ fn an_authors_text_stays_text_in_every_output() {
         }
     }
     let escaped = "=1+1 &#60;script&#62;x&#60;/script&#62; | {{#include x}} 5% ../../up";
-    for file in ["functions/tanh.html", "ranges.html", "by-target.html", "functions/tanh-f32-all.svg"] {
+    for file in ["functions/tanh.html", "ranges.html", "functions/tanh-f32-all.svg"] {
         assert!(folder.read(&format!("project/site/{file}")).contains(escaped), "{file}");
     }
     assert!(folder.read("project/site/downloads/v1/errors.csv").contains(&format!(",'{text},")));

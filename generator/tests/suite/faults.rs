@@ -1,21 +1,23 @@
 //! The inputs that other libraries have got wrong, and each kind of fault among them across the whole catalog.
 
 use itertools::Itertools;
+use measure::inputs::{self, Spread};
+use measure::oracle::Judge;
+use measure::oracle::{Exact, Metric, Verdict};
+
+use model::catalog::Bound;
+use model::catalog::{Backend, Function, Tier};
+use model::definition::Kind;
+use model::number::Type::{Bf16, F32, F64};
+use model::number::{Row, Type};
 use rayon::prelude::*;
 use rug::Float;
-use ulpwise::Bound;
 use ulpwise::{accurate, bf16};
-use ulpwise_generator::catalog::{Backend, Function, Tier};
-use ulpwise_generator::inputs::{self, Spread};
-use ulpwise_generator::number::Type::{Bf16, F32, F64};
-use ulpwise_generator::number::{Exact, Row, Type};
-use ulpwise_generator::oracle::{Kind, Metric, Verdict};
-use ulpwise_generator::target::Subject;
 
 use crate::support::{CATALOG, accurate, function, our_functions, row, rows};
 
 fn bound(function: &Function, ty: Type) -> Bound {
-    CATALOG.main_library().implementation(function.name, ty, Tier::ACCURATE).unwrap().promise.as_ref().unwrap().bound
+    CATALOG.main_library().implementation(function.name, ty, Tier::Accurate).unwrap().promise.as_ref().unwrap().bound
 }
 
 /// Judges the accurate tier, and asserts its promise.
@@ -52,14 +54,16 @@ fn every_hard_case_is_correctly_rounded_on_every_back_end_and_beside_any_neighbo
     let beside_midpoints = ["0x4c7d7a4f 0x4b240001", "0x3cf460ac"];
     for (name, ty, input, expected, fault) in table {
         let (function, shape) = (function(name), function(name).argument_shape(ty));
-        let tier = if beside_midpoints.contains(&input) { Tier::named("nearest") } else { Tier::ACCURATE };
+        let tier = if beside_midpoints.contains(&input) { Tier::Nearest } else { Tier::Accurate };
         let input = shape.parse("argument", input.split(' ')).unwrap();
         assert_eq!(function.truth(ty, input).correct.to_string(), expected, "the oracle on: {fault}");
-        if tier != Tier::ACCURATE {
+        if tier != Tier::Accurate {
             kept(function, ty, &[input]);
         }
         let neighbours = [1e8, 1e20, f64::NAN].map(|value| shape.row(shape.iter().map(|ty| ty.round(value))));
-        for subject in Backend::ALL.into_iter().filter_map(|backend| Subject::of_kernel(function, ty, tier, backend)) {
+        for subject in
+            Backend::ALL.into_iter().filter_map(|backend| crate::support::kernel(function, ty, tier, backend))
+        {
             let result = subject.run(&[&[input][..], &neighbours].concat()).unwrap()[0];
             assert_eq!(result.to_string(), expected, "{subject}: {fault}");
         }
@@ -137,7 +141,7 @@ fn nearest_hypot_is_correctly_rounded_beside_a_midpoint() {
         };
         let (hypot, inputs) = (function("hypot"), (1..20_000).map(beside_midpoint).collect_vec());
         kept(hypot, ty, &inputs);
-        let nearest = Subject::of_kernel(hypot, ty, Tier::named("nearest"), Backend::best()).unwrap();
+        let nearest = crate::support::kernel(hypot, ty, Tier::Nearest, measure::target::cpu::best()).unwrap();
         for (&input, result) in inputs.iter().zip(nearest.run(&inputs).unwrap()) {
             let verdict = hypot.judge(hypot.truth(ty, input), result);
             assert!(verdict.is_correctly_rounded() && verdict.size(Metric::Ulp) > Some(0.499));

@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use ulpwise_generator::audit::{Coverage, check};
-use ulpwise_generator::catalog::{Backend, Tier};
-use ulpwise_generator::number::Type;
-use ulpwise_generator::records::Store;
-use ulpwise_generator::target::Subject;
+use measure::audit::{Coverage, check};
+use measure::target::Subject;
+use model::catalog::{Backend, Tier};
+use model::number::Type;
+use model::records::Store;
 
 use crate::support::{CATALOG, Folder, function, subject};
 
@@ -32,8 +32,8 @@ fn project() -> Folder {
 }
 
 fn publishes_a_bound(folder: &Folder) -> [bool; 3] {
-    folder.run("site").expect(0, "");
-    let on_site = folder.read("site/downloads/v1/errors.csv").contains(",exhaustive,bound,");
+    let on_site =
+        folder.run("site").status == 0 && folder.read("site/downloads/v1/errors.csv").contains(",exhaustive,bound,");
     [folder.run(CITE).stdout.contains("at most"), folder.run(PICK).stdout.contains("a bound"), on_site]
 }
 
@@ -55,10 +55,13 @@ fn a_library_that_is_rebuilt_with_one_wrong_output_loses_its_bound() {
 fn a_rebuild_that_changes_no_output_passes_and_an_unchanged_file_is_not_swept() {
     let (folder, swept) = (project(), "every input is run again");
     assert!(!folder.run("check").expect(0, "").stderr.contains(swept));
+    let figures = folder.snapshot("data/results");
     build(&folder, "NAN", 2);
     folder.run("check").expect(0, swept);
-    assert_eq!(publishes_a_bound(&folder), [true; 3]);
+    assert_eq!(publishes_a_bound(&folder), [false; 3]);
+    folder.run(CITE).expect(2, "its code has changed: run `ulpgen measure`");
     folder.run("measure").expect(0, "1 stored record(s) still hold");
+    assert_eq!((publishes_a_bound(&folder), folder.snapshot("data/results")), ([true; 3], figures));
     assert!(!folder.run("check").expect(0, "").stderr.contains(swept));
 }
 
@@ -80,11 +83,12 @@ fn of_other_source(target: &str, output_hash: Option<&str>) -> Folder {
     for command in ["measure", RANGED] {
         folder.run(&format!("{command} {OURS} --target scalar")).expect(0, "");
     }
-    folder.write(&file, folder.read("data/results/scalar/log.json").replace("\"scalar\"", &format!("\"{target}\"")));
-    folder.edit_json(&file, |file| {
-        file["records"][1]["source_hash"] = json!("00");
-        output_hash.inspect(|hash| file["records"][1]["output_hash"] = json!(hash));
-    });
+    folder.copy_records("log", target);
+    folder.forget_code(target, true);
+    if let Some(hash) = output_hash {
+        folder.edit_json(&file, |file| file["records"][1]["output_hash"] = json!(hash));
+        folder.edit_json(&format!("data/code/{target}.json"), |file| file["records"][1]["answer"] = json!(hash));
+    }
     folder
 }
 
@@ -92,13 +96,14 @@ fn of_other_source(target: &str, output_hash: Option<&str>) -> Folder {
 fn our_own_kernels_are_held_to_the_same_rule() {
     let (same, changed) = (of_other_source("scalar", None), of_other_source("scalar", Some("01")));
     same.run(&format!("check {OURS}")).expect(0, "every input is run again");
-    same.run(CITE).expect(0, "at most");
+    same.run(CITE).expect(2, "left out the stale record");
     changed.run(&format!("check {OURS}")).expect(1, "the function's outputs have changed");
     changed.run(CITE).expect(2, "left out the stale record");
 
     for folder in [&same, &changed] {
         folder.run(&format!("measure {OURS} --target scalar")).expect(0, "");
     }
+    same.run(CITE).expect(0, "at most");
     assert_eq!(same.snapshot("data"), changed.snapshot("data"));
 }
 
@@ -108,10 +113,8 @@ fn a_sample_of_a_changed_kernel_is_run_again() {
     let measure = format!("measure {OURS} --target scalar");
     folder.run(&measure).expect(0, "");
     let sound = folder.read(file);
-    folder.edit_json(file, |file| {
-        file["records"][0]["source_hash"] = json!("00");
-        file["records"][0]["all"]["misrounded"] = json!(0);
-    });
+    folder.forget_code("scalar", false);
+    folder.edit_json(file, |file| file["records"][0]["all"]["misrounded"] = json!(0));
     folder.run(&measure).expect(0, "log f32: sampled");
     assert_eq!(folder.read(file), sound);
 }
@@ -126,27 +129,22 @@ fn a_bound_on_a_target_that_is_not_here_waits_for_a_machine_that_has_it() {
 }
 
 #[test]
-fn a_worst_result_that_the_kernel_no_longer_gives_is_not_published_for_any_target() {
-    let (folder, file) = (Folder::new(), "data/results/elsewhere/log.json");
-    let cite = "cite log --type f64 --target elsewhere";
+fn a_search_of_a_changed_kernel_is_not_published_for_any_target() {
+    let (folder, cite) = (Folder::new(), "cite log --type f64 --target elsewhere");
     folder.run("measure --function log --type f64 --tier accurate --target scalar").expect(0, "");
-    folder.write(file, folder.read("data/results/scalar/log.json").replace("\"scalar\"", "\"elsewhere\""));
-    folder.edit_json(file, |file| file["records"][0]["source_hash"] = json!("00"));
+    folder.copy_records("log", "elsewhere");
     folder.run(cite).expect(0, "the largest error found");
-    folder.edit_json(file, |file| {
-        let all = &mut file["records"][0]["all"];
-        all["worst_result"] = all["worst_correct"].clone();
-    });
-    folder.run(cite).expect(2, "left out the stale record");
+    folder.forget_code("elsewhere", false);
+    folder.run(cite).expect(2, "run `ulpgen measure --target elsewhere` on a machine that has it");
 }
 
 #[test]
 fn a_rare_back_ends_old_record_gives_way_to_a_common_ones_until_it_is_named() {
     let folder = of_other_source("portable", Some("01"));
-    folder.edit_json("data/results/portable/log.json", |file| file["records"][0]["source_hash"] = json!("00"));
+    folder.forget_code("portable", false);
     // The command runs `portable` only if it is named, or is this CPU's best.
     let failures_with_portable = || {
-        let subject = |backend| Subject::of_kernel(function("log"), Type::F32, Tier::named("fast"), backend).unwrap();
+        let subject = |backend| crate::support::kernel(function("log"), Type::F32, Tier::Fast, backend).unwrap();
         let entries = Store::new(&folder.path("data"), [function("log")]).load().unwrap();
         let subjects = [Backend::Scalar, Backend::Portable].map(subject).to_vec();
         check(&CATALOG, &entries, subjects, Coverage::SomeTarget).unwrap().failures.concat()
@@ -160,12 +158,12 @@ fn a_rare_back_ends_old_record_gives_way_to_a_common_ones_until_it_is_named() {
 
 #[test]
 fn fast_must_give_its_limit_beyond_its_range() {
-    const FAST: Tier = Tier::named("fast");
+    const FAST: Tier = Tier::Fast;
     let broken_promises = |subject| {
         let failures = check(&CATALOG, &[], vec![subject], Coverage::SomeTarget).unwrap().failures;
         failures.into_iter().filter(|it| it.starts_with("broken promise")).collect::<String>()
     };
-    let ours = Subject::of_kernel(function("exp"), Type::F32, FAST, Backend::best()).unwrap();
+    let ours = crate::support::kernel(function("exp"), Type::F32, FAST, measure::target::cpu::best()).unwrap();
     assert_eq!(broken_promises(ours.clone()), "");
     let planted = |exp: fn(f64) -> f64| {
         let evaluator = subject("exp", Type::F32, move |xs, lane| exp(xs[lane])).evaluator;

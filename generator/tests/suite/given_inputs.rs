@@ -3,9 +3,9 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
+use model::number::{Shape, Type, list};
+use model::support::files::Source;
 use serde_json::json;
-use ulpwise_generator::number::{Shape, Type, list};
-use ulpwise_generator::support::files::Source;
 
 use crate::support::{Folder, function, row};
 

@@ -1,9 +1,10 @@
 //! The mistakes that make a table wrong, one test each. The book's chapter on the numbers lists them.
 
+use measure::oracle::Judge;
+use measure::oracle::Metric;
+use model::number::Type::{F16, F32, F64};
+use model::records::{Effort, Property};
 use ulpwise::platform;
-use ulpwise_generator::number::Type::{F16, F32, F64};
-use ulpwise_generator::oracle::Metric;
-use ulpwise_generator::records::{Effort, Property};
 
 use crate::support::{Folder, Run, correct, counter_example, function, judge, measure, measure_subject, row, subject};
 
@@ -92,7 +93,7 @@ fn the_c_library_as_oracle() {
 #[test]
 fn sampling_uniformly_in_value() {
     let record = measure("tanh", F32, Effort::Quick, None, naive_tanh);
-    assert!(record.in_range("HIP").unwrap().max_ulp.0 > 1.1e7);
+    assert!(crate::support::in_range(&record, "HIP").max_ulp.0 > 1.1e7);
 }
 
 #[test]

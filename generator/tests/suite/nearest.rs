@@ -1,21 +1,22 @@
 //! Correct rounding where it is hardest, and results that people compare with literals.
 
 use itertools::{Itertools, iproduct};
-use ulpwise_generator::catalog::{Backend, Function, Tier};
-use ulpwise_generator::number::Row;
-use ulpwise_generator::number::Type::{self, Bf16, F16, F32, F64};
-use ulpwise_generator::target::Subject;
+use measure::oracle::Judge;
+
+use model::catalog::{Backend, Function, Tier};
+use model::number::Row;
+use model::number::Type::{self, Bf16, F16, F32, F64};
 
 use crate::support::{accurate, function, our_functions, our_implementations, row};
 
-const NEAREST: Tier = Tier::named("nearest");
+const NEAREST: Tier = Tier::Nearest;
 const FLOATS: [Type; 4] = [F16, Bf16, F32, F64];
 
 #[track_caller]
 fn assert_correctly_rounded(function: &Function, ty: Type, tier: Tier, inputs: &[Row]) {
     assert!(!inputs.is_empty(), "{} in {ty} was given no input", function.name);
     let correct = inputs.iter().map(|&input| function.truth(ty, input).correct).collect_vec();
-    for subject in Backend::ALL.iter().filter_map(|&backend| Subject::of_kernel(function, ty, tier, backend)) {
+    for subject in Backend::ALL.iter().filter_map(|&backend| crate::support::kernel(function, ty, tier, backend)) {
         for ((input, found), correct) in inputs.iter().zip(subject.run(inputs).unwrap()).zip(&correct) {
             assert!(found == *correct, "{subject} at {input} gives {found}, not {correct}");
         }
@@ -48,7 +49,7 @@ fn results_that_are_nearly_ties_in_f32() {
     let has_own_kernel = |it: &&Function| {
         let promise =
             |tier| our_implementations(it).iter().find(|own| own.tier == tier && own.ty == F32)?.promise.as_ref();
-        promise(NEAREST).is_some_and(|nearest| nearest.bound != promise(Tier::ACCURATE).unwrap().bound)
+        promise(NEAREST).is_some_and(|nearest| nearest.bound != promise(Tier::Accurate).unwrap().bound)
     };
     let functions = our_functions().filter(has_own_kernel).collect_vec();
     assert!(functions.len() >= 39);
@@ -100,10 +101,10 @@ fn exact_ties_go_to_the_even_number() {
 fn accurate_exp10_of_an_integer_is_its_literal_and_log10_returns() {
     for ty in FLOATS {
         let exponents = rounded(ty, (-330..=310).map(|n| [f64::from(n)]));
-        assert_correctly_rounded(function("exp10"), ty, Tier::ACCURATE, &exponents);
+        assert_correctly_rounded(function("exp10"), ty, Tier::Accurate, &exponents);
         let powers = accurate(function("exp10"), ty).run(&exponents).unwrap().into_iter();
         let returns = |&power: &Row| ty.value(function("log10").truth(ty, power).correct[0]).fract() == 0.0;
-        assert_correctly_rounded(function("log10"), ty, Tier::ACCURATE, &powers.filter(returns).collect_vec());
+        assert_correctly_rounded(function("log10"), ty, Tier::Accurate, &powers.filter(returns).collect_vec());
     }
     assert_eq!((ulpwise::accurate::exp10(-5.0_f64), ulpwise::accurate::log10(1e-5_f64)), (1e-5, -5.0));
 }
@@ -127,7 +128,7 @@ fn accurate_returns_a_representable_result_exactly() {
                 ty.value(truth.correct[0]).is_finite() && function.judge(truth, truth.correct).part_sizes()[0].0 == 0.0
             });
             assert!(inputs.len() >= 7, "{name} in {ty}");
-            assert_correctly_rounded(function, ty, Tier::ACCURATE, &inputs);
+            assert_correctly_rounded(function, ty, Tier::Accurate, &inputs);
         }
     }
 }

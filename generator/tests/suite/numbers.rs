@@ -1,9 +1,9 @@
 //! Reading, rounding and printing numbers.
 
+use model::number::Type::{Bf16, Bool, F16, F32, F64, I32, U64};
+use model::number::{Figure, Interval, Region, Type};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use ulpwise_generator::number::Type::{Bf16, Bool, F16, F32, F64, I32, U64};
-use ulpwise_generator::number::{Figure, Interval, Region, Type};
 
 use crate::support::{Folder, function};
 

@@ -1,9 +1,11 @@
 //! The oracles that MPFR lacks, against mpmath, and those that a spec writes as a formula.
 
 use itertools::Itertools;
+use measure::oracle::Judge;
+use measure::oracle::complex;
+use model::definition::{Definition, Oracle};
+use model::number::Type::{F16, F64};
 use rug::Float;
-use ulpwise_generator::number::Type::{F16, F64};
-use ulpwise_generator::oracle::{Definition, Oracle, complex};
 
 use crate::support::{Folder, correct, function, repository, row};
 
@@ -37,8 +39,11 @@ fn a_formula_gives_what_the_built_in_oracle_does_even_where_it_cancels() {
     for (name, text, input) in formulas {
         let (function, input) = (function(name), row(F64, input));
         let formula = Definition::parse(text, function.signature, &function.arguments).unwrap();
-        let [found, expected] =
-            [formula.truth(function.signature, F64, input), function.truth(F64, input)].map(|it| it.parts()[0]);
+        let [found, expected] = [
+            model::catalog::Function { oracle: formula, ..function.clone() }.truth(F64, input),
+            function.truth(F64, input),
+        ]
+        .map(|it| it.parts()[0]);
         assert_eq!(
             (found.correct, found.hi, found.exponent),
             (expected.correct, expected.hi, expected.exponent),

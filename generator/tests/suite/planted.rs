@@ -1,7 +1,7 @@
 //! Faults that are planted in a sound function must be found.
 
-use ulpwise_generator::number::Type::{F32, F64};
-use ulpwise_generator::records::{Effort, Method, MissedValue, Property};
+use model::number::Type::{F32, F64};
+use model::records::{Effort, Method, MissedValue, Property};
 
 use crate::support::{Folder, counter_example, measure, row};
 
@@ -44,8 +44,8 @@ fn an_overflow_threshold_slightly_early() {
 fn flushed_subnormals() {
     let record =
         measure("exp", F64, Effort::Quick, None, |x| Some(libm::exp(x)).filter(|y| !y.is_subnormal()).unwrap_or(0.0));
-    assert!(record.all.max_ulp.0 > 4e15 && record.in_range("subnormal results").unwrap().max_ulp.0 > 4e15);
-    assert!(record.in_range("HIP").unwrap().max_ulp.0 < 1.0);
+    assert!(record.all.max_ulp.0 > 4e15 && crate::support::in_range(&record, "subnormal results").max_ulp.0 > 4e15);
+    assert!(crate::support::in_range(&record, "HIP").max_ulp.0 < 1.0);
 }
 
 #[test]

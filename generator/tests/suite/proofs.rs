@@ -3,19 +3,20 @@
 use std::fs;
 
 use anyhow::Result;
+use builtin::prove::{Hints, Kernel, Prover, check_proofs};
 use indicatif::ProgressBar;
 use itertools::Itertools;
+use measure::oracle::{Evaluable, Judge};
+
+use model::catalog::Tier;
+use model::number::{Interval, Type};
+use model::records::proofs::{self, Case, Found};
+use model::support::files::Source;
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use ulpwise::registry::Step;
-use ulpwise_generator::audit::check_proofs;
-use ulpwise_generator::catalog::Tier;
-use ulpwise_generator::number::{Interval, Type};
-use ulpwise_generator::prove::{Case, Hints, Kernel, Prover};
-use ulpwise_generator::records::proofs::{self, Found};
-use ulpwise_generator::support::files::Source;
 
 use crate::site::SITE;
 use crate::support::{CATALOG, Folder, Run, function, repository, store};
@@ -45,7 +46,7 @@ fn prove_with(kernel: &Kernel, hints: &Hints) -> Result<(), String> {
     let prover =
         Prover { program: &kernel.program, function: &kernel.function, hints, progress: &ProgressBar::hidden() };
     let proved =
-        if kernel.tier == Tier::ACCURATE { prover.error_bound().map(drop) } else { prover.rounding_tests().map(drop) };
+        if kernel.tier == Tier::Accurate { prover.error_bound().map(drop) } else { prover.rounding_tests().map(drop) };
     proved.map_err(|error| format!("{error:#}"))
 }
 
@@ -131,8 +132,8 @@ fn no_error_that_has_been_found_can_be_proved_away() {
     let data = repository().join("data");
     let (entries, stored) = (store(&data).load().unwrap(), proofs::load(&data).unwrap());
     let mut tried = Vec::new();
-    for proof in stored.iter().filter(|proof| proof.tier == Tier::ACCURATE) {
-        let found = Found::all(&kernel(&proof.function, "accurate"), &entries);
+    for proof in stored.iter().filter(|proof| proof.tier == Tier::Accurate) {
+        let found = Found::all(proof, &entries);
         for case in proof.cases() {
             let inside =
                 found.iter().map(|it| (it.ulp.0, Type::F64.ordinal(it.input))).filter(|it| case.inputs.contains(it.1));
@@ -213,7 +214,7 @@ fn a_name_that_sollya_would_misread_is_refused() {
     for base in ["cbrt(t)", "exp2(t)", "max(t, 1)", "where(t > 0, t, 1)", "t + inf"] {
         assert!(hints(base).unwrap_err().starts_with("cbrt.proof.toml:1: Sollya has no"), "{base}");
     }
-    let spelt = ulpwise_generator::oracle::Formula::parse("-LN(t)**2 + e", &["t".to_owned()]).unwrap();
+    let spelt = model::definition::Formula::parse("-LN(t)**2 + e", &["t".to_owned()]).unwrap();
     assert_eq!(spelt.sollya(&["t"]).unwrap(), "((-(log(t) ^ 2)) + exp(1))");
 }
 

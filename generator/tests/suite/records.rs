@@ -1,10 +1,13 @@
 //! Stored records: when they are kept, when they are stale, and what `check` and `verify` make of them.
 
+use itertools::Itertools;
+use model::number::Type::F32;
+use model::records::{Effort, Entry, Method, Standing, kernel_key};
 use serde_json::json;
-use ulpwise_generator::number::Type::F32;
-use ulpwise_generator::records::{Effort, Method};
 
-use crate::support::{Folder, measure_into, our_functions, our_implementations, repository, store, subject};
+use crate::support::{
+    CATALOG, Folder, function, measure_into, our_functions, our_implementations, repository, store, subject,
+};
 
 const EXP: &str = "--function exp --type f32";
 const SCALAR: &str = "data/results/scalar/exp.json";
@@ -73,27 +76,70 @@ fn full_effort_notices_a_change_to_one_output() {
     assert!(sound == again && sound.fingerprint == changed.fingerprint && changed.all.max_ulp.0 > 1e6);
 }
 
-#[test]
-fn a_changed_spec_is_measured_again_at_the_stored_effort() {
-    let folder = Folder::new();
-    let only = format!("{EXP} --tier accurate --target host");
-    folder.run(&format!("measure {only} --effort search")).expect(0, "");
+fn with_spec(folder: &Folder, old: &str, new: &str) {
     let spec = std::fs::read_to_string(repository().join("data/functions/exp.toml")).unwrap();
-    folder.write("data/functions/exp.toml", spec.replace("-0.35..0.35", "-0.5..0.5"));
-    folder.run(&format!("check {only}")).expect(1, "its ranges or claims have changed");
+    assert!(spec.contains(old));
+    folder.write("data/functions/exp.toml", spec.replacen(old, new, 1));
+}
+
+#[test]
+fn a_changed_domain_is_measured_again_at_the_stored_effort() {
+    let (folder, only) = (Folder::new(), format!("{EXP} --tier fast --target host"));
+    folder.run(&format!("measure {only} --effort search")).expect(0, "");
+    with_spec(&folder, "-87..88", "-86..88");
+    folder.run(&format!("check {only}")).expect(1, "its formula or its domain has changed");
+    folder.run("cite exp --type f32 --tier fast").expect(2, "left out the stale record");
     assert_eq!(folder.json(&format!("measure {only}"))[0]["method"], "searched");
     folder.run(&format!("check {only}")).expect(0, "");
 }
 
 #[test]
+fn a_new_range_leaves_the_other_figures_standing() {
+    let (folder, only) = (Folder::new(), format!("{EXP} --tier accurate --target scalar"));
+    let cite = |range: &str| folder.json(&format!("cite exp --type f32 --tier accurate {range}"))["sentence"].clone();
+    let before = folder.json(&format!("measure {only} --effort search"))[0].clone();
+    folder.copy_records("exp", "elsewhere");
+    let cited = cite("--target elsewhere");
+    with_spec(&folder, "]\nspecial", "{ name = 'added', over = '2..3' }]\nspecial");
+    assert_eq!((cited.is_string(), cite("--target elsewhere")), (true, cited));
+
+    let mut after =
+        folder.run(&format!("measure {only} --json")).expect(0, "1 stored record(s) still hold").json()[0].take();
+    let added = after["ranges"].as_array_mut().unwrap().extract_if(.., |it| it["name"] == "added").next().unwrap();
+    assert_eq!((&added["method"], &added["over"]), (&json!("searched"), &json!("2..3")));
+    assert_eq!(after, before);
+    folder.run(&format!("check {only}")).expect(0, "0 failure(s)");
+}
+
+#[test]
+fn the_exhaustive_records_of_a_strict_tier_have_one_output_hash_on_every_back_end() {
+    let entries = store(&repository().join("data")).load().unwrap();
+    let is_present =
+        |entry: &&Entry| Standing::of(function(&entry.function), entry, kernel_key(&CATALOG, entry)).holds();
+    let swept = entries.iter().filter(|it| it.record.tier.is_strict() && it.record.all.method == Method::Exhaustive);
+    let groups = swept.filter(is_present).into_group_map_by(|it| (it.function, it.record.key()));
+    for same in groups.values() {
+        assert!(same.iter().map(|it| it.record.output_hash).all_equal(), "{}", same.iter().join(", "));
+    }
+    assert!(groups.values().filter(|same| same.len() > 1).count() > 100);
+}
+
+#[test]
 fn check_and_measure_notice_each_record_that_the_site_leaves_out() {
     let folder = measured();
-    let sound = folder.read(SCALAR);
-    folder.edit_json(SCALAR, |file| file["records"][2]["scalar_fingerprint"] = json!("00"));
+    let sound = folder.snapshot("data");
+    folder.edit_json(SCALAR, |file| file["records"][2]["question"] = json!("00"));
     folder.run("site --out out").expect(0, "left out the stale record of exp f32 fast on scalar");
-    folder.run(&format!("check {EXP}")).expect(1, "the scalar calls' outputs have changed");
+    folder.run(&format!("check {EXP}")).expect(1, "stale record: exp f32 fast on scalar");
     folder.run(&format!("measure {EXP} --tier fast --target scalar")).expect(0, "");
-    assert_eq!(folder.read(SCALAR), sound);
+    assert_eq!(folder.snapshot("data"), sound);
+}
+
+#[test]
+fn a_record_that_is_copied_over_another_does_not_take_its_code() {
+    let folder = measured();
+    folder.edit_json(SCALAR, |file| file["records"][0]["output_hash"] = json!("00"));
+    folder.run("cite exp --type f32 --tier accurate --target scalar").expect(2, "left out the stale record");
 }
 
 #[test]
@@ -109,6 +155,7 @@ fn check_fails_on_a_broken_promise_and_on_a_stale_or_missing_record() {
         ("/records/0/all/wrong_specials", json!(1), "1 wrong special"),
         ("/records/0/properties/0/counter_example", json!(["0x3f800000"]), "result range fails at 0x3f800000 (1)"),
         ("/records/0/fingerprint", json!("0123456789abcdef"), "stale record: exp f32 accurate on scalar"),
+        ("/records/2/scalar_fingerprint", json!("00"), "stale record: exp f32 fast on scalar"),
         ("/records/0/all/worst_result", json!(["0x3f800000"]), "the function's outputs have changed"),
     ];
     for (pointer, value, message) in edits {
@@ -124,12 +171,11 @@ fn check_fails_on_a_broken_promise_and_on_a_stale_or_missing_record() {
 fn a_stale_record_of_an_absent_target_only_warns_and_is_not_published() {
     let folder = measured();
     let elsewhere = "data/results/elsewhere/exp.json";
-    folder.write(elsewhere, folder.read(SCALAR).replace("\"scalar\"", "\"elsewhere\""));
+    folder.copy_records("exp", "elsewhere");
     folder.run("site --out out").expect(0, "");
     assert!(folder.read("out/functions/exp.html").contains("elsewhere"));
 
-    folder
-        .edit_json(elsewhere, |file| (0..3).for_each(|tier| file["records"][tier]["scalar_fingerprint"] = json!("00")));
+    folder.edit_json(elsewhere, |file| (0..3).for_each(|tier| file["records"][tier]["question"] = json!("00")));
     folder.run(&format!("check {EXP}")).expect(0, "warning: stale record: exp f32 accurate on elsewhere");
     folder.run("site --out out").expect(0, "left out the stale record");
     let page = folder.read("out/functions/exp.html");
@@ -153,11 +199,4 @@ fn verify_fails_on_a_figure_that_does_not_reproduce() {
         folder.run("verify").expect(1, message);
         folder.write(SCALAR, &sound);
     }
-}
-
-#[test]
-fn records_of_format_1_still_open() {
-    let entries = store(&repository().join("generator/tests/data/format-1")).load().unwrap();
-    assert_eq!(entries.len(), 1);
-    assert_eq!((entries[0].record.all.inputs, entries[0].record.all.max_ulp.to_string()), (65536, "0.500".to_owned()));
 }

@@ -7,8 +7,8 @@ use std::fs;
 use std::path::Path;
 
 use itertools::Itertools;
+use model::support::files;
 use serde_json::Value;
-use ulpwise_generator::support::files;
 
 use crate::site::{SITE, between};
 use crate::support::{Folder, repository};
@@ -99,11 +99,15 @@ fn every_json_key_and_column() {
 }
 
 #[test]
-fn every_page_and_anchor() {
-    let anchors = |path: &Path| {
-        let html = fs::read_to_string(path).unwrap();
-        let ours = between(&html, " id=\"", "\"").filter(|id| !id.starts_with("mdbook-") && *id != "fa-spin");
-        (path.strip_prefix(&*SITE).unwrap().display().to_string(), ours.map(String::from).collect())
-    };
-    assert_kept("anchors.tsv", &files::find(&SITE, 2, "html").unwrap().iter().map(|path| anchors(path)).collect());
+fn a_command_refuses_a_flag_that_means_nothing_to_it() {
+    let folder = Folder::new();
+    for (command, flag) in
+        [("site", "--tier fast"), ("list", "--device 0"), ("merge", "--out x"), ("init", "--skip all")]
+    {
+        let name = flag.split_once(' ').unwrap().0;
+        assert!(!folder.run(&format!("{command} -h")).stdout.contains(name));
+        folder.run(&format!("{command} {flag}")).expect(2, name);
+        folder.run(&format!("{flag} {command}")).expect(2, name);
+    }
+    folder.run("--function exp list").expect(0, "exp");
 }

@@ -1,12 +1,13 @@
 //! A sweep must give what MPFR gives on every input, whichever screen it uses and however wrong the function is.
 
 use itertools::Itertools;
+use measure::oracle::Judge;
+use measure::oracle::{Metric, Verdict};
+use measure::target::Subject;
+use model::number::Region;
+use model::number::Type::{self, Bf16, F16, F32};
+use model::records::{Effort, Method};
 use rayon::prelude::*;
-use ulpwise_generator::number::Region;
-use ulpwise_generator::number::Type::{self, Bf16, F16, F32};
-use ulpwise_generator::oracle::{Metric, Verdict};
-use ulpwise_generator::records::{Effort, Method};
-use ulpwise_generator::target::Subject;
 
 use crate::support::{accurate, function, in_c_library, measure_subject, subject};
 

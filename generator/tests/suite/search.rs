@@ -1,11 +1,12 @@
 //! The search, given no hint, finds faults that lie along a curve or at a single pair of inputs.
 
+use measure::oracle::Judge;
+use measure::oracle::Metric;
+
+use model::catalog::{Backend, Tier};
+use model::number::Type::{F32, F64};
+use model::records::{Effort, Property};
 use serde_json::Value;
-use ulpwise_generator::catalog::{Backend, Tier};
-use ulpwise_generator::number::Type::{F32, F64};
-use ulpwise_generator::oracle::Metric;
-use ulpwise_generator::records::{Effort, Property};
-use ulpwise_generator::target::Subject;
 
 use crate::support::{
     CATALOG, Folder, accurate, counter_example, function, in_c_library, measure, measure_subject, repository, store,
@@ -127,7 +128,7 @@ fn no_listed_hard_case_beats_a_committed_record() {
     let (entries, mut compared) = (store(&repository().join("data")).load().unwrap(), 0);
     for (function, ty) in CATALOG.functions.iter().flat_map(|function| function.types().map(move |ty| (function, ty))) {
         for &input in &function.of(ty).search_from {
-            let ours = Subject::of_kernel(function, ty, Tier::ACCURATE, Backend::Scalar).unwrap();
+            let ours = crate::support::kernel(function, ty, Tier::Accurate, Backend::Scalar).unwrap();
             for subject in [ours, in_c_library(function, ty)] {
                 let error =
                     function.judge(function.truth(ty, input), subject.run(&[input]).unwrap()[0]).size(Metric::Ulp);

@@ -7,10 +7,10 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use itertools::Itertools;
+use model::catalog::TargetName;
+use model::number::{Interval, Type};
+use model::support::files;
 use serde_json::{Value, json};
-use ulpwise_generator::catalog::TargetName;
-use ulpwise_generator::number::{Interval, Type};
-use ulpwise_generator::support::files;
 
 use crate::support::{Folder, Run, our_functions, our_implementations, repository, store};
 
@@ -41,7 +41,6 @@ fn unescaped(html: &str) -> String {
 fn refile(folder: &Folder, file: &str, target: &Value) {
     folder.edit_json(file, |file| {
         file["target"] = target.clone();
-        file["records"][0].as_object_mut().unwrap().remove("library_hash");
     });
 }
 
@@ -136,13 +135,15 @@ fn a_cell_is_measured_or_unsupported_or_not_measured() {
     folder.write("data/unsupported/opencl-device.json", gaps.to_string());
     folder.run("site --out out").expect(0, "");
 
-    let page = folder.read("out/targets/opencl-device.html");
-    let row = between(&page, "tanh.html\">tanh</a></th><td>platform", "</tr>").next().unwrap();
-    let (f32, f64, f16, _) = row.split("<td").skip(1).collect_tuple().unwrap();
-    assert!(f16.contains("unsupported") && page.contains("<td>it has no fp16</td>") && page.contains("an emulator"));
-    assert!(["method sampled", "emulated", "documented: 5 ULP (exceeded)"].iter().all(|it| f32.contains(it)), "{f32}");
-    assert!(f64.contains("not measured") && f64.contains("documented: 5 ULP<"), "{f64}");
-    assert!(folder.read("out/targets/cuda.html").contains("Nothing has been measured on it"));
+    let libraries =
+        String::from_iter(folder.snapshot("out/libraries").into_iter().flat_map(|it| String::from_utf8(it.1)));
+    let section = |target: &str| between(&libraries, &format!("id=\"{target}\""), "</main>").next().unwrap().to_owned();
+    assert!(
+        ["it has no fp16", "an emulator", "Unsupported: 1."].iter().all(|it| section("opencl-device").contains(it))
+    );
+    assert!(section("cuda").contains("Nothing has been measured on it"));
+    let page = folder.read("out/functions/tanh.html");
+    assert!(["f32-platform-opencl-device", "emulated", "5 ULP (exceeded)"].iter().all(|it| page.contains(it)));
     let support = folder.read("out/downloads/v1/support.csv");
     assert!(support.contains("\ntanh,f16,platform,opencl-device,unsupported,it has no fp16,2 ULP,false\n"));
 }

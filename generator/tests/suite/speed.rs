@@ -1,12 +1,17 @@
 //! `bench`, its goals and its records. Nothing here depends on how long anything takes.
 
 use itertools::Itertools;
+use model::catalog::Function;
+use model::speed::record::{self, IN_CACHE, Inputs, Mode};
+use model::speed::score::headlines;
+use model::support::Hash;
 use serde_json::{Value, json};
-use ulpwise_generator::catalog::Function;
-use ulpwise_generator::speed::record::{self, IN_CACHE, Inputs, Mode};
-use ulpwise_generator::speed::score::{Goal, headlines};
 
 use crate::support::{Folder, our_functions, our_implementations, repository};
+
+fn load(data: &std::path::Path) -> anyhow::Result<Vec<record::Run>> {
+    record::load(data, Some(builtin::SOURCE))
+}
 
 fn case(function: &str, ty: &str, timings: &[(&str, &str, f64)]) -> Value {
     let timings =
@@ -38,11 +43,11 @@ fn a_goal_is_held_against_the_fastest_peer_of_its_class() {
     let found = headlines(&record::read(&folder.path("run.json")).unwrap());
     let found = found.iter().map(|it| (it.goal, (it.mean * 100.0).round() / 100.0, &*it.worst_function, it.is_met));
     let expected = [
-        (Goal::Accurate, 1.5, "log", false),
-        (Goal::Fast, 1.5, "exp", true),
-        (Goal::Short, 0.8, "exp", false),
-        (Goal::FastOverAccurate, 1.26, "log", false),
-        (Goal::AccurateOverSvmlAndSleef, 2.0, "log", false),
+        ("accurate", 1.5, "log", false),
+        ("fast", 1.5, "exp", true),
+        ("short", 0.8, "exp", false),
+        ("fast_over_accurate", 1.26, "log", false),
+        ("accurate_over_svml_and_sleef", 2.0, "log", false),
     ];
     assert_eq!(found.collect_vec(), expected);
 }
@@ -65,11 +70,11 @@ fn nearest_and_the_activations_have_peers_of_their_own() {
     folder.write("run.json", run(&[case("exp", "f32", &exp), gelu(3.0), long]));
     let found = headlines(&record::read(&folder.path("run.json")).unwrap());
     let expected = [
-        (Goal::FastOverAccurate, 1.25, true),
-        (Goal::Nearest, 2.0, true),
-        (Goal::NearestOverCoreMath, 3.0, false),
-        (Goal::Activations, 1.0, true),
-        (Goal::FastActivations, 1.25, false),
+        ("fast_over_accurate", 1.25, true),
+        ("nearest", 2.0, true),
+        ("nearest_over_core_math", 3.0, false),
+        ("activations", 1.0, true),
+        ("fast_activations", 1.25, false),
     ];
     assert_eq!(found.iter().map(|it| (it.goal, it.worst_ratio, it.is_met)).collect_vec(), expected);
 }
@@ -98,15 +103,15 @@ fn each_length_and_family_has_a_baseline_of_its_own() {
         folder.write("run.json", run(&cases).replace("A CPU", cpu));
         let found = headlines(&record::read(&folder.path("run.json")).unwrap());
         let found = found.into_iter().find(|it| it.goal == goal)?;
-        Some((found.ratios.iter().map(|it| it.1).collect_vec(), found.is_met))
+        Some(((found.functions, found.worst_ratio), found.is_met))
     };
-    assert_eq!(ratios("AMD", Goal::ShortSlice), Some((vec![0.25], false)));
-    assert_eq!(ratios("AMD", Goal::Long), Some((vec![0.9], true)));
-    assert_eq!(ratios("AMD", Goal::InverseErf), Some((vec![1.5], true)));
-    assert_eq!(ratios("AMD", Goal::Branching), Some((vec![1.5, 0.5], false)));
-    assert_eq!(ratios("AMD", Goal::ComplexCircular), Some((vec![3.0], false)));
-    assert_eq!(ratios("AMD", Goal::AccurateOverMkl), None);
-    assert_eq!(ratios("Intel", Goal::AccurateOverMkl), Some((vec![1.25], false)));
+    assert_eq!(ratios("AMD", "short_slice"), Some(((1, 0.25), false)));
+    assert_eq!(ratios("AMD", "long"), Some(((1, 0.9), true)));
+    assert_eq!(ratios("AMD", "inverse_erf"), Some(((1, 1.5), true)));
+    assert_eq!(ratios("AMD", "branching"), Some(((2, 0.5), false)));
+    assert_eq!(ratios("AMD", "complex_circular"), Some(((1, 3.0), false)));
+    assert_eq!(ratios("AMD", "accurate_over_mkl"), None);
+    assert_eq!(ratios("Intel", "accurate_over_mkl"), Some(((1, 1.25), false)));
 }
 
 #[test]
@@ -134,16 +139,17 @@ fn a_run_replaces_its_own_cases_and_keeps_the_others() {
         crate::support::Run::of(command.env_remove("ULPGEN_SKIP")).expect(0, "The timings are in");
     };
     ["log", "exp", "log"].into_iter().for_each(bench);
-    let [stored] = &record::load(&folder.path("data")).unwrap()[..] else { panic!("one CPU has one record") };
+    let [stored] = &load(&folder.path("data")).unwrap()[..] else { panic!("one CPU has one record") };
     assert_eq!(stored.cases.iter().map(|case| (&*case.function, case.length)).collect_vec(), [("exp", 7), ("log", 7)]);
     let before = folder.snapshot("data");
     folder.run("bench --function sin --type f32 --length 7 --tier fast").expect(0, "not stored");
     assert_eq!(folder.snapshot("data"), before);
 
     // A record is of the present source only if all its cases are.
-    let (data, is_current) = (folder.path("data"), || record::load(&folder.path("data")).unwrap()[0].is_current());
+    let (data, is_current) =
+        (folder.path("data"), || load(&folder.path("data")).unwrap()[0].is_of(Some(builtin::SOURCE)));
     assert!(is_current());
-    record::Run { source: Some("0".to_owned()), ..stored.clone() }.save(&data).unwrap();
+    record::Run { source: Some(Hash(0)), ..stored.clone() }.save(&data).unwrap();
     bench("exp");
     assert!(!is_current());
     folder.run("site --out out").expect(0, "");
@@ -159,7 +165,7 @@ fn every_kind_of_case_is_timed() {
     let cases = found["cases"].as_array().unwrap();
     let of_pow = cases.iter().filter(|case| case["function"] == "pow");
     assert_eq!(of_pow.map(|case| (&case["type"], &case["mode"], &case["inputs"])).unique().count(), {
-        2 + 2 * (5 + usize::from(Mode::widest() == Mode::Avx512))
+        2 + 2 * (5 + usize::from(builtin::speed::widest() == Mode::Avx512))
     });
     let timings = cases.iter().flat_map(|case| case["timings"].as_array().unwrap());
     assert!(timings.clone().all(|timing| timing["ns"].as_f64().unwrap() > 0.0));
@@ -180,7 +186,7 @@ fn what_cannot_be_timed_is_explained() {
 
 #[test]
 fn the_committed_timings_cover_every_core_function() {
-    let runs = record::load(&repository().join("data")).unwrap();
+    let runs = load(&repository().join("data")).unwrap();
     assert!(!runs.is_empty());
     let has_fast_tier = |it: &&_| our_implementations(it).iter().any(|own| own.tier.name() == "fast");
     let is_timed = |run: &record::Run, function: &Function| {
@@ -201,8 +207,8 @@ fn the_committed_timings_cover_every_core_function() {
 fn the_readme_quotes_a_committed_run() {
     let readme = std::fs::read_to_string(repository().join("README.md")).unwrap();
     let is_quoted = |run: &record::Run| {
-        let goals = headlines(run).into_iter().filter(|it| matches!(it.goal, Goal::Accurate | Goal::Fast));
+        let goals = headlines(run).into_iter().filter(|it| matches!(it.goal, "accurate" | "fast"));
         goals.filter(|it| readme.contains(&format!(" {:.2} ", it.mean))).count() == 4
     };
-    assert!(record::load(&repository().join("data")).unwrap().iter().any(is_quoted));
+    assert!(load(&repository().join("data")).unwrap().iter().any(is_quoted));
 }

@@ -1,7 +1,7 @@
 //! The site's sentences claim no more than its records show.
 
-use ulpwise_generator::catalog::{Identity, documented};
-use ulpwise_generator::number::Type;
+use model::catalog::{Identity, documented};
+use model::number::Type;
 
 use crate::site::{between, page};
 use crate::support::our_functions;
@@ -87,11 +87,11 @@ fn no_library_is_blamed_for_how_we_called_it() {
 
 #[test]
 fn each_built_in_function_of_opencl_has_its_documented_limit() {
-    let names = include_str!("../../src/target/gpu/built_ins.txt")
+    let names = include_str!("../../measure/src/target/gpu/built_ins.txt")
         .lines()
         .filter(|line| line.starts_with("opencl |") && line.contains("| {}("));
     let names: Vec<_> = names.flat_map(|line| line.split('|').nth(2).unwrap().split(' ')).collect();
-    let approximated = our_functions().filter(|it| it.kind == ulpwise_generator::oracle::Kind::Approximated);
+    let approximated = our_functions().filter(|it| it.kind == model::definition::Kind::Approximated);
     // The specification leaves lgamma open.
     for function in approximated.filter(|it| names.contains(&&*it.name) && it.name != "lgamma") {
         assert!(

@@ -6,16 +6,21 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use itertools::Itertools;
+use measure::oracle::{Judge, Verdict};
+use measure::run::{self, Task};
+use measure::target::{self, Answers, Columns, Connection, Evaluate, Options, Subject, cpu};
+use model::catalog::{Backend, Catalog, Driver, Function, Identity, Implementation, Target, Tier, spec};
+use model::number::{Region, Row, Type};
+use model::records::{Effort, Figures, Property, Record, Store, proofs};
 use serde_json::Value;
 use tempfile::TempDir;
-use ulpwise_generator::catalog::{Backend, Catalog, Driver, Function, Identity, Implementation, Tier};
-use ulpwise_generator::measure::{self, Task};
-use ulpwise_generator::number::{Region, Row, Type};
-use ulpwise_generator::oracle::Verdict;
-use ulpwise_generator::records::{Effort, Property, Record, Staleness, Store};
-use ulpwise_generator::target::{self, Columns, Connection, Evaluate, Options, Subject};
 
-pub static CATALOG: LazyLock<Catalog> = LazyLock::new(|| Catalog::built_in(&repository().join("data")).unwrap());
+pub static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
+    let data = repository().join("data");
+    let functions = spec::load(&data).unwrap();
+    let kernels = builtin::describe(&functions, &proofs::load(&data).unwrap()).unwrap();
+    Catalog::built_in(functions, &data, Some(&kernels)).unwrap()
+});
 
 pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().to_owned()
@@ -40,21 +45,31 @@ pub fn store(data: &Path) -> Store<'static> {
 
 /// Our `accurate` tier, on this CPU's best back end.
 pub fn accurate(function: &Function, ty: Type) -> Subject<'_> {
-    Subject::of_kernel(function, ty, Tier::ACCURATE, Backend::best()).unwrap()
+    kernel(function, ty, Tier::Accurate, cpu::best()).unwrap()
+}
+
+pub fn kernel(function: &Function, ty: Type, tier: Tier, backend: Backend) -> Option<Subject<'_>> {
+    let target = CATALOG.targets.iter().find(|target| target.driver == Driver::Backend(backend)).unwrap();
+    let own = our_implementations(function).iter().find(|it| (it.ty, it.tier) == (ty, tier))?;
+    Some(connect(target).subject(function, own))
+}
+
+fn connect(target: &Target) -> Connection<'_> {
+    let (data, ulpgen) = (repository().join("data"), env!("CARGO_BIN_EXE_ulpgen").into());
+    let options = Options { data, device: None, width: None, ulpgen, cache: None, kernels: Some(&builtin::Ulpwise) };
+    Connection::open(target, &options).unwrap()
 }
 
 pub fn in_c_library(function: &'static Function, ty: Type) -> Subject<'static> {
     let target = CATALOG.targets.iter().find(|target| target.driver == Driver::HostCLibrary).unwrap();
-    let mut subjects = subjects_on(target.name.as_str(), Tier::PLATFORM).into_iter();
+    let mut subjects = subjects_on(target.name.as_str(), Tier::Platform).into_iter();
     subjects.find(|subject| (subject.function.name, subject.ty) == (function.name, ty)).unwrap()
 }
 
 /// All of a tier that a target can be asked for.
 pub fn subjects_on(target: &str, tier: Tier) -> Vec<Subject<'static>> {
-    let (data, ulpgen) = (repository().join("data"), env!("CARGO_BIN_EXE_ulpgen").into());
     let target = CATALOG.targets.iter().find(|it| it.name.as_str() == target).unwrap();
-    let connection =
-        Connection::open(target, &Options { data, device: None, width: None, ulpgen, cache: None }).unwrap();
+    let connection = connect(target);
     let pairs = CATALOG.libraries_on(target).flat_map(|library| CATALOG.functions.iter().map(move |it| (library, it)));
     let all =
         pairs.flat_map(|(library, function)| library.implementations_of(function).iter().map(move |it| (function, it)));
@@ -94,14 +109,14 @@ impl<F: Fn(&[f64], usize) -> f64 + Send + Sync> Evaluate for Closure<F> {
 
 pub fn subject(name: &str, ty: Type, lanes: impl Fn(&[f64], usize) -> f64 + Send + Sync + 'static) -> Subject<'static> {
     let target = Identity::new("planted", "A test's closure");
-    Subject::new(function(name), ty, Tier::PLATFORM, target, Box::new(Closure(lanes)))
+    Subject::new(function(name), ty, Tier::Platform, target, Box::new(Closure(lanes)))
 }
 
 pub fn measure_into(data: &Path, subject: Subject, effort: Effort, range: Option<&str>) -> Record {
     let limit = range.map(|text| Region::parse(subject.domain.arguments.shape, text).unwrap());
-    let (store, staleness) = (store(data), Staleness::default());
-    let plan = measure::plan(vec![Task { subject, limit, effort, force: false }], &store.load().unwrap(), &staleness);
-    let mut outcome = measure::measure(plan, &store, &staleness);
+    let (store, answers) = (store(data), Answers::default());
+    let plan = run::plan(vec![Task { subject, limit, effort, force: false }], &store.load().unwrap(), &answers);
+    let mut outcome = run::measure(plan, &store, &answers);
     assert!(outcome.failures.is_empty(), "{:#}", outcome.failures[0]);
     outcome.entries.remove(0).record
 }
@@ -118,6 +133,10 @@ pub fn measure(
     f: impl Fn(f64) -> f64 + Send + Sync + 'static,
 ) -> Record {
     measure_subject(subject(name, ty, move |xs, lane| f(xs[lane])), effort, range)
+}
+
+pub fn in_range<'a>(record: &'a Record, name: &str) -> &'a Figures {
+    &record.ranges.iter().find(|range| range.name == name).unwrap().figures
 }
 
 pub fn counter_example(record: &Record, property: Property) -> Option<Row> {
@@ -167,6 +186,40 @@ impl Folder {
         let mut value = serde_json::from_str(&self.read(name)).unwrap();
         edit(&mut value);
         self.write(name, serde_json::to_string_pretty(&value).unwrap());
+    }
+
+    /// As if other code had given the answers of a target's records, or of those with a range alone.
+    pub fn forget_code(&self, target: &str, only_with_a_range: bool) {
+        self.edit_json(&format!("data/code/{target}.json"), |file| {
+            let lines = file["records"].as_array_mut().unwrap().iter_mut();
+            for line in lines.filter(|line| !only_with_a_range || line.get("range").is_some()) {
+                line["code"] = "01".into();
+                line.as_object_mut().unwrap().remove("on_avx2");
+            }
+        });
+    }
+
+    /// Files the scalar target's records of a function under another target too.
+    pub fn copy_records(&self, function: &str, target: &str) {
+        let records = self.read(&format!("data/results/scalar/{function}.json"));
+        self.write(
+            &format!("data/results/{target}/{function}.json"),
+            records.replace("\"scalar\"", &format!("\"{target}\"")),
+        );
+        let (keys, driver) = (
+            self.read("data/code/scalar.json"),
+            CATALOG.target_of(&model::catalog::TargetName::from_words(target)).map(|it| it.driver),
+        );
+        let mut file: Value = serde_json::from_str(&keys).unwrap();
+        let kernels = our_implementations(self::function(function)).iter().filter_map(|it| it.kernel);
+        for kernel in kernels {
+            let is_its = |line: &&mut Value| {
+                line["function"] == function && line["type"] == kernel.ty.name() && line["tier"] == kernel.tier.name()
+            };
+            let lines = file["records"].as_array_mut().unwrap().iter_mut().filter(is_its);
+            lines.for_each(|line| line["code"] = String::from(kernel.code.unwrap().on(driver)).into());
+        }
+        self.write(&format!("data/code/{target}.json"), file.to_string());
     }
 
     /// Every file under a folder, with its contents.

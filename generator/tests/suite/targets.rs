@@ -1,12 +1,12 @@
 //! The targets of `targets.toml`, with libraries that the tests build.
 
+use model::catalog::Concessions;
+use model::catalog::{Identity, documented};
+use model::number::Type;
+use model::records::promises::exceeds_limit;
+use model::records::{Effort, Record};
 use serde_json::{Value, json};
 use ulpwise::vendor::{Error, Library, Vendor};
-use ulpwise_generator::audit::exceeds_limit;
-use ulpwise_generator::catalog::Concessions;
-use ulpwise_generator::catalog::{Identity, documented};
-use ulpwise_generator::number::Type;
-use ulpwise_generator::records::{Effort, Record};
 
 use crate::support::{Folder, measure, row, store};
 

@@ -1,37 +1,43 @@
 //! `gelu x = x normcdf(x)`.
 //!
 //! In `f32`, from -10.25 up, `log2 normcdf(x)` is a polynomial around each multiple of 1/2, and a table gives the power
-//! of two. So nothing cancels in the negative tail, and there is no division. The budget is 0.9 ULP, and 3.3 in the fast
-//! tier. Further down, and in `f64`, it is `x` times [`normal_tail`] or its complement, for a budget of 0.95 ULP.
+//! of two. So nothing cancels in the negative tail, and there is no division. The budget is 0.9 ULP, and 3.3 in the
+//! fast tier. Further down, and in `f64`, it is `x` times [`normal_tail`] or its complement, for a budget of 0.95 ULP.
 
 use core::array;
 
 use super::tables::{EXP2_MINUS_ONE, FAST_EXP2_MINUS_ONE, LOG2_NORMCDF, LOG2_NORMCDF_ROWS};
 use crate::kernels::{TableExp, complement_of_tail, normal_tail};
 use crate::lanes::{Float, Lanes, PerType, Table, patch};
-use crate::numeric::{nearest_integer, polynomial};
+use crate::numeric::{piece_by_step, polynomial};
 
-/// The pieces cover this range. Above it, `normcdf` rounds to 1.
+/// The pieces reach 1/4 past their centres, which run from -10 to 5.5. Above them, `normcdf` rounds to 1.
 const PIECES_START: f64 = -10.25;
 const PIECES_END: f64 = 5.74;
 
-/// The first four columns of the pieces, or the last four.
+/// The pieces where they serve, at 0.9 ULP, and otherwise the tail, at 0.95.
 #[inline(always)]
-fn coefficients<L: Lanes>(half: usize, index: L::Bits) -> [L; 4] {
-    let columns = array::from_fn(|column| Table { f32: &LOG2_NORMCDF[4 * half + column], f64: &[] });
-    L::lookup_four_tables(columns, &LOG2_NORMCDF_ROWS[half], index)
+pub fn gelu<L: Lanes>(x: L) -> L {
+    if const { L::Float::WIDTH == 64 } {
+        gelu_by_tail(x)
+    } else {
+        patch!(gelu_by_pieces(x), x.lt(PIECES_START), gelu_by_tail(x))
+    }
 }
 
-/// `normcdf x = 2^n 2^r`, as the table's value of `2^n`, and `r`. The linear term cancels with `n` in one rounding.
+/// In `f32` it omits the table's rounding errors and a term of `2^r`. Budget, in ULP: the table 0.7, the pieces and
+/// `2^r` 1.1, the two products 1.5. In `f64` it is the accurate kernel.
 #[inline(always)]
-fn reduce<L: Lanes>(x: L) -> (TableExp<L>, L) {
-    let (steps, index) = nearest_integer(x, 2.0, 0);
-    let d = steps.mul_add(-0.5, x);
-    let ([value, slope, value_lo, slope_lo], [c2, c3, c4, c5]) =
-        (coefficients::<L>(0, index), coefficients::<L>(1, index));
-    let tail = c5.mul_add(d, c4).mul_add(d, c3).mul_add(d, c2).mul_add(d, slope_lo).mul_add(d, value_lo);
-    let table = TableExp::nearest(slope.mul_add(d, value), 1.0);
-    (table, slope.mul_add(d, value - table.n) + tail)
+pub fn fast_gelu<L: Lanes>(x: L) -> L {
+    /// The end of the fast range, where the result is still normal. Below it the result is -0.
+    const LOWEST: PerType<f64> = PerType { f32: -10.0, f64: -37.0 };
+    let result = if const { L::Float::WIDTH == 64 } {
+        gelu_by_tail(x.max(LOWEST.f64))
+    } else {
+        let (table, r) = reduce(x.min(PIECES_END));
+        x * table.reconstruct(table.entry.mul_add(r * polynomial(r, FAST_EXP2_MINUS_ONE), table.entry))
+    };
+    result.replace_if(x.lt(LOWEST.of::<L>()), -0.0)
 }
 
 /// Budget, in ULP: the pieces 0.15, `r` 0.08, `2^r - 1` and the small product 0.17, the last step 0.5.
@@ -52,25 +58,20 @@ fn gelu_by_tail<L: Lanes>(x: L) -> L {
     L::select(x.lt(0.0), -a.mul_add(tail.hi, a * tail.lo).ldexp(n), x.mul_add(body.hi, a * body.lo)).copysign(x)
 }
 
+/// `normcdf x = 2^n 2^r`, as the table's value of `2^n`, and `r`. The linear term cancels with `n` in one rounding.
 #[inline(always)]
-pub fn gelu<L: Lanes>(x: L) -> L {
-    if const { L::Float::WIDTH == 64 } {
-        gelu_by_tail(x)
-    } else {
-        patch!(gelu_by_pieces(x), x.lt(PIECES_START), gelu_by_tail(x))
-    }
+fn reduce<L: Lanes>(x: L) -> (TableExp<L>, L) {
+    let (index, d) = piece_by_step(x, 0.5);
+    let ([value, slope, value_lo, slope_lo], [c2, c3, c4, c5]) =
+        (coefficients::<L>(0, index), coefficients::<L>(1, index));
+    let tail = c5.mul_add(d, c4).mul_add(d, c3).mul_add(d, c2).mul_add(d, slope_lo).mul_add(d, value_lo);
+    let table = TableExp::nearest(slope.mul_add(d, value), 1.0);
+    (table, slope.mul_add(d, value - table.n) + tail)
 }
 
-/// In `f32` it omits the table's rounding errors and a term of `2^r`. Budget, in ULP: the table 0.7, the pieces and
-/// `2^r` 1.1, the two products 1.5. In `f64` it is the accurate kernel.
+/// The first four columns of the pieces, or the last four.
 #[inline(always)]
-pub fn fast_gelu<L: Lanes>(x: L) -> L {
-    const LOWEST: PerType<f64> = PerType { f32: -10.0, f64: -37.0 };
-    let result = if const { L::Float::WIDTH == 64 } {
-        gelu_by_tail(x.max(LOWEST.f64))
-    } else {
-        let (table, r) = reduce(x.min(PIECES_END));
-        x * table.reconstruct(table.entry.mul_add(r * polynomial(r, FAST_EXP2_MINUS_ONE), table.entry))
-    };
-    result.replace_if(x.lt(LOWEST.of::<L>()), -0.0)
+fn coefficients<L: Lanes>(half: usize, index: L::Bits) -> [L; 4] {
+    let columns = array::from_fn(|column| Table { f32: &LOG2_NORMCDF[4 * half + column], f64: &[] });
+    L::lookup_four_tables(columns, &LOG2_NORMCDF_ROWS[half], index)
 }

@@ -8,6 +8,7 @@ use crate::kernels::{log, log1p_plus};
 use crate::lanes::{Lanes, patch};
 use crate::numeric::{DoubleWord, TINY};
 
+/// `log1p` of the quotient, corrected by its residual. Budget: 0.85 ULP.
 #[inline(always)]
 pub fn logit<L: Lanes>(p: L) -> L {
     let a = p.min(-p + 1.0);

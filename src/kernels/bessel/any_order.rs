@@ -7,11 +7,11 @@
 //! has, is [computed again](super::near_zero) with 192 bits. Budget, in ULP: 0.5 at that edge, and the last rounding
 //! 0.5.
 
-use super::Kind;
 use super::low_order::{low_order, rsqrt_of_pi_times};
-use super::near_zero::{self, HANKEL_FROM};
+use super::near_zero::HANKEL_FROM;
 use super::recurrence::{backward_recurrence, forward_recurrence};
 use super::tables::TWO_OVER_PI;
+use super::{Kind, near_zero};
 use crate::lanes::{OneLane, power_of_two};
 use crate::numeric::{DoubleWord, Unrounded};
 
@@ -20,26 +20,32 @@ const HIGHEST_ORDER: u32 = 100_000;
 /// Below this, two terms of the series at zero are enough.
 const TINY: f64 = power_of_two(-20);
 
+/// [`jn`] of order 0.
 #[inline(always)]
 pub fn j0<L: OneLane>(x: L) -> Unrounded {
     jn(x.splat(0.0), x)
 }
 
+/// [`jn`] of order 1.
 #[inline(always)]
 pub fn j1<L: OneLane>(x: L) -> Unrounded {
     jn(x.splat(1.0), x)
 }
 
+/// [`yn`] of order 0.
 #[inline(always)]
 pub fn y0<L: OneLane>(x: L) -> Unrounded {
     yn(x.splat(0.0), x)
 }
 
+/// [`yn`] of order 1.
 #[inline(always)]
 pub fn y1<L: OneLane>(x: L) -> Unrounded {
     yn(x.splat(1.0), x)
 }
 
+/// `J` of the magnitudes, signed by `J(-n, x) = J(n, -x) = (-1)^n J(n, x)`. Past [`HIGHEST_ORDER`] it is NaN, unless it
+/// is sure to vanish.
 #[inline(always)]
 pub fn jn<L: OneLane>(order: L, x: L) -> Unrounded {
     let n = order.abs().value() as u32;
@@ -52,6 +58,8 @@ pub fn jn<L: OneLane>(order: L, x: L) -> Unrounded {
     of_magnitudes.negated_if(n % 2 == 1 && order.lt(0.0) != x.is_sign_negative())
 }
 
+/// `Y` of the order's magnitude, signed by `Y(-n, x) = (-1)^n Y(n, x)`. Past [`HIGHEST_ORDER`] it is NaN, unless it is
+/// sure to overflow.
 #[inline(always)]
 pub fn yn<L: OneLane>(order: L, x: L) -> Unrounded {
     let n = order.abs().value() as u32;
@@ -68,7 +76,7 @@ pub fn yn<L: OneLane>(order: L, x: L) -> Unrounded {
 fn of_positive<L: OneLane>(kind: Kind, n: u32, x: L) -> Unrounded {
     let order = f64::from(n);
     if n > HIGHEST_ORDER {
-        // There, J is under e^-2000 and Y beyond its reciprocal.
+        // Below 0.9 of such an order, J is under e^-2000 and Y beyond its reciprocal.
         let saturated = if kind == Kind::First { 0.0 } else { f64::NEG_INFINITY };
         return Unrounded::exact(if x.lt(0.9 * order) { saturated } else { f64::NAN });
     }
@@ -85,6 +93,7 @@ fn of_positive<L: OneLane>(kind: Kind, n: u32, x: L) -> Unrounded {
         Kind::First if x.lt(order) => backward_recurrence(n, x),
         _ => forward_recurrence(kind, n, x),
     };
+    // `2^-10` of the envelope, squared and times `x`, is `2^-19 / pi`, or about `2^-21`.
     let is_near_zero = x.gt(order + 0.5) && (value.hi * x * value.hi).lt(power_of_two(-21));
     if !is_near_zero {
         return Unrounded::new(value, exponent);

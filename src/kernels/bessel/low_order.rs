@@ -36,6 +36,7 @@ fn by_hankel<L: OneLane>(kind: Kind, is_order_one: bool, x: L) -> DoubleWord<L> 
     let [sin, cos] = extended::sincos(r, quadrant - lag);
     let exact = DoubleWord::exact(x);
     let mut wave = cos + sin;
+    // Further out, `P - 1` and `Q` are under `2^-70`.
     if x.lt(power_of_two(70)) {
         let reciprocal = DoubleWord::exact(x.splat(1.0)).div_unnormalised(exact);
         let w = reciprocal.mul_unnormalised(reciprocal);

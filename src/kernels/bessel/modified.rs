@@ -16,6 +16,26 @@ const OVERFLOW_LIMIT: f64 = 715.0;
 /// Below this, `i1` rounds to `x / 2`.
 const TINY: f64 = power_of_two(-40);
 
+/// `e^|x|` times the pieces of `I0(x) e^-x`. Budget: 0.85 ULP.
+#[inline(always)]
+pub fn i0<L: Lanes>(x: L) -> L {
+    let a = x.abs().min(OVERFLOW_LIMIT);
+    in_f64!(|a| times_exp(by_pieces(&I0, a, L::Float::WIDTH), a))
+}
+
+/// `x e^|x|` times the pieces of `I1(x) e^-x / x`, with the same budget. A rare path halves a tiny `x`.
+#[inline(always)]
+pub fn i1<L: Lanes>(x: L) -> L {
+    let a = x.abs().min(OVERFLOW_LIMIT);
+    let usual = in_f64!(|a| times_exp(by_pieces(&I1, a, L::Float::WIDTH) * a, a));
+    patch!(usual, a.lt(TINY), a * 0.5).mulsign(x)
+}
+
+/// `i1` meets a midpoint only as half of a tiny `x`, and is a little more than that.
+pub fn i1_tiebreak(_: &[f64], _: f64) -> Ordering {
+    Ordering::Greater
+}
+
 /// The pieces are the quarter binades of `a + 1`.
 #[inline(always)]
 fn by_pieces<W: Lanes<Float = f64>>(pieces: &'static Pieces, a: W, bits: u32) -> DoubleWord<W> {
@@ -27,22 +47,4 @@ fn by_pieces<W: Lanes<Float = f64>>(pieces: &'static Pieces, a: W, bits: u32) ->
 fn times_exp<W: Lanes<Float = f64>>(factor: DoubleWord<W>, a: W) -> W {
     let reduced = Ln2Reduction::new(a, 0);
     reduced.precise_exp(reduced.r_lo()).mul_rounded(factor).ldexp(reduced.n)
-}
-
-#[inline(always)]
-pub fn i0<L: Lanes>(x: L) -> L {
-    let a = x.abs().min(OVERFLOW_LIMIT);
-    in_f64!(|a| times_exp(by_pieces(&I0, a, L::Float::WIDTH), a))
-}
-
-#[inline(always)]
-pub fn i1<L: Lanes>(x: L) -> L {
-    let a = x.abs().min(OVERFLOW_LIMIT);
-    let usual = in_f64!(|a| times_exp(by_pieces(&I1, a, L::Float::WIDTH) * a, a));
-    patch!(usual, a.lt(TINY), a * 0.5).mulsign(x)
-}
-
-/// `i1` meets a midpoint only as half of a tiny `x`, and is a little more than that.
-pub fn i1_tiebreak(_: &[f64], _: f64) -> Ordering {
-    Ordering::Greater
 }

@@ -37,6 +37,7 @@ fn by_series(kind: Kind, x: f64, reciprocal: Fixed192) -> [Fixed192; 2] {
     let (minus_q, is_second) = (-half_x * half_x, kind == Kind::Second);
     let (mut term, mut weight) = (one, if is_second { log(x / 2.0) + FixedPoint(FIXED_EULER) } else { one });
     let (mut j0, mut value, mut slope) = (term, weight, Fixed192::ZERO);
+    // Up to `HANKEL_FROM`, the first term that this leaves out is under `2^-170`.
     for k in 1..=30 + (1.75 * x) as u32 {
         term = term * minus_q / (k * k);
         weight = if is_second { weight - one / k } else { weight };
@@ -46,7 +47,7 @@ fn by_series(kind: Kind, x: f64, reciprocal: Fixed192) -> [Fixed192; 2] {
     [value, -(if is_second { slope + j0 } else { slope }) * reciprocal]
 }
 
-/// `k ln 2 + 2 atanh(s)`, with `s` under 1/3.
+/// `k ln 2 + 2 atanh(s)`, with `s` under 1/3. So 44 terms leave `3^-89`, or `2^-141`.
 fn log(x: f64) -> Fixed192 {
     let parts = Unpacked::of(x);
     let (m, one) = (Fixed192::new(parts.ldexp(-parts.ilogb()).round()), Fixed192::new(1.0));
@@ -77,7 +78,8 @@ fn by_hankel(kind: Kind, x: f64, reciprocal: Fixed192) -> [Fixed192; 2] {
     })
 }
 
-/// Payne and Hanek's reduction to half a turn either way, then Taylor's series.
+/// Payne and Hanek's reduction to half a turn either way, then Taylor's series, which leaves `pi^56 / 56!`, or
+/// `2^-156`.
 fn sincos(x: f64) -> [Fixed192; 2] {
     let Unpacked { significand, exponent, .. } = Unpacked::of(x);
     // `x = digits * 2^(64 limbs)`, so the table's limbs above this window give whole turns.

@@ -1,4 +1,5 @@
-//! A polynomial for each of up to 64 intervals. They are too many for registers, so each lane loads its own coefficients.
+//! A polynomial for each of up to 64 intervals. They are too many for registers, so each lane loads its own
+//! coefficients.
 
 use crate::lanes::{Lanes, PairTable};
 use crate::numeric::DoubleWord;

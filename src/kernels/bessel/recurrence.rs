@@ -11,6 +11,34 @@ use crate::numeric::DoubleWord;
 /// A recurrence divides its values by `2^this` when they grow past it.
 const RESCALE: i32 = 300;
 
+/// Up from orders 0 and 1.
+#[inline(always)]
+pub fn forward_recurrence<L: OneLane>(kind: Kind, n: u32, x: L) -> (DoubleWord<L>, i32) {
+    let mut recurrence = Recurrence::new(x, low_order(kind, false, x), low_order(kind, true, x));
+    for k in 1..n {
+        recurrence.step(k);
+    }
+    (recurrence.current, recurrence.exponent)
+}
+
+/// Miller's method: start from anything at an order where `J` is `2^-64` of `Jn`, and scale by `J0 + 2 J2 + ... = 1`.
+#[inline(always)]
+pub fn backward_recurrence<L: OneLane>(n: u32, x: L) -> (DoubleWord<L>, i32) {
+    let zero = DoubleWord::exact(x.splat(0.0));
+    let mut recurrence = Recurrence::new(x, zero, DoubleWord::exact(x.splat(1.0)));
+    let (mut evens, mut wanted) = (zero, (zero, 0));
+    for k in (1..=n + 24 + 5 * n.isqrt()).rev() {
+        if k == n {
+            wanted = (recurrence.current, recurrence.exponent);
+        }
+        if k % 2 == 0 {
+            evens = evens + recurrence.current;
+        }
+        evens = evens.mul_pow2(recurrence.step(k));
+    }
+    (wanted.0 / (recurrence.current + evens + evens), wanted.1 - recurrence.exponent)
+}
+
 /// Two neighbouring orders, both divided by `2^exponent`.
 struct Recurrence<L> {
     previous: DoubleWord<L>,
@@ -39,31 +67,4 @@ impl<L: OneLane> Recurrence<L> {
         self.exponent += RESCALE;
         factor
     }
-}
-
-#[inline(always)]
-pub fn forward_recurrence<L: OneLane>(kind: Kind, n: u32, x: L) -> (DoubleWord<L>, i32) {
-    let mut recurrence = Recurrence::new(x, low_order(kind, false, x), low_order(kind, true, x));
-    for k in 1..n {
-        recurrence.step(k);
-    }
-    (recurrence.current, recurrence.exponent)
-}
-
-/// Miller's method: start from anything at an order where `J` is `2^-64` of `Jn`, and scale by `J0 + 2 J2 + ... = 1`.
-#[inline(always)]
-pub fn backward_recurrence<L: OneLane>(n: u32, x: L) -> (DoubleWord<L>, i32) {
-    let zero = DoubleWord::exact(x.splat(0.0));
-    let mut recurrence = Recurrence::new(x, zero, DoubleWord::exact(x.splat(1.0)));
-    let (mut evens, mut wanted) = (zero, (zero, 0));
-    for k in (1..=n + 24 + 5 * n.isqrt()).rev() {
-        if k == n {
-            wanted = (recurrence.current, recurrence.exponent);
-        }
-        if k % 2 == 0 {
-            evens = evens + recurrence.current;
-        }
-        evens = evens.mul_pow2(recurrence.step(k));
-    }
-    (wanted.0 / (recurrence.current + evens + evens), wanted.1 - recurrence.exponent)
 }

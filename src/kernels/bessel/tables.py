@@ -19,7 +19,7 @@ from mpmath import (
     sin,
     sqrt,
 )
-from recipe import Fit, Function, accuracy, binade_parts, constant, fit, item, pieces, series, words
+from recipe import Function, accuracy, binade_parts, constant, fit, in_words, item, pieces, series, words
 
 print("use super::pieces::Pieces;")
 print("use crate::numeric::DoubleWordPolynomial;")
@@ -52,7 +52,6 @@ def limbs(name: str, doc: str, value: mpf, fraction: int, count: int) -> None:
 
 constant("TWO_OVER_PI", "`2 / pi` as a sum.", 2 / pi)
 constant("QUARTER_PI", "`pi / 4` as a sum.", pi / 4)
-constant("ROOT_TWO", "`sqrt 2` as a sum.", sqrt(2))
 constant("INVERSE_ROOT_PI", "`1 / sqrt(pi)` as a sum.", 1 / sqrt(pi))
 
 by_unit("J0", "`J0 x` around each integer.", lambda x: besselj(0, x))
@@ -96,10 +95,6 @@ def around_zeros(zero: Callable[[int], mpf], start: float) -> list[tuple[mpf, mp
     return [first] + [(lo, hi, centre) for (lo, hi), centre in zip(spans, centres)][1:]
 
 
-def plain(name: str, doc: str, it: Fit) -> None:
-    item(f"{doc} Fitted to {accuracy([it])}.", f"const {name}: &[f64]", f"&{[float(c) for c in it.coefficients]}")
-
-
 def phase_rest(order: int, w: mpf) -> mpf:
     p, q = hankel(order, w)
     return (atan(q * sqrt(w) / p) / sqrt(w) - mpf(4 * order - 1) / 8) / w
@@ -111,8 +106,8 @@ def amplitude_rest(order: int, w: mpf) -> mpf:
 
 
 for n in (0, 1):
-    plain(f"PHASE_{n}", f"`A` of order {n}, from 28.", fit(lambda w, n=n: phase_rest(n, w), 0, 28**-2, 0, 8))
-    plain(f"AMPLITUDE_{n}", f"`M` of order {n}, from 28.", fit(lambda w, n=n: amplitude_rest(n, w), 0, 28**-2, 0, 6))
+    in_words(f"PHASE_{n}", f"`A` of order {n}, from 28.", fit(lambda w, n=n: phase_rest(n, w), 0, 28**-2, 0, 8))
+    in_words(f"AMPLITUDE_{n}", f"`M` of order {n}, from 28.", fit(lambda w, n=n: amplitude_rest(n, w), 0, 28**-2, 0, 6))
 
 mp.dps = 45
 for n in (0, 1):
@@ -121,7 +116,7 @@ for n in (0, 1):
 
 
 def near_origin(name: str, doc: str, f: Function) -> None:
-    plain(name, doc, fit(lambda z: f(sqrt(z)), 0, 1 / 16, 0, 6))
+    in_words(name, doc, fit(lambda z: f(sqrt(z)), 0, 1 / 16, 0, 6))
 
 
 near_origin("SMALL_J0", "`J0 x = 1 + x^2 P(x^2)`, to 1/4.", lambda x: (besselj(0, x) - 1) / x**2)

@@ -10,9 +10,6 @@ pub const TWO_OVER_PI: [f64; 2] = [0.6366197723675814, -3.935735335036497e-17];
 /// `pi / 4` as a sum.
 pub const QUARTER_PI: [f64; 2] = [0.7853981633974483, 3.061616997868383e-17];
 
-/// `sqrt 2` as a sum.
-pub const ROOT_TWO: [f64; 2] = [1.4142135623730951, -9.667293313452913e-17];
-
 /// `1 / sqrt(pi)` as a sum.
 pub const INVERSE_ROOT_PI: [f64; 2] = [0.5641895835477563, 7.66772980658294e-18];
 

@@ -11,31 +11,35 @@
 use super::Kind;
 use super::low_order::rsqrt_of_pi_times;
 use super::tables::{
-    AMPLITUDE_0, AMPLITUDE_1, J0_PIECES, J1_PIECES, PHASE_0, PHASE_1, QUARTER_PI, ROOT_TWO, SMALL_J0, SMALL_J1,
-    SMALL_Y0, SMALL_Y1, TWO_OVER_PI, Y0_PIECES, Y1_PIECES,
+    AMPLITUDE_0, AMPLITUDE_1, J0_PIECES, J1_PIECES, PHASE_0, PHASE_1, QUARTER_PI, SMALL_J0, SMALL_J1, SMALL_Y0,
+    SMALL_Y1, TWO_OVER_PI, Y0_PIECES, Y1_PIECES,
 };
-use crate::kernels::{extra_precise_log, reduce_half_pi, scaled_sincos_of_reduced};
+use crate::kernels::{ROOT_TWO, extra_precise_log, reduce_half_pi, scaled_sincos_of_reduced};
 use crate::lanes::{Float, Lanes, in_f64, patch, power_of_two};
 use crate::numeric::{DoubleWord, polynomial};
 
 const PIECES_FROM: f64 = 0.25;
 const PIECES_TO: f64 = 28.0;
 
+/// The pieces or the phase, at `|x|`. Budget: 1.2 ULP.
 #[inline(always)]
 pub fn usual_j0<L: Lanes>(x: L) -> L {
     of_positive(Kind::First, false, x.abs())
 }
 
+/// Likewise, with the sign of `x`.
 #[inline(always)]
 pub fn usual_j1<L: Lanes>(x: L) -> L {
     of_positive(Kind::First, true, x.abs()).mulsign(x)
 }
 
+/// The series, the pieces or the phase, for an `x` above `2^-500`. Budget: 1.2 ULP.
 #[inline(always)]
 pub fn usual_y0<L: Lanes>(x: L) -> L {
     of_positive(Kind::Second, false, x)
 }
 
+/// Likewise.
 #[inline(always)]
 pub fn usual_y1<L: Lanes>(x: L) -> L {
     of_positive(Kind::Second, true, x)
@@ -50,6 +54,7 @@ fn of_positive<L: Lanes>(kind: Kind, is_order_one: bool, x: L) -> L {
         if kind == Kind::First {
             return [result];
         }
+        // Above `2^-500`, the square of `x` is a normal number.
         patch!(result, x.gt(power_of_two(-500)) & x.lt(PIECES_FROM), y_by_series(is_order_one, x))
     })
 }
@@ -70,7 +75,8 @@ fn by_pieces<W: Lanes<Float = f64>>(kind: Kind, is_order_one: bool, x: W, bits: 
     pieces.eval(quarters + halves.to_bits(), x, bits).rounded()
 }
 
-/// The leading term is in two words, and the rest is under a tenth of it. Budget, in ULP: the rest 0.3, the last sum 0.5.
+/// The leading term is in two words, and the rest is under a tenth of it. Budget, in ULP: the rest 0.3, the last sum
+/// 0.5.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn y_by_series<W: Lanes<Float = f64>>(is_order_one: bool, x: W) -> W {
     let (log, z) = (extra_precise_log(x) * TWO_OVER_PI, x * x);
@@ -86,6 +92,7 @@ fn y_by_series<W: Lanes<Float = f64>>(is_order_one: bool, x: W) -> W {
 /// Budget, in ULP: the phase 0.2, its sine 0.16, the product 0.5.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn by_phase<W: Lanes<Float = f64>>(kind: Kind, is_order_one: bool, x: W) -> W {
+    // The slope is `(4n - 1) / 8`.
     let (slope, phases, amplitudes) =
         if is_order_one { (0.375, PHASE_1, AMPLITUDE_1) } else { (-0.125, PHASE_0, AMPLITUDE_0) };
     // Further out the corrections are negligible, and their powers would underflow.
@@ -99,9 +106,10 @@ fn by_phase<W: Lanes<Float = f64>>(kind: Kind, is_order_one: bool, x: W) -> W {
     let sum = r + DoubleWord { hi: leading.hi, lo: leading.lo + last };
     let phase = sum - DoubleWord::constant(x, QUARTER_PI).mulsign(sum.hi);
     let lag = u64::from(is_order_one) + u64::from(kind == Kind::Second);
+    // Only its last two bits count, so the 5 is a 1 that `lag` cannot take below zero.
     let quadrant = quadrant + x.splat_bits(5 - lag) - (sum.hi.to_bits() >> (f64::WIDTH - 1));
 
-    let envelope = rsqrt_of_pi_times(x) * ROOT_TWO;
+    let envelope = rsqrt_of_pi_times(x) * ROOT_TWO.f64;
     let amplitude =
         DoubleWord::fast_two_sum(envelope.hi, (envelope.hi * w).mul_add(polynomial(w, amplitudes), envelope.lo));
     let [value, _] = scaled_sincos_of_reduced(x, phase, quadrant, amplitude);

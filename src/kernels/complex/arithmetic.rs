@@ -7,27 +7,7 @@ use super::{is_finite, is_infinite, is_moderate};
 use crate::lanes::Lanes;
 use crate::numeric::{DoubleWord, Scaled};
 
-/// `a c + b d`.
-#[inline(always)]
-fn dot<L: Lanes>([a, b]: [L; 2], [c, d]: [L; 2]) -> DoubleWord<L> {
-    DoubleWord::two_product(a, c).add_with_signed_zero(DoubleWord::two_product(b, d))
-}
-
-#[inline(always)]
-fn scaled_dot<L: Lanes>([a, b]: [L; 2], [c, d]: [L; 2]) -> Scaled<L> {
-    Scaled::of(a) * Scaled::of(c) + Scaled::of(b) * Scaled::of(d)
-}
-
-/// As in C23 G.5.1, an infinite number counts only by the signs of its infinite parts, and a NaN beside it as zero.
-#[inline(always)]
-fn box_infinity<L: Lanes>([x, y]: [L; 2]) -> [L; 2] {
-    let (zero, infinite) = (x.splat(0.0), is_infinite(x) | is_infinite(y));
-    [
-        x.replace_if(infinite | x.is_nan(), zero.replace_if(is_infinite(x), 1.0).mulsign(x)),
-        y.replace_if(infinite | y.is_nan(), zero.replace_if(is_infinite(y), 1.0).mulsign(y)),
-    ]
-}
-
+/// `(ac - bd) + i (ad + bc)`.
 #[inline(always)]
 pub fn cmul<L: Lanes>(a: L, b: L, c: L, d: L) -> [L; 2] {
     L::patch(
@@ -44,6 +24,7 @@ pub fn cmul<L: Lanes>(a: L, b: L, c: L, d: L) -> [L; 2] {
     )
 }
 
+/// `((ac + bd) + i (bc - ad)) / (c^2 + d^2)`.
 #[inline(always)]
 pub fn cdiv<L: Lanes>(a: L, b: L, c: L, d: L) -> [L; 2] {
     let (re, im, norm) = (dot([a, b], [c, d]), dot([b, -a], [c, d]), dot([c, d], [c, d]));
@@ -64,4 +45,25 @@ pub fn cdiv<L: Lanes>(a: L, b: L, c: L, d: L) -> [L; 2] {
             ]
         },
     )
+}
+
+/// `a c + b d`.
+#[inline(always)]
+fn dot<L: Lanes>([a, b]: [L; 2], [c, d]: [L; 2]) -> DoubleWord<L> {
+    DoubleWord::two_product(a, c).add_with_signed_zero(DoubleWord::two_product(b, d))
+}
+
+#[inline(always)]
+fn scaled_dot<L: Lanes>([a, b]: [L; 2], [c, d]: [L; 2]) -> Scaled<L> {
+    Scaled::of(a) * Scaled::of(c) + Scaled::of(b) * Scaled::of(d)
+}
+
+/// As in C23 G.5.1, an infinite number counts only by the signs of its infinite parts, and a NaN beside it as zero.
+#[inline(always)]
+fn box_infinity<L: Lanes>([x, y]: [L; 2]) -> [L; 2] {
+    let (zero, infinite) = (x.splat(0.0), is_infinite(x) | is_infinite(y));
+    [
+        x.replace_if(infinite | x.is_nan(), zero.replace_if(is_infinite(x), 1.0).mulsign(x)),
+        y.replace_if(infinite | y.is_nan(), zero.replace_if(is_infinite(y), 1.0).mulsign(y)),
+    ]
 }

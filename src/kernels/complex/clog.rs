@@ -10,14 +10,9 @@ use crate::kernels::{SumOfSquares, extended, guarded_atan2, precise_log};
 use crate::lanes::{Float, Lanes, OneLane, power_of_two};
 use crate::numeric::{DoubleWord, Scaled, Unrounded, sum_by_expansion};
 
-/// `ln(sum * 2^binades) / 2`, to a relative `0.1 u` and an absolute `u^2`.
-#[inline(always)]
-fn half_log<L: Lanes>(sum: DoubleWord<L>, binades: L) -> DoubleWord<L> {
-    let (m, k) = sum.hi.frexp_normal_from(FRAC_1_SQRT_2);
-    let f = DoubleWord::fast_two_sum(m - 1.0, sum.lo * (-k).exp2_of_integer());
-    precise_log(f, k + binades).mul_pow2(m.splat(0.5))
-}
-
+/// `ln(x^2 + y^2) / 2 + i atan2(y, x)`. The rare path takes a real part under `256 u`, where the absolute error of
+/// [`half_log`] would show.
+///
 /// Budget, in ULP: the real part 0.65, or 0.75 where it is subnormal. The angle 0.95.
 #[inline(always)]
 pub fn clog<L: Lanes>(x: L, y: L) -> [L; 2] {
@@ -68,4 +63,12 @@ pub fn clog1p<L: OneLane>(x: L, y: L) -> [Unrounded; 2] {
         extended::log1p(excess).ldexp(-1.0)
     };
     with_signs([re.unrounded(), extended::atan2(imaginary, real).unrounded()], false, y.is_sign_negative())
+}
+
+/// `ln(sum * 2^binades) / 2`, to a relative `0.1 u` and an absolute `u^2`.
+#[inline(always)]
+fn half_log<L: Lanes>(sum: DoubleWord<L>, binades: L) -> DoubleWord<L> {
+    let (m, k) = sum.hi.frexp_normal_from(FRAC_1_SQRT_2);
+    let f = DoubleWord::fast_two_sum(m - 1.0, sum.lo * (-k).exp2_of_integer());
+    precise_log(f, k + binades).mul_pow2(m.splat(0.5))
 }

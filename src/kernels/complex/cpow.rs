@@ -21,43 +21,8 @@ const FIXED_POINT_LIMIT: f64 = power_of_two(120);
 /// Under `2^this`, the second word of a phase is near underflow.
 const TINY_PHASE: i32 = -900;
 
-#[inline(always)]
-fn is_on_axis_or_diagonal<L: OneLane>(x: L, y: L) -> bool {
-    x.eq(0.0) || y.eq(0.0) || x.abs().eq(y.abs())
-}
-
-/// `ln |z|`, and the angle in half turns, which is exact on the axes and the diagonals. So `cpow(-1, 0.5)` is `i`.
-#[inline(always)]
-fn logarithm<L: OneLane>(x: L, y: L) -> [DoubleWord<L>; 2] {
-    let (larger, smaller) = (x.abs().max(y.abs()), x.abs().min(y.abs()));
-    let ratio = (Scaled::of(smaller) / Scaled::of(larger)).unscaled();
-    let excess = extended_log(DoubleWord::exact(x.splat(1.0)) + ratio * ratio).mul_pow2(x.splat(0.5));
-    let log_modulus = extended_log(DoubleWord::exact(larger)) + excess;
-
-    let angle = extended::atan2(Scaled::of(y.abs()), Scaled::of(x)).unscaled() / DoubleWord::constant(x, PI);
-    let angle = if is_on_axis_or_diagonal(x, y) { DoubleWord::exact((angle.hi * 4.0).rint() * 0.25) } else { angle };
-    [log_modulus, angle.mulsign(y)]
-}
-
-/// `c arg z + d ln |z|`, less a term that is not tiny: where the phase is that near an axis, such a term lies on it.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn tiny_phase<L: OneLane>(x: L, y: L, c: L, d: L) -> Scaled<L> {
-    let (zero, smaller) = (Scaled::of(x.splat(0.0)), Scaled::of(x.abs().min(y.abs())));
-    let log_modulus = match () {
-        () if d.eq(0.0) => zero,
-        () if x.abs().max(y.abs()).eq(1.0) && smaller.exponent.lt(-50.0) => (smaller * smaller).ldexp(-1.0),
-        () => Scaled::new(logarithm(x, y)[0], x.splat(0.0)),
-    };
-    let angle = extended::atan2(Scaled::of(y.abs()), Scaled::of(x));
-    let mut phase = zero;
-    for term in [angle * Scaled::of(c.mulsign(y)), log_modulus * Scaled::of(d)] {
-        if term.exponent.lt(f64::from(TINY_PHASE + 100)) {
-            phase = phase + term;
-        }
-    }
-    phase
-}
-
+/// `(x + iy)^(c + id)`: the special values, the exponent and the phase by the size of `c` and `d`, and then the
+/// exponential times the cosine and sine.
 #[inline(always)]
 pub fn cpow<L: OneLane>(x: L, y: L, c: L, d: L) -> [Unrounded; 2] {
     let (is_zero, has_infinity) = (x.eq(0.0) && y.eq(0.0), is_infinite(x) || is_infinite(y));
@@ -111,4 +76,41 @@ pub fn cpow<L: OneLane>(x: L, y: L, c: L, d: L) -> [Unrounded; 2] {
     let exponent = reduced.n.value() as i32;
     let [re, im] = if sin.hi.abs().lt(0.5) { [exponent, exponent + binades] } else { [exponent + binades, exponent] };
     [Unrounded::new(exp.mul_unnormalised(cos), re), Unrounded::new(exp.mul_unnormalised(sin), im)]
+}
+
+/// `ln |z|`, and the angle in half turns, which is exact on the axes and the diagonals. So `cpow(-1, 0.5)` is `i`.
+#[inline(always)]
+fn logarithm<L: OneLane>(x: L, y: L) -> [DoubleWord<L>; 2] {
+    let (larger, smaller) = (x.abs().max(y.abs()), x.abs().min(y.abs()));
+    let ratio = (Scaled::of(smaller) / Scaled::of(larger)).unscaled();
+    let excess = extended_log(DoubleWord::exact(x.splat(1.0)) + ratio * ratio).mul_pow2(x.splat(0.5));
+    let log_modulus = extended_log(DoubleWord::exact(larger)) + excess;
+
+    let angle = extended::atan2(Scaled::of(y.abs()), Scaled::of(x)).unscaled() / DoubleWord::constant(x, PI);
+    let angle = if is_on_axis_or_diagonal(x, y) { DoubleWord::exact((angle.hi * 4.0).rint() * 0.25) } else { angle };
+    [log_modulus, angle.mulsign(y)]
+}
+
+/// `c arg z + d ln |z|`, less a term that is not tiny: where the phase is that near an axis, such a term lies on it.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn tiny_phase<L: OneLane>(x: L, y: L, c: L, d: L) -> Scaled<L> {
+    let (zero, smaller) = (Scaled::of(x.splat(0.0)), Scaled::of(x.abs().min(y.abs())));
+    let log_modulus = match () {
+        () if d.eq(0.0) => zero,
+        () if x.abs().max(y.abs()).eq(1.0) && smaller.exponent.lt(-50.0) => (smaller * smaller).ldexp(-1.0),
+        () => Scaled::new(logarithm(x, y)[0], x.splat(0.0)),
+    };
+    let angle = extended::atan2(Scaled::of(y.abs()), Scaled::of(x));
+    let mut phase = zero;
+    for term in [angle * Scaled::of(c.mulsign(y)), log_modulus * Scaled::of(d)] {
+        if term.exponent.lt(f64::from(TINY_PHASE + 100)) {
+            phase = phase + term;
+        }
+    }
+    phase
+}
+
+#[inline(always)]
+fn is_on_axis_or_diagonal<L: OneLane>(x: L, y: L) -> bool {
+    x.eq(0.0) || y.eq(0.0) || x.abs().eq(y.abs())
 }

@@ -7,16 +7,7 @@ use super::{is_finite, is_infinite, is_moderate};
 use crate::lanes::Lanes;
 use crate::numeric::{DoubleWord, Scaled};
 
-/// The larger and the smaller part of the root of `a + ib`, for `a, b >= 0`.
-#[inline(always)]
-pub(super) fn root_parts<L: Lanes>(a: Scaled<L>, b: Scaled<L>) -> [Scaled<L>; 2] {
-    let larger = (a + (a * a + b * b).sqrt()).ldexp(-1.0).sqrt();
-    // At the origin, any divisor will do.
-    let divisor =
-        Scaled { significand: DoubleWord { hi: larger.significand.hi.max(0.5), ..larger.significand }, ..larger };
-    [larger, (b / divisor).ldexp(-1.0)]
-}
-
+/// The larger part is the real one, unless `x` is negative.
 #[inline(always)]
 pub fn csqrt<L: Lanes>(x: L, y: L) -> [L; 2] {
     let (a, b) = (x.abs(), y.abs());
@@ -39,4 +30,14 @@ pub fn csqrt<L: Lanes>(x: L, y: L) -> [L; 2] {
     );
     let is_left = x.lt(0.0);
     [L::select(is_left, smaller, larger), L::select(is_left, larger, smaller).mulsign(y)]
+}
+
+/// The larger and the smaller part of the root of `a + ib`, for `a, b >= 0`.
+#[inline(always)]
+pub(super) fn root_parts<L: Lanes>(a: Scaled<L>, b: Scaled<L>) -> [Scaled<L>; 2] {
+    let larger = (a + (a * a + b * b).sqrt()).ldexp(-1.0).sqrt();
+    // At the origin, any divisor will do.
+    let divisor =
+        Scaled { significand: DoubleWord { hi: larger.significand.hi.max(0.5), ..larger.significand }, ..larger };
+    [larger, (b / divisor).ldexp(-1.0)]
 }

@@ -10,12 +10,6 @@ use crate::numeric::Unrounded;
 
 const NAN: f64 = f64::NAN;
 
-/// What is left of a part that has `factor` in it, when the rest of it is undefined: a zero, or else NaN.
-#[inline(always)]
-fn zero_or_nan<L: OneLane>(factor: L) -> f64 {
-    if factor.eq(0.0) { 0.0 } else { NAN }
-}
-
 /// `sinh x cos y + i cosh x sin y`.
 #[inline(always)]
 pub fn csinh<L: OneLane>(x: L, y: L) -> [Unrounded; 2] {
@@ -55,17 +49,26 @@ pub fn ctanh<L: OneLane>(x: L, y: L) -> [Unrounded; 2] {
     with_signs(parts, x.is_sign_negative(), y.is_sign_negative())
 }
 
+/// `-i sinh(iz)`.
 #[inline(always)]
 pub fn csin<L: OneLane>(x: L, y: L) -> [Unrounded; 2] {
     swapped(csinh(y, x))
 }
 
+/// `cosh(iz)`.
 #[inline(always)]
 pub fn ccos<L: OneLane>(x: L, y: L) -> [Unrounded; 2] {
     ccosh(-y, x)
 }
 
+/// `-i tanh(iz)`.
 #[inline(always)]
 pub fn ctan<L: OneLane>(x: L, y: L) -> [Unrounded; 2] {
     swapped(ctanh(y, x))
+}
+
+/// What is left of a part that has `factor` in it, when the rest of it is undefined: a zero, or else NaN.
+#[inline(always)]
+fn zero_or_nan<L: OneLane>(factor: L) -> f64 {
+    if factor.eq(0.0) { 0.0 } else { NAN }
 }

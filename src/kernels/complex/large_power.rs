@@ -12,6 +12,7 @@ type Fixed = FixedPoint<6, 3>;
 #[cold]
 #[inline(never)]
 pub fn exponent_and_half_turns(x: f64, y: f64, c: f64, d: f64) -> [[f64; 2]; 2] {
+    // Hutton's formula.
     let (one, pi) = (Fixed::new(1.0), (atan(Fixed::new(1.0) / 3) * 2 + atan(Fixed::new(1.0) / 7)) * 4);
     let binade = Unpacked::of(x.abs().max(y.abs())).ilogb();
     let [larger, smaller] =
@@ -19,7 +20,8 @@ pub fn exponent_and_half_turns(x: f64, y: f64, c: f64, d: f64) -> [[f64; 2]; 2] 
     let ratio = smaller * larger.recip();
     let log_modulus = Fixed::new(binade.into()) * log(one * 2) + log(larger) + log(one + ratio * ratio) / 2;
 
-    // In half turns, which are exact on the axes and the diagonals.
+    // In half turns, which are exact on the axes and the diagonals. 0.4142 is `tan(pi / 8)`, where both ways take the
+    // same tangent.
     let in_octant = match ratio.to_f64() < 0.4142 {
         true => atan(ratio) * pi.recip(),
         false => one / 4 - atan((larger - smaller) * (larger + smaller).recip()) * pi.recip(),
@@ -45,7 +47,7 @@ fn atan(x: Fixed) -> Fixed {
     odd_series(x, -(x * x))
 }
 
-/// `x (1 + q / 3 + q^2 / 5 + ...)`.
+/// `x (1 + q / 3 + q^2 / 5 + ...)`. For `|q| <= 0.415^2`, the terms that it leaves out are under `2^-192`.
 fn odd_series(x: Fixed, q: Fixed) -> Fixed {
     x * (0..76).rev().fold(Fixed::ZERO, |sum, k| sum * q + Fixed::new(1.0) / (2 * k + 1))
 }

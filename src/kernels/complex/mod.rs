@@ -12,7 +12,9 @@ mod hyperbolic;
 mod inverse;
 mod large_power;
 mod polar;
-mod usual;
+mod usual_hyperbolic;
+mod usual_inverse;
+mod usual_range;
 
 pub use arithmetic::*;
 pub use cexp::*;
@@ -22,7 +24,8 @@ pub use csqrt::*;
 pub use hyperbolic::*;
 pub use inverse::*;
 pub use polar::*;
-pub use usual::*;
+pub use usual_hyperbolic::*;
+pub use usual_inverse::*;
 
 use crate::lanes::{Float, Lanes, power_of_two};
 use crate::numeric::Unrounded;

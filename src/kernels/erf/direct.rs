@@ -13,23 +13,10 @@
 use super::grid::GridReduction;
 use super::tables::{ERF, ERF_STEP, TWO_OVER_ROOT_PI};
 use crate::lanes::{Float, Lanes, NativeLanes, PerType, in_f64, patch, power_of_two};
-use crate::numeric::{Bracket, TINY, mul_tiny, nearest_integer};
+use crate::numeric::{Bracket, TINY, mul_tiny, piece_by_step};
 
 /// Within the last piece, and past where the result rounds to 1.
 const SATURATION_LIMIT: PerType<f64> = PerType { f32: 3.98, f64: 6.05 };
-
-/// The piece, and the exact distance from its centre.
-#[inline(always)]
-fn reduce<L: Lanes>(x: L) -> (L::Bits, L) {
-    let (a, step) = (x.abs().min(SATURATION_LIMIT.of::<L>()), ERF_STEP.of::<L>());
-    let (n, index) = nearest_integer(a, 1.0 / step, 0);
-    (index, n.mul_add(-step, a))
-}
-
-#[inline(always)]
-fn reduce_on_grid<L: Lanes>(x: L) -> GridReduction<L> {
-    GridReduction::new(x.abs().min(SATURATION_LIMIT.of::<L>()))
-}
 
 /// The grid in f64, whose pieces are too many for most registers. In f32 the pieces, with this budget in ULP: the terms
 /// past the linear one 0.25, the fit 0.06, the last sum 0.5. Total 0.81.
@@ -56,8 +43,20 @@ pub fn fast_erf<L: NativeLanes>(x: L) -> L {
     ERF.eval(index, d).mulsign(x)
 }
 
+/// The grid in two words, tested against its relative error in `f32`.
 #[inline(always)]
 pub fn nearest_erf<L: Lanes>(x: L) -> L {
     let bracket = Bracket::around(reduce_on_grid(x).erf(), power_of_two(-34));
     patch!(bracket.first.mulsign(x), !(bracket.is_certain() & x.abs().gt(TINY)), in_f64!(|x| erf(x)))
+}
+
+/// The piece, and the exact distance from its centre.
+#[inline(always)]
+fn reduce<L: Lanes>(x: L) -> (L::Bits, L) {
+    piece_by_step(x.abs().min(SATURATION_LIMIT.of::<L>()), ERF_STEP.of::<L>())
+}
+
+#[inline(always)]
+fn reduce_on_grid<L: Lanes>(x: L) -> GridReduction<L> {
+    GridReduction::new(x.abs().min(SATURATION_LIMIT.of::<L>()))
 }

@@ -7,18 +7,9 @@
 use super::direct::erf;
 use super::erfcx::{PIECES_END, precise_erfcx};
 use super::grid::{GRID_END, GridReduction};
-use crate::kernels::TableExp;
+use super::tail::gaussian_tail;
 use crate::lanes::{Lanes, PerType, in_f64};
 use crate::numeric::{DoubleWord, break_f32_tie};
-
-/// `e^-square * erfcx` as two words and a power of two, which is to be applied last.
-///
-/// Budget, in ULP: `erfcx` 0.22, the exponential 0.2, their sum 0.5. Total 0.92, and 0.5 + 0.92 / 2 if subnormal.
-#[inline(always)]
-pub(super) fn gaussian_tail<L: Lanes>(square: DoubleWord<L>, erfcx: DoubleWord<L>) -> (DoubleWord<L>, L) {
-    let exp = TableExp::of_double_word(-square);
-    (exp.double_word().mul_unnormalised(erfcx), exp.n.floor())
-}
 
 /// From here down, `erfc` rounds to 2.
 const SATURATION_LIMIT: f64 = -6.0;
@@ -37,15 +28,10 @@ pub fn erfc<L: Lanes>(x: L) -> L {
     result
 }
 
-#[inline(always)]
-fn far_erfc<L: Lanes>(x: L) -> L {
-    let a = x.abs().min(PIECES_END.of::<L>());
-    let (tail, n) = gaussian_tail(DoubleWord::two_product(a, a), precise_erfcx(a));
-    tail.rounded().ldexp(n)
-}
-
+/// The grid in one word, and the exponential past its end. Budget: 2.1 ULP.
 #[inline(always)]
 pub fn fast_erfc<L: Lanes>(x: L) -> L {
+    /// Just inside where the result is a normal number. Above it the result is zero.
     const HIGHEST: PerType<f64> = PerType { f32: 9.0, f64: 26.5 };
     let tail = GridReduction::new(x.max(SATURATION_LIMIT).abs()).fast_erfc();
     let [result] = L::patch(
@@ -65,4 +51,11 @@ pub fn nearest_erfc<L: Lanes>(x: L) -> L {
         let result = erfc(x.min(11.0));
         break_f32_tie!(result, |midpoint| (result - midpoint).replace_if(x.abs().lt(0.25), (-midpoint + 1.0) - erf(x)))
     })
+}
+
+#[inline(always)]
+fn far_erfc<L: Lanes>(x: L) -> L {
+    let a = x.abs().min(PIECES_END.of::<L>());
+    let (tail, n) = gaussian_tail(DoubleWord::two_product(a, a), precise_erfcx(a));
+    tail.rounded().ldexp(n)
 }

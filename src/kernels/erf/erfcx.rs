@@ -15,16 +15,6 @@ const SHIFT: PerType<f64> = PerType { f32: 1.0, f64: 2.0 };
 /// There are `2^this` of them in a binade.
 const INDEX_BITS: PerType<u32> = PerType { f32: 1, f64: 2 };
 
-/// `erfcx a` to a relative `0.22 u`, normalised, for `a` from 0 to [`PIECES_END`].
-#[inline(always)]
-pub(super) fn precise_erfcx<L: Lanes>(a: L) -> DoubleWord<L> {
-    let (index, shifted_centre) = piece_of_binade(a + SHIFT.of::<L>(), INDEX_BITS.of::<L>());
-    let centre = shifted_centre - SHIFT.of::<L>();
-    let d = DoubleWord::fast_two_sum(-centre, a);
-    let value = ERFCX.eval_double_word(index, d.hi);
-    DoubleWord::fast_two_sum(value.hi, d.lo.mul_add(ERFCX.slope::<L>(index), value.lo))
-}
-
 /// The pieces, then `(1 + w P(w)) / (x sqrt(pi))` with `w = 1 / x^2`. For a negative `x` it is `2 e^(x^2) - erfcx |x|`.
 ///
 /// Budget, in ULP: the pieces 0.22, the exponential 0.2, the last sum 0.5. Total 0.92.
@@ -38,6 +28,7 @@ pub fn erfcx<L: Lanes>(x: L) -> L {
         #[inline(always)]
         || {
             let (exp, reduced) = exp_of_double_word(DoubleWord::two_product(a, a));
+            // Below `2^-80` of the exponential, the second term is negligible.
             let mirrored = near.mul_pow2((-reduced.n).max(-80.0).exp2_of_integer());
             [(exp.mul_pow2(x.splat(2.0)) - mirrored).hi.ldexp(reduced.n)]
         },
@@ -56,4 +47,14 @@ pub fn erfcx<L: Lanes>(x: L) -> L {
         },
     );
     result
+}
+
+/// `erfcx a` to a relative `0.22 u`, normalised, for `a` from 0 to [`PIECES_END`].
+#[inline(always)]
+pub(super) fn precise_erfcx<L: Lanes>(a: L) -> DoubleWord<L> {
+    let (index, shifted_centre) = piece_of_binade(a + SHIFT.of::<L>(), INDEX_BITS.of::<L>());
+    let centre = shifted_centre - SHIFT.of::<L>();
+    let d = DoubleWord::fast_two_sum(-centre, a);
+    let value = ERFCX.eval_double_word(index, d.hi);
+    DoubleWord::fast_two_sum(value.hi, d.lo.mul_add(ERFCX.slope::<L>(index), value.lo))
 }

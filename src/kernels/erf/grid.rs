@@ -15,54 +15,6 @@ use crate::numeric::{DoubleWord, polynomial};
 const POINTS_PER_UNIT: f64 = 64.0;
 pub const GRID_END: f64 = (GRID.len() - 1) as f64 / POINTS_PER_UNIT;
 
-/// A table with an entry for each point.
-macro_rules! of_each_point {
-    ($blank:expr, |$row:pat_param| $entry:expr) => {
-        &{
-            let (mut table, mut point) = ([$blank; GRID.len()], 0);
-            while point < GRID.len() {
-                let $row = GRID[point];
-                table[point] = $entry;
-                point += 1;
-            }
-            table
-        }
-    };
-}
-
-const ERFC: PairTable = PairTable {
-    f32: of_each_point!([0.0; 2], |[hi, _, slope, _]| [hi as f32, slope as f32]),
-    f64: of_each_point!([0.0; 2], |[hi, _, slope, _]| [hi, slope]),
-};
-const ERFC_LO: Table =
-    Table { f32: of_each_point!(0.0, |[hi, ..]| second_word(hi)), f64: of_each_point!(0.0, |[_, lo, ..]| lo) };
-const ERF: PairTable = PairTable {
-    f32: of_each_point!([0.0; 2], |[hi, _, slope, _]| [(1.0 - hi) as f32, -slope as f32]),
-    f64: of_each_point!([0.0; 2], |[hi, lo, slope, _]| [one_minus(hi, lo)[0], -slope]),
-};
-const ERF_LO: PairTable = PairTable {
-    f32: of_each_point!([0.0; 2], |[hi, _, slope, _]| [second_word(1.0 - hi), second_word(-slope)]),
-    f64: of_each_point!([0.0; 2], |[hi, lo, _, slope_lo]| [one_minus(hi, lo)[1], -slope_lo]),
-};
-
-/// In `erf` the second term is large only where `w` is small, so `f32` takes the first terms of the series for `f64`.
-const ERF_SERIES: PerType<&[&[f64]]> = {
-    const FULL: &[&[f64]] = GRID_SERIES.f64;
-    PerType { f32: &[FULL[0].split_at(3).0, FULL[1].split_at(2).0, FULL[2].split_at(1).0], f64: FULL }
-};
-
-/// What rounding to `f32` leaves out.
-const fn second_word(value: f64) -> f32 {
-    (value - value as f32 as f64) as f32
-}
-
-/// `1 - (hi + lo)` in two words.
-const fn one_minus(hi: f64, lo: f64) -> [f64; 2] {
-    let first = 1.0 - hi;
-    let rest = 1.0 - first - hi - lo;
-    [first + rest, first - (first + rest) + rest]
-}
-
 /// An `a` from 0 to [`GRID_END`], as `c + d`.
 #[derive(Clone, Copy)]
 pub struct GridReduction<L: Lanes> {
@@ -128,4 +80,52 @@ impl<L: Lanes> GridReduction<L> {
         let [value, slope] = L::lookup_pair(table, self.index);
         slope.mul_add(self.d.mul_add(self.series(GRID_SERIES), self.d), value)
     }
+}
+
+/// A table with an entry for each point.
+macro_rules! of_each_point {
+    ($blank:expr, |$row:pat_param| $entry:expr) => {
+        &{
+            let (mut table, mut point) = ([$blank; GRID.len()], 0);
+            while point < GRID.len() {
+                let $row = GRID[point];
+                table[point] = $entry;
+                point += 1;
+            }
+            table
+        }
+    };
+}
+
+const ERFC: PairTable = PairTable {
+    f32: of_each_point!([0.0; 2], |[hi, _, slope, _]| [hi as f32, slope as f32]),
+    f64: of_each_point!([0.0; 2], |[hi, _, slope, _]| [hi, slope]),
+};
+const ERFC_LO: Table =
+    Table { f32: of_each_point!(0.0, |[hi, ..]| second_word(hi)), f64: of_each_point!(0.0, |[_, lo, ..]| lo) };
+const ERF: PairTable = PairTable {
+    f32: of_each_point!([0.0; 2], |[hi, _, slope, _]| [(1.0 - hi) as f32, -slope as f32]),
+    f64: of_each_point!([0.0; 2], |[hi, lo, slope, _]| [one_minus(hi, lo)[0], -slope]),
+};
+const ERF_LO: PairTable = PairTable {
+    f32: of_each_point!([0.0; 2], |[hi, _, slope, _]| [second_word(1.0 - hi), second_word(-slope)]),
+    f64: of_each_point!([0.0; 2], |[hi, lo, _, slope_lo]| [one_minus(hi, lo)[1], -slope_lo]),
+};
+
+/// In `erf` the second term is large only where `w` is small, so `f32` takes the first terms of the series for `f64`.
+const ERF_SERIES: PerType<&[&[f64]]> = {
+    const FULL: &[&[f64]] = GRID_SERIES.f64;
+    PerType { f32: &[FULL[0].split_at(3).0, FULL[1].split_at(2).0, FULL[2].split_at(1).0], f64: FULL }
+};
+
+/// What rounding to `f32` leaves out.
+const fn second_word(value: f64) -> f32 {
+    (value - value as f32 as f64) as f32
+}
+
+/// `1 - (hi + lo)` in two words.
+const fn one_minus(hi: f64, lo: f64) -> [f64; 2] {
+    let first = 1.0 - hi;
+    let rest = 1.0 - first - hi - lo;
+    [first + rest, first - (first + rest) + rest]
 }

@@ -7,9 +7,12 @@ mod grid;
 mod inverse;
 mod normcdf;
 mod tables;
+mod tail;
 
 pub use direct::*;
 pub use erfc::*;
 pub use erfcx::*;
 pub use inverse::*;
 pub use normcdf::*;
+pub use tables::ROOT_TWO;
+pub use tail::*;

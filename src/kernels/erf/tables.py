@@ -1,7 +1,19 @@
 from collections.abc import Callable
 
 from mpmath import erf, erfc, exp, factorial, findroot, hyp1f1, log, mpf, pi, sqrt
-from recipe import Fit, binade_parts, fit, item, per_type, single, vector_pieces, words
+from recipe import (
+    Fit,
+    by_four_binades,
+    by_steps,
+    fit,
+    item,
+    numbers,
+    per_type,
+    polynomial,
+    single,
+    vector_pieces,
+    words,
+)
 
 print("use crate::lanes::PerType;")
 print("use crate::numeric::{PiecewisePolynomial, Polynomial, paired};")
@@ -12,45 +24,35 @@ def erfcx(x: mpf) -> mpf:
 
 
 def erf_steps(step: float, count: int, terms: int) -> list[Fit]:
+    """The first piece starts with exactly 0."""
     first = fit(lambda x: erf(x) / x, 0, step / 2, 0, terms - 1)
     first.coefficients.insert(0, mpf(0))
-    return [first] + [fit(erf, (i - 0.5) * step, (i + 0.5) * step, i * step, terms) for i in range(1, count)]
-
-
-def erfcx_parts(shift: int, parts: int, terms: int) -> list[Fit]:
-    """In the order of the exponent's last two bits and the fraction's first ones, which are the index."""
-    edges = binade_parts(shift, 15.9 * shift, parts)
-    fits = [fit(erfcx, lo - shift, hi - shift, (lo + hi) / 2 - shift, terms) for lo, hi in edges]
-    return fits[parts:] + fits[:parts] if shift == 1 else fits
+    return by_steps(erf, step, count, terms, first)
 
 
 per_type("TWO_OVER_ROOT_PI", "`2 / sqrt(pi)` as a sum.", 2 / sqrt(pi))
 per_type("ROOT_HALF", "`sqrt(1/2)` as a sum.", sqrt(0.5))
 
 steps = (17 / 32, 25 / 64)
-item(
-    "The distance between the centres of `ERF`.",
-    "const ERF_STEP: PerType<f64>",
-    f"PerType {{ f32: {steps[0]!r}, f64: {steps[1]!r} }}",
-)
+numbers("ERF_STEP", "The distance between the centres of `ERF`.", *steps)
 vector_pieces("ERF", "`erf` around each multiple of the step.", erf_steps(steps[0], 8, 8), erf_steps(steps[1], 16, 14))
 vector_pieces(
     "ERFCX",
     "`erfcx` on each half binade of `x + 1` in f32, and quarter of `x + 2` in f64.",
-    erfcx_parts(1, 2, 9),
-    erfcx_parts(2, 4, 15),
+    by_four_binades(erfcx, 1, 2, 9, shift=1),
+    by_four_binades(erfcx, 2, 4, 15, shift=2),
 )
 
 
-def far_erfcx(start: int, terms: int, rounded: Callable[[mpf], float]) -> list[float]:
-    far = fit(lambda w: (erfcx(1 / sqrt(w)) * sqrt(pi / w) - 1) / w, 0, mpf(start) ** -2, 0, terms)
-    return [rounded(c) for c in far.coefficients]
+def far_erfcx(start: int, terms: int) -> Fit:
+    return fit(lambda w: (erfcx(1 / sqrt(w)) * sqrt(pi / w) - 1) / w, 0, mpf(start) ** -2, 0, terms)
 
 
-item(
+polynomial(
+    "FAR_ERFCX",
     "`x sqrt(pi) erfcx x = 1 + w P(w)` with `w = 1 / x^2`, from 14 in f32 and 29 in f64.",
-    "const FAR_ERFCX: Polynomial",
-    f"PerType {{ f32: &{far_erfcx(14, 3, single)}, f64: &{far_erfcx(29, 5, float)} }}",
+    far_erfcx(14, 3),
+    far_erfcx(29, 5),
 )
 
 
@@ -82,10 +84,7 @@ def erfinv_over_y(w: mpf) -> mpf:
 
 
 def erfinv_parts(first: int, parts: int, terms: int) -> list[Fit]:
-    """Four binades of `w + 4`, in the order of the exponent's last two bits and the fraction's first ones."""
-    edges = binade_parts(first, 15.9 * first, parts)
-    fits = [fit(erfinv_over_y, lo - 4, hi - 4, (lo + hi) / 2 - 4, terms) for lo, hi in edges]
-    return fits[3 * parts :] + fits[: 3 * parts]
+    return by_four_binades(erfinv_over_y, first, parts, terms, shift=4)
 
 
 per_type("ROOT_TWO", "`sqrt 2` as a sum.", sqrt(2))

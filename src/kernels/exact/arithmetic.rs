@@ -5,8 +5,8 @@
 
 use core::cmp::Ordering;
 
-use crate::kernels::LongAccumulator;
 use crate::lanes::Lanes;
+use crate::numeric::LongAccumulator;
 
 #[inline(always)]
 pub fn add<L: Lanes>(x: L, y: L) -> L {

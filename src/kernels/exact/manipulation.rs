@@ -13,13 +13,6 @@ pub fn copysign<T: Format>(x: T, y: T) -> T {
     T::with_pattern(T::pattern_of(fabs(x)) | T::pattern_of(y) & T::SIGN_PATTERN)
 }
 
-/// `None` for a zero, an infinity or a NaN.
-#[inline]
-fn parts<T: Format>(x: T) -> Option<Unpacked> {
-    let x = T::as_double(x);
-    (x != 0.0 && x.is_finite()).then(|| Unpacked::of(x))
-}
-
 #[inline]
 pub fn frexp<T: Format>(x: T) -> (T, i32) {
     parts(x).map_or((x, 0), |parts| {
@@ -57,4 +50,11 @@ pub fn nextafter<T: Format>(x: T, y: T) -> T {
         () if (from < to) == (from > 0.0) => T::with_pattern(T::pattern_of(x) + 1),
         () => T::with_pattern(T::pattern_of(x) - 1),
     }
+}
+
+/// `None` for a zero, an infinity or a NaN.
+#[inline]
+fn parts<T: Format>(x: T) -> Option<Unpacked> {
+    let x = T::as_double(x);
+    (x != 0.0 && x.is_finite()).then(|| Unpacked::of(x))
 }

@@ -2,14 +2,12 @@
 
 mod arithmetic;
 mod classification;
-mod division_guard;
 mod manipulation;
 mod remainders;
 mod rounding;
 
 pub use arithmetic::*;
 pub use classification::*;
-pub use division_guard::*;
 pub use manipulation::*;
 pub use remainders::*;
 pub use rounding::*;

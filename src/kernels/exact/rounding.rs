@@ -36,15 +36,6 @@ pub fn modf<L: Lanes>(x: L) -> [L; 2] {
     [(x - whole).replace_if(x.eq(whole), 0.0).copysign(x), whole]
 }
 
-/// The cast saturates, and takes NaN to zero. The fraction is exact.
-#[inline]
-fn nearest_i64(x: f64, tie_goes_away: impl Fn(i64) -> bool) -> i64 {
-    let whole = x as i64;
-    let fraction = (x - whole as f64).abs();
-    let goes_away = (fraction > 0.5) | ((fraction == 0.5) & tie_goes_away(whole));
-    whole.saturating_add(i64::from(goes_away) * if x < 0.0 { -1 } else { 1 })
-}
-
 #[inline]
 pub fn lround<T: Format>(x: T) -> i64 {
     nearest_i64(T::as_double(x), |_| true)
@@ -58,4 +49,13 @@ pub fn lrint<T: Format>(x: T) -> i64 {
 #[inline]
 pub fn from_f64<T: Format>(x: f64) -> T {
     T::nearest_to(x)
+}
+
+/// The cast saturates, and takes NaN to zero. The fraction is exact.
+#[inline]
+fn nearest_i64(x: f64, tie_goes_away: impl Fn(i64) -> bool) -> i64 {
+    let whole = x as i64;
+    let fraction = (x - whole as f64).abs();
+    let goes_away = (fraction > 0.5) | ((fraction == 0.5) & tie_goes_away(whole));
+    whole.saturating_add(i64::from(goes_away) * if x < 0.0 { -1 } else { 1 })
 }

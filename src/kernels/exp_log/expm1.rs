@@ -2,23 +2,23 @@
 //!
 //! `expm1` has the reduction of `exp`. With `x = n ln 2 + r`, `e^x - 1 = (2^n - 1) + 2^n (e^r - 1)`.
 //!
-//! At `n = 0` that is the polynomial for `e^r - 1` alone, so nothing cancels near zero. The linear part is in two
-//! words, and `expm1.proof.toml` has the bound. The fast tier uses one word, for a budget of 2.5 ULP.
+//! At `n = 0` that is the polynomial for `e^r - 1` alone, so nothing cancels near zero.
 //!
 //! The other two, and the `nearest` tier of all three, round the [exponential in two words](super::exp_precise).
 
-use super::{
-    Base, EXP_NORMAL_LIMIT, EXP_SATURATION_LIMIT, Ln2Reduction, PreciseExp, exp, expm1_tail, rounded_precise_exp,
-};
+use super::exp_rounding::rounded_precise_exp;
+use super::{Base, EXP_NORMAL_LIMIT, EXP_SATURATION_LIMIT, Ln2Reduction, PreciseExp, exp, expm1_tail};
 use crate::lanes::{Lanes, PerType, in_f64, patch, power_of_two};
 use crate::numeric::{Bracket, DoubleWord, TINY, mul_tiny, narrowable};
 
-/// Below this the result rounds to -1.
+/// Below this the result rounds to -1, since `e^-40` is under `2^-57`.
 const SATURATION_LIMIT: f64 = -40.0;
 
 /// The linear part is kept in two words. Near overflow the 1 is negligible, and a rare path gives `e^x`.
 ///
 /// The main path is at its worst just above `ln(2) / 2`. Where `2^n - 1` loses its first term, the result is -1.
+///
+/// `expm1.proof.toml` has the bound. The worst `f32` is `0x3eb4f4ea`, at 0.86 ULP.
 #[inline(always)]
 pub fn expm1<L: Lanes>(x: L) -> L {
     let clamped = x.max(SATURATION_LIMIT);
@@ -32,9 +32,12 @@ pub fn expm1<L: Lanes>(x: L) -> L {
     patch!(result.copysign(x), |clamped| > EXP_NORMAL_LIMIT.of::<L>(), exp(x))
 }
 
-/// Budget, in ULP, at the same place: rounding `r` 0.7, `e^r - 1` 1.3, the last step 0.5. Total 2.5.
+/// In one word, and infinite above `HIGHEST`.
+///
+/// Budget, in ULP, just above `ln(2) / 2`: rounding `r` 0.7, `e^r - 1` 1.3, the last step 0.5. Total 2.5.
 #[inline(always)]
 pub fn fast_expm1<L: Lanes>(x: L) -> L {
+    /// Just inside where `2^n` is finite.
     const HIGHEST: PerType<f64> = PerType { f32: 88.0, f64: 709.0 };
     let reduced = Ln2Reduction::new(x.max(SATURATION_LIMIT), 0);
     let r = reduced.rounded_r();
@@ -42,15 +45,34 @@ pub fn fast_expm1<L: Lanes>(x: L) -> L {
     result.replace_if(x.gt(HIGHEST.of::<L>()), f64::INFINITY)
 }
 
-/// `base^x - 1` in two words, unless `x` is tiny or the result is near overflow.
+/// `2^x - 1` in two words. Budget: that of [`minus_one_in_base`].
 #[inline(always)]
-fn precise_minus_one<L: Lanes>(x: L, base: Base) -> DoubleWord<L> {
-    PreciseExp::new(x.max(SATURATION_LIMIT * base.log_of_e::<L>()[0]), base).minus_one()
+pub fn exp2m1<L: Lanes>(x: L) -> L {
+    minus_one_in_base(x, Base::Two)
 }
 
+/// `10^x - 1`, likewise.
 #[inline(always)]
-fn is_ordinary<L: Lanes>(x: L, base: Base) -> L::Mask {
-    x.abs().gt(TINY) & x.lt(EXP_NORMAL_LIMIT.of::<L>() * base.log_of_e::<L>()[0])
+pub fn exp10m1<L: Lanes>(x: L) -> L {
+    minus_one_in_base(x, Base::Ten)
+}
+
+/// `e^x - 1` in two words, with a rounding test.
+#[inline(always)]
+pub fn nearest_expm1<L: Lanes>(x: L) -> L {
+    nearest_minus_one(x, Base::E)
+}
+
+/// `2^x - 1`, likewise.
+#[inline(always)]
+pub fn nearest_exp2m1<L: Lanes>(x: L) -> L {
+    nearest_minus_one(x, Base::Two)
+}
+
+/// `10^x - 1`, likewise.
+#[inline(always)]
+pub fn nearest_exp10m1<L: Lanes>(x: L) -> L {
+    nearest_minus_one(x, Base::Ten)
 }
 
 /// Budget: 0.502 ULP, and 0.75 if subnormal. The rare path has the tangent for a tiny `x`, and drops the 1 for a large.
@@ -63,22 +85,15 @@ fn minus_one_in_base<L: Lanes>(x: L, base: Base) -> L {
     )
 }
 
-#[inline(always)]
-pub fn exp2m1<L: Lanes>(x: L) -> L {
-    minus_one_in_base(x, Base::Two)
-}
-
-#[inline(always)]
-pub fn exp10m1<L: Lanes>(x: L) -> L {
-    minus_one_in_base(x, Base::Ten)
-}
-
 /// What `f32` leaves in doubt goes the same way in `f64`, where no `f32` argument is tiny.
 #[inline(always)]
 fn nearest_minus_one<L: Lanes>(x: L, base: Base) -> L {
+    /// As the power vanishes, the roundings of the second word remain, at about `2^-49` each. This allows `2^-43`.
+    const FLOOR: f64 = 0.001;
     let value = precise_minus_one(x, base);
-    // Away from zero the error is that of the power, a relative `2^-35`.
-    let bracket = Bracket::new(value, power_of_two(-33), value.hi.abs().min(value.hi.mul_add(0.25, 0.251)));
+    // Near zero the error is `2^-33` of the result. Elsewhere it is `2^-35` of the power, so `2^-33` of
+    // `(value + 1) / 4`.
+    let bracket = Bracket::new(value, power_of_two(-33), value.hi.abs().min(value.hi.mul_add(0.25, 0.25 + FLOOR)));
     patch!(
         bracket.first,
         !(bracket.is_certain() & is_ordinary(x, base)),
@@ -86,17 +101,13 @@ fn nearest_minus_one<L: Lanes>(x: L, base: Base) -> L {
     )
 }
 
+/// `base^x - 1` in two words, unless `x` is tiny or the result is near overflow.
 #[inline(always)]
-pub fn nearest_expm1<L: Lanes>(x: L) -> L {
-    nearest_minus_one(x, Base::E)
+fn precise_minus_one<L: Lanes>(x: L, base: Base) -> DoubleWord<L> {
+    PreciseExp::new(x.max(SATURATION_LIMIT * base.log_of_e::<L>()[0]), base).minus_one()
 }
 
 #[inline(always)]
-pub fn nearest_exp2m1<L: Lanes>(x: L) -> L {
-    nearest_minus_one(x, Base::Two)
-}
-
-#[inline(always)]
-pub fn nearest_exp10m1<L: Lanes>(x: L) -> L {
-    nearest_minus_one(x, Base::Ten)
+fn is_ordinary<L: Lanes>(x: L, base: Base) -> L::Mask {
+    x.abs().gt(TINY) & x.lt(EXP_NORMAL_LIMIT.of::<L>() * base.log_of_e::<L>()[0])
 }

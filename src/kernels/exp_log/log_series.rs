@@ -8,7 +8,47 @@ use core::f64::consts::FRAC_1_SQRT_2;
 
 use super::tables::{LN_2, LOG, LOG2_E, LOG10_2, LOG10_E};
 use crate::lanes::{Float, Lanes};
-use crate::numeric::{DoubleWord, polynomial};
+use crate::numeric::{DoubleWord, frexp_of_one_plus, polynomial};
+
+/// Budget, in ULP: `ln m` 1.2, the one-word `ln 2` 0.4, the last step 0.5. Total 2.1.
+#[inline(always)]
+pub(super) fn log_by_series<L: Lanes>(x: L) -> L {
+    let (m, k) = x.frexp_normal_from(FRAC_1_SQRT_2);
+    k.mul_add(LN_2.of::<L>()[0], fast_log_of_reduced(m - 1.0, m + 1.0))
+}
+
+/// Budget, in ULP: `ln m` 1.75, the constant 0.25, the last step 0.5. Total 2.5.
+#[inline(always)]
+pub(super) fn log2_by_series<L: Lanes>(x: L) -> L {
+    let (m, k) = x.frexp_normal_from(FRAC_1_SQRT_2);
+    fast_log_of_reduced(m - 1.0, m + 1.0).mul_add(LOG2_E.of::<L>()[0], k)
+}
+
+/// Budget, in ULP: `ln m` 1.05, the constants 1.25, two roundings 1. Total 3.3.
+#[inline(always)]
+pub(super) fn log10_by_series<L: Lanes>(x: L) -> L {
+    let (m, k) = x.frexp_normal_from(FRAC_1_SQRT_2);
+    k.mul_add(LOG10_2.of::<L>()[0], fast_log_of_reduced(m - 1.0, m + 1.0) * LOG10_E.of::<L>()[0])
+}
+
+/// `ln(1 + y) + small`, for `1 + y` under half the largest number. With `w = 2^-k`, `f = y w + (w - 1)`, which is `y`
+/// itself around zero. Budget, in ULP: that of [`log_by_series`], and 0.25 for `f`.
+#[inline(always)]
+pub(super) fn log1p_by_series<L: Lanes>(y: L, small: L) -> L {
+    let (_, k, w) = frexp_of_one_plus(y, FRAC_1_SQRT_2);
+    let f = y.mul_add(w, w - 1.0);
+    k.mul_add(LN_2.of::<L>()[0], fast_log_of_reduced(f, f + 2.0) + small)
+}
+
+/// `ln(1 + f)`, given `2 + f` too. `2s` is taken as `f - f s`, which damps the error of the division.
+///
+/// Budget, in ULP: `s` 0.5, the last step 0.7.
+#[inline(always)]
+fn fast_log_of_reduced<L: Lanes>(f: L, two_plus_f: L) -> L {
+    let s = f / two_plus_f;
+    let z = s * s;
+    s.mul_add(z.mul_add(polynomial(z, LOG.of::<L>()), -f), f)
+}
 
 /// `ln(2^k (1 + f))` to a relative `0.1 u`, for `1 + f` within a factor `sqrt 2` of 1. `lo` is up to 1% of `hi`.
 ///
@@ -27,12 +67,6 @@ pub fn precise_log<L: Lanes>(f: DoubleWord<L>, k: L) -> DoubleWord<L> {
     DoubleWord { hi, lo: k.mul_add(ln2_lo, (k.mul_add(ln2_hi, -hi) + t) + tail) }
 }
 
-/// `2^-k`, or the least normal power of two.
-#[inline(always)]
-fn inverse_power<L: Lanes>(k: L) -> L {
-    (-k).max(f64::from(1 - L::Float::BIAS)).exp2_of_integer()
-}
-
 /// `ln(1 + y) + binades ln 2`, to a relative `0.1 u`, for a finite `y` above -1. In the last binade, `y.lo` is
 /// small.
 ///
@@ -45,44 +79,8 @@ pub fn precise_log1p<L: Lanes>(y: DoubleWord<L>, binades: L) -> DoubleWord<L> {
     precise_log(DoubleWord::select(k.eq(0.0), y, reduced), k + binades)
 }
 
-/// `ln(1 + f)`, given `2 + f` too. `2s` is taken as `f - f s`, which damps the error of the division.
-///
-/// Budget, in ULP: `s` 0.5, the last step 0.7.
+/// `2^-k`, or the least normal power of two.
 #[inline(always)]
-fn fast_log_of_reduced<L: Lanes>(f: L, two_plus_f: L) -> L {
-    let s = f / two_plus_f;
-    let z = s * s;
-    s.mul_add(z.mul_add(polynomial(z, LOG.of::<L>()), -f), f)
-}
-
-/// Budget, in ULP: `ln m` 1.2, the one-word `ln 2` 0.4, the last step 0.5. Total 2.1.
-#[inline(always)]
-pub(super) fn log_by_series<L: Lanes>(x: L) -> L {
-    let (m, k) = x.frexp_normal_from(FRAC_1_SQRT_2);
-    k.mul_add(LN_2.of::<L>()[0], fast_log_of_reduced(m - 1.0, m + 1.0))
-}
-
-/// `ln(1 + y) + small`, for `1 + y` under half the largest number. With `w = 2^-k`, `f = y w + (w - 1)`, which is `y`
-/// itself around zero. Budget, in ULP: that of [`log_by_series`], and 0.25 for `f`.
-#[inline(always)]
-pub(super) fn log1p_by_series<L: Lanes>(y: L, small: L) -> L {
-    let sum = y + 1.0;
-    let (m, k) = sum.frexp_normal_from(FRAC_1_SQRT_2);
-    let w = L::from_bits(y.splat(1.0).to_bits() + m.to_bits() - sum.to_bits());
-    let f = y.mul_add(w, w - 1.0);
-    k.mul_add(LN_2.of::<L>()[0], fast_log_of_reduced(f, f + 2.0) + small)
-}
-
-/// Budget, in ULP: `ln m` 1.75, the constant 0.25, the last step 0.5. Total 2.5.
-#[inline(always)]
-pub(super) fn log2_by_series<L: Lanes>(x: L) -> L {
-    let (m, k) = x.frexp_normal_from(FRAC_1_SQRT_2);
-    fast_log_of_reduced(m - 1.0, m + 1.0).mul_add(LOG2_E.of::<L>()[0], k)
-}
-
-/// Budget, in ULP: `ln m` 1.05, the constants 1.25, two roundings 1. Total 3.3.
-#[inline(always)]
-pub(super) fn log10_by_series<L: Lanes>(x: L) -> L {
-    let (m, k) = x.frexp_normal_from(FRAC_1_SQRT_2);
-    k.mul_add(LOG10_2.of::<L>()[0], fast_log_of_reduced(m - 1.0, m + 1.0) * LOG10_E.of::<L>()[0])
+fn inverse_power<L: Lanes>(k: L) -> L {
+    (-k).max(f64::from(1 - L::Float::BIAS)).exp2_of_integer()
 }

@@ -18,6 +18,7 @@ const DEGREE: u32 = 19;
 /// `(p, n)` with `e^x = 2^n (1 + p)`: the series at a fraction of `r = x - n ln 2`, and then `e^2s - 1 = p (p + 2)`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn multi_word_exp<L: Lanes<Float = f64>, const N: usize>(x: MultiWord<L, N>) -> (MultiWord<L, N>, L) {
+    // With these halvings the series leaves `2^-109`, `2^-166` or `2^-223`, just past two, three or four words.
     let (n, halvings) = ((x.leading() * LOG2_E.f64[0]).rint(), 3 * N as i32 - 5);
     let r = (x - MultiWord::exact(n) * MultiWord::constant(n, &LONG_LN_2)).normalised();
     let s = r.mul_pow2(n.splat(power_of_two(-halvings)));
@@ -40,6 +41,7 @@ pub fn exp_minus<L: Lanes<Float = f64>>(x: MultiWord<L, 3>, k: L, target: Double
     let (p, n) = multi_word_exp(x);
     let power = (n - k).exp2_of_integer();
     let difference = ((MultiWord::of(-target) + power).normalised() + p.mul_pow2(power)).to_double_word();
+    // Four times the error of three words.
     let is_zero = difference.hi.abs().lt(p.leading().abs() * power_of_two(-138));
     DoubleWord::select(is_zero, DoubleWord::exact(k.splat(0.0)), difference)
 }

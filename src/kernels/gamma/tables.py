@@ -1,16 +1,18 @@
 from mpmath import cot, digamma, exp, factorial, findroot, gamma, log, loggamma, mpf, pi, sincpi, sqrt
 from recipe import (
     Fit,
-    accuracy,
-    binade_parts,
-    by_quarter_binade,
+    by_binade_parts,
+    by_four_binades,
+    by_steps,
     constant,
     fit,
+    in_words,
     item,
+    numbers,
     per_type,
     pieces,
+    polynomial,
     series,
-    single,
     vector_pieces,
     words,
 )
@@ -50,7 +52,7 @@ per_type("HALF_LN_TWO_PI", "`ln(2 pi) / 2` as a sum.", log(2 * pi) / 2)
 pieces(
     "LGAMMA",
     "`lgamma(x) / ((x - 1) (x - 2))` on each quarter binade from 1/2 to 16.",
-    by_quarter_binade(without_zeros, 0.5, 15.9, 16),
+    by_binade_parts(without_zeros, 0.5, 15.9, 4, 16),
     4,
 )
 series(
@@ -68,35 +70,19 @@ item(
 )
 pieces("NEAR_ZEROS", "`lgamma(zero + d) / d` for each of `ZEROS`.", [around(zero) for zero in zeros], 1)
 
-
-def low_parts(parts: int, terms: int) -> list[Fit]:
-    """In the order of the exponent's last two bits and the fraction's first ones, which are the index."""
-    fits = [fit(without_zeros, lo, hi, (lo + hi) / 2, terms) for lo, hi in binade_parts(0.5, 7.9, parts)]
-    return fits[2 * parts :] + fits[: 2 * parts]
-
-
 vector_pieces(
-    "LOW_LGAMMA", "As `LGAMMA`, on each half binade to 8 in f32, and quarter in f64.", low_parts(2, 9), low_parts(4, 14)
+    "LOW_LGAMMA",
+    "As `LGAMMA`, on each half binade to 8 in f32, and quarter in f64.",
+    by_four_binades(without_zeros, 0.5, 2, 9),
+    by_four_binades(without_zeros, 0.5, 4, 14),
 )
-narrow, wide = (fit(stirling, 0, 1 / 64, 0, terms).coefficients for terms in (3, 6))
-item(
-    "As `STIRLING`, from 8 and in one word.",
-    "const SHORT_STIRLING: Polynomial",
-    f"PerType {{ f32: &{[single(c) for c in narrow]}, f64: &{[float(c) for c in wide]} }}",
-)
-
-
-def sinc_steps(step: float, count: int, terms: int) -> list[Fit]:
-    return [fit(sincpi, max(i - 0.5, 0) * step, (i + 0.5) * step, i * step, terms) for i in range(count)]
-
+narrow, wide = (fit(stirling, 0, 1 / 64, 0, terms) for terms in (3, 6))
+polynomial("SHORT_STIRLING", "As `STIRLING`, from 8 and in one word.", narrow, wide)
 
 steps = (9 / 128, 17 / 512)
-item(
-    "The distance between the centres of `SINC`.",
-    "const SINC_STEP: PerType<f64>",
-    f"PerType {{ f32: {steps[0]!r}, f64: {steps[1]!r} }}",
-)
-vector_pieces("SINC", "`sin(pi f) / (pi f)`, to 1/2.", sinc_steps(steps[0], 8, 6), sinc_steps(steps[1], 16, 10))
+numbers("SINC_STEP", "The distance between the centres of `SINC`.", *steps)
+narrow_sinc, wide_sinc = by_steps(sincpi, steps[0], 8, 6), by_steps(sincpi, steps[1], 16, 10)
+vector_pieces("SINC", "`sin(pi f) / (pi f)`, to 1/2.", narrow_sinc, wide_sinc)
 
 
 def digamma_remainder(w: mpf) -> mpf:
@@ -109,20 +95,11 @@ def cot_remainder(z: mpf) -> mpf:
     return (1 / f - pi * cot(pi * f)) / f
 
 
-def in_words(name: str, doc: str, it: Fit, count: int) -> None:
-    value = [float(c) if count == 1 else words(c, count) for c in it.coefficients]
-    item(
-        f"{doc} Fitted to {accuracy([it])}.",
-        f"const {name}: &[{'f64' if count == 1 else f'[f64; {count}]'}]",
-        f"&{value}",
-    )
-
-
 root = findroot(digamma, 1.46)
 item("The positive zero of digamma, as a sum.", "const DIGAMMA_ZERO: [f64; 3]", words(root, 3))
 series("NEAR_DIGAMMA_ZERO", "`digamma(zero + d) / d`.", fit(lambda d: digamma(root + d) / d, -1 / 29, 1 / 28, 0, 10), 1)
 doc = "`digamma t = ln t - 1 / (2t) - w P(w)` with `w = 1 / t^2`"
-in_words("DIGAMMA_TAIL", f"{doc}, from 8.", fit(digamma_remainder, 0, 1 / 64, 0, 7), 1)
+in_words("DIGAMMA_TAIL", f"{doc}, from 8.", fit(digamma_remainder, 0, 1 / 64, 0, 7))
 in_words("LONG_DIGAMMA_TAIL", "The same in three words, from 16.", fit(digamma_remainder, 0, 1 / 256, 0, 14), 3)
 series("COT", "`pi cot(pi f) = 1 / f - f P(f^2)`, to 1/2.", fit(cot_remainder, 0, 0.25, 0, 18), 5)
 in_words("LONG_COT", "The same in three words.", fit(cot_remainder, 0, 0.25, 0, 34), 3)

@@ -8,7 +8,7 @@
 use super::tables::{HALF_LN_TWO_PI, LOW_LGAMMA, SHORT_STIRLING, SINC, SINC_STEP};
 use crate::kernels::{TableExp, extra_precise_log};
 use crate::lanes::{Lanes, PerType, patch, power_of_two};
-use crate::numeric::{DoubleWord, nearest_integer, piece_of_binade, polynomial};
+use crate::numeric::{DoubleWord, is_even, piece_by_step, piece_of_binade, polynomial};
 
 /// Stirling's formula serves from here on.
 const STIRLING_FROM: f64 = 8.0;
@@ -20,6 +20,63 @@ const LEAST_REFLECTED: f64 = power_of_two(-30);
 const TGAMMA_LIMIT: PerType<f64> = PerType { f32: 35.0, f64: 171.0 };
 /// There are `2^this` pieces in a binade.
 const INDEX_BITS: PerType<u32> = PerType { f32: 1, f64: 2 };
+
+/// [`positive_lgamma`] or [`negative_lgamma`], each only if a lane needs it, and with its budget.
+#[inline(always)]
+pub fn usual_lgamma<L: Lanes>(x: L) -> L {
+    let positive = patch!(x.splat(f64::NAN), x.gt(0.0), positive_lgamma(x));
+    patch!(positive, x.lt(0.0), negative_lgamma(-x))
+}
+
+/// The exponential of Stirling's formula, for an `|x|` under [`TGAMMA_LIMIT`].
+///
+/// Budget, in ULP: the logarithm 0.1, the exponential 0.18, the division 0.5, and 0.02 for a reflection. So a factorial
+/// that fits is exact.
+#[inline(always)]
+pub fn usual_tgamma<L: Lanes>(x: L) -> L {
+    let (a, limit) = (x.abs(), TGAMMA_LIMIT.of::<L>());
+    let [exponent, divisor] = exponent_and_divisor(a);
+    let exp = TableExp::of_double_word(exponent);
+    let significand = exp.double_word().normalised();
+    let gamma = exp.reconstruct(significand.div_rounded(divisor));
+    patch!(gamma, !(x.gt(1.0 / HUGE) & x.lt(limit)), {
+        let magnitude = divisor.div_rounded(significand.mul_unnormalised(reflection(a))).ldexp(-exp.n.floor());
+        // Two short of the limit, the result is still a normal number.
+        let is_normal = x.lt(0.0) & a.lt(limit - 2.0);
+        magnitude.replace_if(!is_even(x.floor()), -magnitude).replace_if(!is_normal, f64::NAN)
+    })
+}
+
+/// Below 1/2 it is `lgamma(x + 1) - ln x`. Budget, in ULP: the pieces 0.25, the last sum 0.5.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn positive_lgamma<L: Lanes>(x: L) -> L {
+    let (zero, small, log) = (x.splat(0.0), x.lt(0.5), extra_precise_log(x));
+    let low = by_pieces(x, zero.replace_if(small, 1.0)) + DoubleWord::select(small, -log, DoubleWord::exact(zero));
+    L::select(x.lt(STIRLING_FROM), low.hi, stirling(x, log).hi).replace_if(!(x.gt(1.0 / HUGE) & x.lt(HUGE)), f64::NAN)
+}
+
+/// Where it is small, the difference is off by `0.08 u`. Budget, in ULP: 0.32 for that at 1/8, the last sum 0.5.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn negative_lgamma<L: Lanes>(a: L) -> L {
+    let [exponent, divisor] = exponent_and_divisor(a);
+    let ratio = divisor.div_unnormalised(reflection(a));
+    let log = extra_precise_log(ratio.hi);
+    let result = (DoubleWord { hi: log.hi, lo: log.lo + ratio.lo / ratio.hi } - exponent).hi;
+    result.replace_if(result.abs().lt(0.125), f64::NAN)
+}
+
+/// `Gamma(a)` as `e^exponent / divisor`. Below [`STIRLING_FROM`], the formula is taken at `z = a + 8`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn exponent_and_divisor<L: Lanes>(a: L) -> [DoubleWord<L>; 2] {
+    let low = a.lt(STIRLING_FROM);
+    let z = DoubleWord::fast_two_sum(a.splat(0.0).replace_if(low, STIRLING_FROM), a);
+    let log = extra_precise_log(z.hi);
+    let (exponent, slope) = (stirling(z.hi, log), log.hi - a.splat(0.5) / z.hi);
+    [
+        DoubleWord { hi: exponent.hi, lo: z.lo.mul_add(slope, exponent.lo) },
+        DoubleWord::select(low, rising_factorial(a), DoubleWord::exact(a.splat(1.0))),
+    ]
+}
 
 /// `ln Gamma(x)` from [`STIRLING_FROM`] on, given `ln x`. Where `Gamma` is finite it is off by `0.1 u`.
 #[inline(always)]
@@ -39,14 +96,6 @@ fn by_pieces<L: Lanes>(x: L, shift: L) -> DoubleWord<L> {
     zeros.mul_unnormalised(LOW_LGAMMA.eval_double_word(index, x - (centre - shift)).normalised())
 }
 
-/// Below 1/2 it is `lgamma(x + 1) - ln x`. Budget, in ULP: the pieces 0.25, the last sum 0.5.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn positive_lgamma<L: Lanes>(x: L) -> L {
-    let (zero, small, log) = (x.splat(0.0), x.lt(0.5), extra_precise_log(x));
-    let low = by_pieces(x, zero.replace_if(small, 1.0)) + DoubleWord::select(small, -log, DoubleWord::exact(zero));
-    L::select(x.lt(STIRLING_FROM), low.hi, stirling(x, log).hi).replace_if(!(x.gt(1.0 / HUGE) & x.lt(HUGE)), f64::NAN)
-}
-
 /// `x (x + 1) ... (x + 7)`, as `w (w + 6) (w + 10) (w + 12)` with `w = x (x + 7)`.
 #[inline(always)]
 fn rising_factorial<L: Lanes>(x: L) -> DoubleWord<L> {
@@ -59,56 +108,11 @@ fn rising_factorial<L: Lanes>(x: L) -> DoubleWord<L> {
     product
 }
 
-/// `Gamma(a)` as `e^exponent / divisor`. Below [`STIRLING_FROM`], the formula is taken at `z = a + 8`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn exponent_and_divisor<L: Lanes>(a: L) -> [DoubleWord<L>; 2] {
-    let low = a.lt(STIRLING_FROM);
-    let z = DoubleWord::fast_two_sum(a.splat(0.0).replace_if(low, STIRLING_FROM), a);
-    let log = extra_precise_log(z.hi);
-    let (exponent, slope) = (stirling(z.hi, log), log.hi - a.splat(0.5) / z.hi);
-    [
-        DoubleWord { hi: exponent.hi, lo: z.lo.mul_add(slope, exponent.lo) },
-        DoubleWord::select(low, rising_factorial(a), DoubleWord::exact(a.splat(1.0))),
-    ]
-}
-
 /// `|a sin(pi a)| / pi`, to a relative `0.02 u`. It is NaN at a pole, and for a tiny `a`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn reflection<L: Lanes>(a: L) -> DoubleWord<L> {
-    let (f, step) = ((a - a.rint()).abs(), SINC_STEP.of::<L>());
-    let (n, index) = nearest_integer(f, 1.0 / step, 0);
-    let sinc = SINC.eval_double_word(index, n.mul_add(-step, f)).normalised();
+    let f = (a - a.rint()).abs();
+    let (index, d) = piece_by_step(f, SINC_STEP.of::<L>());
+    let sinc = SINC.eval_double_word(index, d).normalised();
     DoubleWord::two_product(a.replace_if(f.eq(0.0) | a.lt(LEAST_REFLECTED), f64::NAN), f).mul_unnormalised(sinc)
-}
-
-/// Where it is small, the difference is off by `0.08 u`. Budget, in ULP: 0.32 for that at 1/8, the last sum 0.5.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn negative_lgamma<L: Lanes>(a: L) -> L {
-    let [exponent, divisor] = exponent_and_divisor(a);
-    let ratio = divisor.div_unnormalised(reflection(a));
-    let log = extra_precise_log(ratio.hi);
-    let result = (DoubleWord { hi: log.hi, lo: log.lo + ratio.lo / ratio.hi } - exponent).hi;
-    result.replace_if(result.abs().lt(0.125), f64::NAN)
-}
-
-#[inline(always)]
-pub fn usual_lgamma<L: Lanes>(x: L) -> L {
-    let positive = patch!(x.splat(f64::NAN), x.gt(0.0), positive_lgamma(x));
-    patch!(positive, x.lt(0.0), negative_lgamma(-x))
-}
-
-/// Budget, in ULP: the logarithm 0.1, the exponential 0.18, the division 0.5, and 0.02 for a reflection. So a factorial
-/// that fits is exact.
-#[inline(always)]
-pub fn usual_tgamma<L: Lanes>(x: L) -> L {
-    let (a, limit) = (x.abs(), TGAMMA_LIMIT.of::<L>());
-    let [exponent, divisor] = exponent_and_divisor(a);
-    let exp = TableExp::of_double_word(exponent);
-    let significand = exp.double_word().normalised();
-    let gamma = exp.reconstruct(significand.div_rounded(divisor));
-    patch!(gamma, !(x.gt(1.0 / HUGE) & x.lt(limit)), {
-        let magnitude = divisor.div_rounded(significand.mul_unnormalised(reflection(a))).ldexp(-exp.n.floor());
-        let (half, is_normal) = (x.floor() * 0.5, x.lt(0.0) & a.lt(limit - 2.0));
-        magnitude.replace_if(!half.rint().eq(half), -magnitude).replace_if(!is_normal, f64::NAN)
-    })
 }

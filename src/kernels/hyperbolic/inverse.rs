@@ -17,21 +17,7 @@ use crate::numeric::{Bracket, DoubleWord, TINY, break_f32_tie};
 /// From here on `asinh` and `acosh` are both `ln(2a)`. Below it the square is finite.
 const HUGE: f64 = power_of_two(60);
 
-#[inline(always)]
-fn log_of_twice<L: Lanes>(a: L) -> L {
-    let (m, k) = a.frexp_any();
-    log_of_frexp(m, k + 1.0)
-}
-
-/// `y = a + (sqrt(a^2 + 1) - 1)`, and `F = y (y - 2a) + 2 (y - a)`, whose differences are exact.
-#[inline(always)]
-fn asinh_as_log1p<L: Lanes>(a: L) -> (L, L) {
-    let root = a.mul_add(a, 1.0).sqrt();
-    let y = a + (root - 1.0);
-    let excess = y - a;
-    (y, y.mul_add(excess - a, excess + excess) / (root * y.mul_add(-2.0, -2.0)))
-}
-
+/// `ln(1 + y)` for the `y` of [`asinh_as_log1p`], corrected. Budget: 0.85 ULP.
 #[inline(always)]
 pub fn asinh<L: Lanes>(x: L) -> L {
     let a = x.abs();
@@ -45,14 +31,7 @@ pub fn asinh<L: Lanes>(x: L) -> L {
     magnitude.mulsign(x)
 }
 
-/// `y = t + sqrt(x^2 - 1)` with `t = x - 1`, and `F = y (y - 2t) - 2t`.
-#[inline(always)]
-fn acosh_as_log1p<L: Lanes>(x: L) -> (L, L) {
-    let (t, root) = (x - 1.0, x.mul_add(x, -1.0).sqrt());
-    let y = t + root;
-    (y, y.mul_add(y - (t + t), -(t + t)) / root.mul_add(y.mul_add(-2.0, -2.0), -L::Float::MIN_NORMAL))
-}
-
+/// Likewise from [`acosh_as_log1p`]. The rare path also gives NaN below 1.
 #[inline(always)]
 pub fn acosh<L: Lanes>(x: L) -> L {
     let (y, correction) = acosh_as_log1p(x);
@@ -65,14 +44,7 @@ pub fn acosh<L: Lanes>(x: L) -> L {
     result
 }
 
-/// For twice the result: `y = 2a / (1 - a)` and `F = 2a - y (1 - a)`.
-#[inline(always)]
-fn atanh_as_log1p<L: Lanes>(a: L) -> (L, L) {
-    let divisor = DoubleWord::fast_two_sum(a.splat(1.0), -a);
-    let y = (a + a) / divisor.hi;
-    (y, (-y).mul_add(divisor.lo, (-y).mul_add(divisor.hi, a + a)) / (a + 1.0))
-}
-
+/// Likewise from [`atanh_as_log1p`], halved. The rare path gives the poles, and NaN beyond them.
 #[inline(always)]
 pub fn atanh<L: Lanes>(x: L) -> L {
     let a = x.abs();
@@ -86,39 +58,28 @@ pub fn atanh<L: Lanes>(x: L) -> L {
     magnitude.mulsign(x)
 }
 
-/// It keeps the correction, which runs beside the logarithm. A division that avoids the need would run before it.
+/// For an `x` whose square is finite. It keeps the correction, which runs beside the logarithm. A division that avoids
+/// the need would run before it.
 #[inline(always)]
 pub fn fast_asinh<L: NativeLanes>(x: L) -> L {
     let (y, correction) = asinh_as_log1p(x.abs());
     fast_log1p_plus(y, correction).mulsign(x)
 }
 
+/// With no correction, for an `x` from 1 whose square is finite. Budget: 2.9 ULP.
 #[inline(always)]
 pub fn fast_acosh<L: NativeLanes>(x: L) -> L {
     fast_log1p_plus(x.mul_add(x, -1.0).sqrt() + (x - 1.0), x.splat(-0.0))
 }
 
+/// With no correction, for `|x| < 1`. Budget: 2.9 ULP.
 #[inline(always)]
 pub fn fast_atanh<L: NativeLanes>(x: L) -> L {
     let a = x.abs();
     (fast_log1p_plus((a + a) / (-a + 1.0), x.splat(-0.0)) * 0.5).mulsign(x)
 }
 
-/// `ln(a + sqrt(a^2 + offset))`. The square of an `f32` is exact.
-#[inline(always)]
-fn log_of_sum_with_root<W: Lanes<Float = f64>>(a: W, offset: f64) -> DoubleWord<W> {
-    extended_log(DoubleWord::two_sum(a * a, a.splat(offset)).sqrt() + DoubleWord::exact(a))
-}
-
-/// Half of `ln(1 + y) + correction`, rounded, and whether that is in doubt. The correction is good to `2^-21` of itself.
-#[inline(always)]
-fn nearest_half_log1p<L: Lanes>((y, correction): (L, L)) -> (L, L::Mask) {
-    let half = half_log1p(y);
-    let error = correction.abs().mul_add(power_of_two(-21), error_of_log(half));
-    let bracket = Bracket::new(DoubleWord { lo: correction.mul_add(0.5, half.lo), ..half }, 1.0, error);
-    (bracket.first, !(bracket.is_certain() & y.gt(TINY) & y.lt(power_of_two(23))))
-}
-
+/// The corrected logarithm in two words, with a rounding test.
 #[inline(always)]
 pub fn nearest_asinh<L: Lanes>(x: L) -> L {
     let a = x.abs();
@@ -126,14 +87,64 @@ pub fn nearest_asinh<L: Lanes>(x: L) -> L {
     patch!(half + half, is_in_doubt, in_f64!(|a| break_f32_tie!(asinh(a), by(log_of_sum_with_root(a, 1.0))))).mulsign(x)
 }
 
+/// As [`nearest_asinh`].
 #[inline(always)]
 pub fn nearest_acosh<L: Lanes>(x: L) -> L {
     let (half, is_in_doubt) = nearest_half_log1p(acosh_as_log1p(x));
     patch!(half + half, is_in_doubt, in_f64!(|x| break_f32_tie!(acosh(x), by(log_of_sum_with_root(x, -1.0)))))
 }
 
+/// As [`nearest_asinh`], with no tie to break.
 #[inline(always)]
 pub fn nearest_atanh<L: Lanes>(x: L) -> L {
     let (magnitude, is_in_doubt) = nearest_half_log1p(atanh_as_log1p(x.abs()));
     patch!(magnitude.mulsign(x), is_in_doubt, in_f64!(|x| atanh(x)))
+}
+
+/// `y = a + (sqrt(a^2 + 1) - 1)`, and `F = y (y - 2a) + 2 (y - a)`, whose differences are exact.
+#[inline(always)]
+fn asinh_as_log1p<L: Lanes>(a: L) -> (L, L) {
+    let root = a.mul_add(a, 1.0).sqrt();
+    let y = a + (root - 1.0);
+    let excess = y - a;
+    (y, y.mul_add(excess - a, excess + excess) / (root * y.mul_add(-2.0, -2.0)))
+}
+
+/// `y = t + sqrt(x^2 - 1)` with `t = x - 1`, and `F = y (y - 2t) - 2t`.
+#[inline(always)]
+fn acosh_as_log1p<L: Lanes>(x: L) -> (L, L) {
+    let (t, root) = (x - 1.0, x.mul_add(x, -1.0).sqrt());
+    let y = t + root;
+    (y, y.mul_add(y - (t + t), -(t + t)) / root.mul_add(y.mul_add(-2.0, -2.0), -L::Float::MIN_NORMAL))
+}
+
+/// For twice the result: `y = 2a / (1 - a)` and `F = 2a - y (1 - a)`.
+#[inline(always)]
+fn atanh_as_log1p<L: Lanes>(a: L) -> (L, L) {
+    let divisor = DoubleWord::fast_two_sum(a.splat(1.0), -a);
+    let y = (a + a) / divisor.hi;
+    (y, (-y).mul_add(divisor.lo, (-y).mul_add(divisor.hi, a + a)) / (a + 1.0))
+}
+
+#[inline(always)]
+fn log_of_twice<L: Lanes>(a: L) -> L {
+    let (m, k) = a.frexp_any();
+    log_of_frexp(m, k + 1.0)
+}
+
+/// Half of `ln(1 + y) + correction`, rounded, and whether that is in doubt. The correction is good to `2^-21` of
+/// itself.
+#[inline(always)]
+fn nearest_half_log1p<L: Lanes>((y, correction): (L, L)) -> (L, L::Mask) {
+    let half = half_log1p(y);
+    let error = correction.abs().mul_add(power_of_two(-21), error_of_log(half));
+    let bracket = Bracket::new(DoubleWord { lo: correction.mul_add(0.5, half.lo), ..half }, 1.0, error);
+    // `half_log1p` is accurate from `TINY` to `2^(precision - 1)`.
+    (bracket.first, !(bracket.is_certain() & y.gt(TINY) & y.lt(power_of_two(23))))
+}
+
+/// `ln(a + sqrt(a^2 + offset))`. The square of an `f32` is exact.
+#[inline(always)]
+fn log_of_sum_with_root<W: Lanes<Float = f64>>(a: W, offset: f64) -> DoubleWord<W> {
+    extended_log(DoubleWord::two_sum(a * a, a.splat(offset)).sqrt() + DoubleWord::exact(a))
 }

@@ -1,6 +1,7 @@
 //! Hyperbolic functions and their inverses.
 
 mod cosh;
+mod exponentials;
 mod inverse;
 mod sinh;
 mod tables;
@@ -9,6 +10,7 @@ mod tanh_piecewise;
 mod tanh_quotient;
 
 pub use cosh::*;
+pub use exponentials::*;
 pub use inverse::*;
 pub use sinh::*;
 pub use tanh::*;

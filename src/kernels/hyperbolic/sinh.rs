@@ -6,29 +6,19 @@
 //! ```
 //!
 //! At `n = 0` that is `sinh r` itself, so nothing cancels near zero. The bracket is doubled and the power halved, so
-//! that the power is finite wherever the result is. `sinh.proof.toml` has the bound. The fast tier's budget is 3 ULP.
+//! that the power is finite wherever the result is.
 //!
 //! The `nearest` tier takes `e^|x|` in two words, less its reciprocal.
 
+use super::exponentials::{OVERFLOW_LIMIT, PRECISE_LIMIT, sum_of_exponentials};
 use super::tables::{COSH, FAST_SINH, SINH};
-use crate::kernels::{Base, Ln2Reduction, PreciseExp};
-use crate::lanes::{Float, Lanes, PerType, in_f64, patch, power_of_two};
+use crate::kernels::Ln2Reduction;
+use crate::lanes::{Float, Lanes, in_f64, patch, power_of_two};
 use crate::numeric::{Bracket, DoubleWord, break_f32_tie, polynomial};
 
-/// Just past where `sinh` and `cosh` overflow.
-pub(super) const OVERFLOW_LIMIT: PerType<f64> = PerType { f32: 89.5, f64: 710.6 };
-
-/// The reduction of `|x|`, whose power is `2^(n-2)`, and `2t`.
-#[inline(always)]
-fn reduce<L: Lanes>(a: L) -> (Ln2Reduction<L>, L) {
-    let reduced = Ln2Reduction::new(a, -2);
-    // Clamped at 2^50, where t is negligible, so that the exponent below cannot wrap.
-    let power = reduced.power.min(power_of_two(50)).to_bits();
-    let exponents = a.splat_bits(((3 * L::Float::BIAS - 3) as u64) << L::Float::FRACTION_BITS);
-    (reduced, L::from_bits(exponents - power - power))
-}
-
 /// The linear part of the bracket is kept in two words. The error is at its worst near `ln(2) / 2`.
+///
+/// `sinh.proof.toml` has the bound. The worst `f32` is `0x3eb1c586`, at 0.779 ULP.
 #[inline(always)]
 pub fn sinh<L: Lanes>(x: L) -> L {
     let (reduced, t) = reduce(x.abs().min(OVERFLOW_LIMIT.of::<L>()));
@@ -46,7 +36,9 @@ pub fn sinh<L: Lanes>(x: L) -> L {
     ((linear.hi + z.mul_add(tail, small)) * reduced.power).mulsign(x)
 }
 
-/// As [`sinh`], in one word. Budget, in ULP: the weights 0.7, `r` 0.6, the polynomials and sums 1.7. Total 3.
+/// As [`sinh`], in one word, for `|x|` up to 89 in `f32` and 710 in `f64`.
+///
+/// Budget, in ULP: the weights 0.7, `r` 0.6, the polynomials and sums 1.7. Total 3.
 #[inline(always)]
 pub fn fast_sinh<L: Lanes>(x: L) -> L {
     let (reduced, t) = reduce(x.abs());
@@ -56,19 +48,6 @@ pub fn fast_sinh<L: Lanes>(x: L) -> L {
     let sinh_r = (r * z).mul_add(polynomial(z, FAST_SINH.of::<L>()), r);
     let above_weight = sinh_weight.mul_add(sinh_r, (cosh_weight * z) * polynomial(z, COSH.of::<L>()));
     ((cosh_weight + above_weight) * reduced.power).mulsign(x)
-}
-
-/// Up to here, no term of [`sum_of_exponentials`] underflows in `f32`.
-pub(super) const PRECISE_LIMIT: f64 = 60.0;
-
-/// `e^a + sign e^-a` in two words, for `a >= 0`. One Newton step corrects the reciprocal.
-#[inline(always)]
-pub fn sum_of_exponentials<L: Lanes>(a: L, sign: f64) -> DoubleWord<L> {
-    let rising = PreciseExp::new(a, Base::E).value();
-    let inverse = a.splat(1.0) / rising.rounded();
-    let residual = (-inverse).mul_add(rising.lo, (-inverse).mul_add(rising.hi, 1.0));
-    let sum = DoubleWord::fast_two_sum(rising.hi, inverse * sign);
-    DoubleWord { hi: sum.hi, lo: (inverse * sign).mul_add(residual, rising.lo) + sum.lo }
 }
 
 /// The difference cancels near zero, where the exponential's error shrinks with it down to `2^-47`. That leaves a
@@ -82,4 +61,15 @@ pub fn nearest_sinh<L: Lanes>(x: L) -> L {
         !(bracket.is_certain() & a.lt(PRECISE_LIMIT) | is_small),
         in_f64!(|x| break_f32_tie!(sinh(x), by(sum_of_exponentials(x.abs(), -1.0).mul_pow2(x.splat(0.5).mulsign(x)))))
     )
+}
+
+/// The reduction of `|x|`, whose power is `2^(n-2)`, and `2t`.
+#[inline(always)]
+fn reduce<L: Lanes>(a: L) -> (Ln2Reduction<L>, L) {
+    let reduced = Ln2Reduction::new(a, -2);
+    // Clamped at 2^50, where t is negligible, so that the exponent below cannot wrap.
+    let power = reduced.power.min(power_of_two(50)).to_bits();
+    // The exponent field of `power` is `BIAS + n - 2`, and that of `2t` is `BIAS + 1 - 2n`.
+    let exponents = a.splat_bits(((3 * L::Float::BIAS - 3) as u64) << L::Float::FRACTION_BITS);
+    (reduced, L::from_bits(exponents - power - power))
 }

@@ -1,6 +1,7 @@
 //! `tanh a` in `f32`, for `a` from 0 to 9.375: a polynomial on each of eight intervals, which widen as `tanh` flattens.
 //!
-//! The intervals are the half binades of `0.8 a + 0.5`, so the bits of that number are the table index.
+//! The intervals are the half binades of `0.8 a + 0.5`, so the bits of that number are the table index. The factor
+//! and the offset take the range to `[1/2, 8]`, which is four binades.
 
 use super::tables::{TANH, TANH_CENTRES};
 use crate::lanes::{Float, Lanes};

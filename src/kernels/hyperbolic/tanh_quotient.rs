@@ -11,14 +11,6 @@ use crate::kernels::{Base, Ln2Reduction, PreciseExp, expm1_tail};
 use crate::lanes::Lanes;
 use crate::numeric::DoubleWord;
 
-/// The reduction of `2a`, and `t`.
-#[inline(always)]
-fn reduce<L: Lanes>(a: L) -> (Ln2Reduction<L>, L) {
-    let reduced = Ln2Reduction::new(a + a, 0);
-    let one = a.splat(1.0).to_bits();
-    (reduced, L::from_bits(one + one - reduced.power.to_bits()))
-}
-
 /// Numerator and denominator in two words, and a corrected division. Where `1 - t` is inexact, both share the error.
 #[inline(always)]
 pub fn tanh_by_quotient<L: Lanes>(a: L) -> L {
@@ -46,4 +38,12 @@ pub fn precise_tanh_by_quotient<L: Lanes>(a: L) -> DoubleWord<L> {
     let numerator = PreciseExp::new(a + a, Base::E).minus_one().normalised();
     let sum = DoubleWord::sum_of_positives(numerator.hi, a.splat(2.0));
     numerator.div_unnormalised(DoubleWord { hi: sum.hi, lo: sum.lo + numerator.lo })
+}
+
+/// The reduction of `2a`, and `t`.
+#[inline(always)]
+fn reduce<L: Lanes>(a: L) -> (Ln2Reduction<L>, L) {
+    let reduced = Ln2Reduction::new(a + a, 0);
+    let one = a.splat(1.0).to_bits();
+    (reduced, L::from_bits(one + one - reduced.power.to_bits()))
 }

@@ -9,6 +9,25 @@ use super::{norm_tiebreak, rnorm_tiebreak};
 use crate::lanes::OneLane;
 use crate::numeric::{DoubleWord, Format, Unpacked, Unrounded};
 
+/// The root in two words, rounded once. An infinite component wins over a NaN.
+#[inline(always)]
+pub fn norm<L: OneLane, T: Format>(like: L, vector: &[T]) -> Unrounded {
+    match squares(like, vector) {
+        squares if squares.is_infinite() => Unrounded::exact(f64::INFINITY),
+        squares => scaled(squares.sum.sqrt(), squares.unit, vector, norm_tiebreak),
+    }
+}
+
+/// Its reciprocal, likewise.
+#[inline(always)]
+pub fn rnorm<L: OneLane, T: Format>(like: L, vector: &[T]) -> Unrounded {
+    match squares(like, vector) {
+        squares if squares.is_infinite() => Unrounded::exact(0.0),
+        squares if squares.sum.hi.eq(0.0) => Unrounded::exact(f64::INFINITY),
+        squares => scaled(squares.rsqrt(), squares.inverse_unit, vector, rnorm_tiebreak),
+    }
+}
+
 #[inline(always)]
 fn squares<L: OneLane, T: Format>(like: L, vector: &[T]) -> SumOfSquares<L> {
     // By their bits, since `f64::max` may or may not pass over a signalling NaN.
@@ -35,21 +54,4 @@ fn scaled<L: OneLane, T: Format>(
         value.lo = power.splat(f64::from(tiebreak(vector, nearest) as i8) * f64::MIN_POSITIVE);
     }
     Unrounded::new(value, Unpacked::of(power.value()).ilogb())
-}
-
-#[inline(always)]
-pub fn norm<L: OneLane, T: Format>(like: L, vector: &[T]) -> Unrounded {
-    match squares(like, vector) {
-        squares if squares.is_infinite() => Unrounded::exact(f64::INFINITY),
-        squares => scaled(squares.sum.sqrt(), squares.unit, vector, norm_tiebreak),
-    }
-}
-
-#[inline(always)]
-pub fn rnorm<L: OneLane, T: Format>(like: L, vector: &[T]) -> Unrounded {
-    match squares(like, vector) {
-        squares if squares.is_infinite() => Unrounded::exact(0.0),
-        squares if squares.sum.hi.eq(0.0) => Unrounded::exact(f64::INFINITY),
-        squares => scaled(squares.rsqrt(), squares.inverse_unit, vector, rnorm_tiebreak),
-    }
 }

@@ -3,11 +3,14 @@
 mod any_length;
 mod fixed_length;
 mod hypot;
+mod hypot_nearest;
+mod square_root;
 mod squares;
 mod tiebreak;
 
 pub use any_length::*;
 pub use fixed_length::*;
 pub use hypot::*;
+pub use hypot_nearest::*;
 pub use squares::SumOfSquares;
 pub use tiebreak::*;

@@ -3,17 +3,10 @@
 
 use core::cmp::Ordering;
 
-use crate::numeric::{FixedPoint, Format};
+use crate::numeric::{Format, LongAccumulator};
 
-/// It holds the square of a 16-bit number, or of a product of two that is at most about 1.
-pub type LongAccumulator = FixedPoint<14, 9>;
-
-fn compare_squares<T: Format>(components: &[T], factor: f64, value: f64) -> Ordering {
-    let square = |value: f64| LongAccumulator::new(value) * LongAccumulator::new(value);
-    components.iter().fold(-square(value), |sum, &component| sum + square(T::as_double(component) * factor)).sign()
-}
-
-/// With no tiny component, every square is a multiple of `2^-52` of the sum, which `f64` then holds.
+/// With no component under `2^-13` of `value`, every square is a multiple of `2^-52` of the sum, which `f64` then
+/// holds.
 pub fn norm_tiebreak<T: Format>(components: &[T], value: f64) -> Ordering {
     let magnitudes = || components.iter().map(|&component| T::as_double(component).abs());
     if magnitudes().all(|magnitude| magnitude == 0.0 || magnitude * 8192.0 >= value) {
@@ -24,4 +17,9 @@ pub fn norm_tiebreak<T: Format>(components: &[T], value: f64) -> Ordering {
 
 pub fn rnorm_tiebreak<T: Format>(components: &[T], value: f64) -> Ordering {
     compare_squares(components, value, 1.0).reverse()
+}
+
+fn compare_squares<T: Format>(components: &[T], factor: f64, value: f64) -> Ordering {
+    let square = |value: f64| LongAccumulator::new(value) * LongAccumulator::new(value);
+    components.iter().fold(-square(value), |sum, &component| sum + square(T::as_double(component) * factor)).sign()
 }

@@ -11,6 +11,84 @@ use crate::kernels::angle::{ANGLE_ERROR, ASIN_OVER_S, INVERSE_PI, in_half_turns,
 use crate::lanes::{Lanes, in_f64, patch};
 use crate::numeric::{Bracket, DoubleWord, TINY, mul_tiny, narrowable, polynomial};
 
+/// `asin |x|`, with the sign of `x`. Budget: that of [`AsinReduction::accurate`].
+#[inline(always)]
+pub fn asin<L: Lanes>(x: L) -> L {
+    AsinReduction::asin(x.abs()).accurate().mulsign(x)
+}
+
+/// `pi / 2 - asin x`, taken before any rounding, so the budget is the same.
+#[inline(always)]
+pub fn acos<L: Lanes>(x: L) -> L {
+    AsinReduction::acos(x).accurate()
+}
+
+/// The angle in two words, over `pi`. A rare path has the tangent for a tiny `x`. Budget: 0.502 ULP, and 0.75 if
+/// subnormal.
+#[inline(always)]
+pub fn asinpi<L: Lanes>(x: L) -> L {
+    patch!(in_half_turns(precise_asin(x)).rounded(), x.abs().lt(TINY), mul_tiny(x.abs(), INVERSE_PI.of::<L>()))
+        .mulsign(x)
+}
+
+/// The angle in two words, over `pi`. Budget: 0.502 ULP.
+#[inline(always)]
+pub fn acospi<L: Lanes>(x: L) -> L {
+    in_half_turns(precise_acos(x)).rounded()
+}
+
+/// [`asin`] in one word, on the whole domain. Budget: that of [`AsinReduction::fast`].
+#[inline(always)]
+pub fn fast_asin<L: Lanes>(x: L) -> L {
+    AsinReduction::asin(x.abs()).fast().mulsign(x)
+}
+
+/// [`acos`] likewise.
+#[inline(always)]
+pub fn fast_acos<L: Lanes>(x: L) -> L {
+    AsinReduction::acos(x).fast()
+}
+
+/// The angle in two words, tested against [`ANGLE_ERROR`].
+#[inline(always)]
+pub fn nearest_asin<L: Lanes>(x: L) -> L {
+    let bracket = Bracket::around(precise_asin(x), ANGLE_ERROR);
+    patch!(bracket.first, !bracket.is_certain(), in_f64!(|x| narrowable(precise_asin(x)))).mulsign(x)
+}
+
+/// As [`nearest_asin`].
+#[inline(always)]
+pub fn nearest_acos<L: Lanes>(x: L) -> L {
+    let bracket = Bracket::around(precise_acos(x), ANGLE_ERROR);
+    patch!(bracket.first, !bracket.is_certain(), in_f64!(|x| narrowable(precise_acos(x))))
+}
+
+/// As [`nearest_asin`], over `pi`. A tiny `x` goes to `f64` too.
+#[inline(always)]
+pub fn nearest_asinpi<L: Lanes>(x: L) -> L {
+    let bracket = Bracket::around(in_half_turns(precise_asin(x)), ANGLE_ERROR);
+    let is_certain = bracket.is_certain() & x.abs().gt(TINY);
+    patch!(bracket.first, !is_certain, in_f64!(|x| narrowable(in_half_turns(precise_asin(x))))).mulsign(x)
+}
+
+/// As [`nearest_acos`], over `pi`.
+#[inline(always)]
+pub fn nearest_acospi<L: Lanes>(x: L) -> L {
+    let bracket = Bracket::around(in_half_turns(precise_acos(x)), ANGLE_ERROR);
+    patch!(bracket.first, !bracket.is_certain(), in_f64!(|x| narrowable(in_half_turns(precise_acos(x)))))
+}
+
+/// `asin |x|`.
+#[inline(always)]
+fn precise_asin<L: Lanes>(x: L) -> DoubleWord<L> {
+    AsinReduction::asin(x.abs()).precise(x.abs())
+}
+
+#[inline(always)]
+fn precise_acos<L: Lanes>(x: L) -> DoubleWord<L> {
+    AsinReduction::acos(x).precise(x.abs())
+}
+
 /// `offset + weight * asin s`, where `offset` is a multiple of the leading word of `pi / 2`.
 struct AsinReduction<L> {
     offset: L,
@@ -53,7 +131,8 @@ impl<L: Lanes> AsinReduction<L> {
         linear.hi + weight.mul_add(tail, offset.mul_add(lo / hi, linear.lo))
     }
 
-    /// The angle in two words, where `a` is the argument's magnitude. The root's second word needs a true division here.
+    /// The angle in two words, where `a` is the argument's magnitude. The root's second word needs a true division
+    /// here.
     #[inline(always)]
     fn precise(self, a: L) -> DoubleWord<L> {
         let (Self { offset, weight, s, square }, [hi, lo, _]) = (self, HALF_PI.of::<L>());
@@ -70,73 +149,4 @@ impl<L: Lanes> AsinReduction<L> {
         let (s, square) = (self.s.hi, self.square);
         self.weight.mul_add((s * square).mul_add(polynomial(square, ASIN.of::<L>()), s), self.offset)
     }
-}
-
-#[inline(always)]
-pub fn asin<L: Lanes>(x: L) -> L {
-    AsinReduction::asin(x.abs()).accurate().mulsign(x)
-}
-
-#[inline(always)]
-pub fn acos<L: Lanes>(x: L) -> L {
-    AsinReduction::acos(x).accurate()
-}
-
-#[inline(always)]
-pub fn fast_asin<L: Lanes>(x: L) -> L {
-    AsinReduction::asin(x.abs()).fast().mulsign(x)
-}
-
-#[inline(always)]
-pub fn fast_acos<L: Lanes>(x: L) -> L {
-    AsinReduction::acos(x).fast()
-}
-
-/// `asin |x|`.
-#[inline(always)]
-fn precise_asin<L: Lanes>(x: L) -> DoubleWord<L> {
-    AsinReduction::asin(x.abs()).precise(x.abs())
-}
-
-#[inline(always)]
-fn precise_acos<L: Lanes>(x: L) -> DoubleWord<L> {
-    AsinReduction::acos(x).precise(x.abs())
-}
-
-/// Budget: 0.502 ULP, and 0.75 if subnormal.
-#[inline(always)]
-pub fn asinpi<L: Lanes>(x: L) -> L {
-    patch!(in_half_turns(precise_asin(x)).rounded(), x.abs().lt(TINY), mul_tiny(x.abs(), INVERSE_PI.of::<L>()))
-        .mulsign(x)
-}
-
-/// Budget: 0.502 ULP.
-#[inline(always)]
-pub fn acospi<L: Lanes>(x: L) -> L {
-    in_half_turns(precise_acos(x)).rounded()
-}
-
-#[inline(always)]
-pub fn nearest_asin<L: Lanes>(x: L) -> L {
-    let bracket = Bracket::around(precise_asin(x), ANGLE_ERROR);
-    patch!(bracket.first, !bracket.is_certain(), in_f64!(|x| narrowable(precise_asin(x)))).mulsign(x)
-}
-
-#[inline(always)]
-pub fn nearest_acos<L: Lanes>(x: L) -> L {
-    let bracket = Bracket::around(precise_acos(x), ANGLE_ERROR);
-    patch!(bracket.first, !bracket.is_certain(), in_f64!(|x| narrowable(precise_acos(x))))
-}
-
-#[inline(always)]
-pub fn nearest_asinpi<L: Lanes>(x: L) -> L {
-    let bracket = Bracket::around(in_half_turns(precise_asin(x)), ANGLE_ERROR);
-    let is_certain = bracket.is_certain() & x.abs().gt(TINY);
-    patch!(bracket.first, !is_certain, in_f64!(|x| narrowable(in_half_turns(precise_asin(x))))).mulsign(x)
-}
-
-#[inline(always)]
-pub fn nearest_acospi<L: Lanes>(x: L) -> L {
-    let bracket = Bracket::around(in_half_turns(precise_acos(x)), ANGLE_ERROR);
-    patch!(bracket.first, !bracket.is_certain(), in_f64!(|x| narrowable(in_half_turns(precise_acos(x)))))
 }

@@ -12,34 +12,18 @@ use super::tables::{
 use crate::lanes::{Lanes, in_f64, patch};
 use crate::numeric::{DoubleWord, bit_as_sign, is_near_f32_midpoint, nearest_integer, polynomial};
 
-/// The tangent of `quadrant * pi / 2 + hi + lo`. Near a pole the divisor is a tiny `r`, which is as accurate
-/// as any other.
-///
-/// Budget, in ULP: the numerator's cubic term 0.29, the rest of the denominator 0.1, `r` 0.06, the division 0.5. Total
-/// 0.95.
-#[inline(always)]
-pub(super) fn tan_of_reduced<L: Lanes>(DoubleWord { hi, lo }: DoubleWord<L>, quadrant: L::Bits) -> L {
-    let z = hi * hi;
-    // The slope of the quotient times the denominator, within 3%.
-    let small = lo * z.mul_add(0.68, 1.0);
-    let numerator =
-        DoubleWord::fast_two_sum(hi, (hi * z).mul_add(polynomial(z, FITTED_TAN_NUMERATOR.of::<L>()), small));
-    let leading = DoubleWord::fast_two_fma(hi * -0.5, hi, hi.splat(1.0));
-    let denominator = DoubleWord::fast_two_fma(z, polynomial(z, TAN_DENOMINATOR_REST.of::<L>()), leading.hi);
-    let denominator = DoubleWord { lo: denominator.lo + leading.lo, ..denominator };
-    let odd = bit_as_sign::<L>(quadrant, 0);
-    let swap = odd.is_sign_negative();
-    DoubleWord::select(swap, denominator, numerator)
-        .div_rounded(DoubleWord::select(swap, numerator, denominator))
-        .mulsign(odd)
-}
+/// The good bits of [`rough_tan`].
+const ROUGH_BITS: u32 = 40;
 
+/// The quotient in two words, after a reduction that takes any argument. Budget: that of [`tan_of_reduced`].
 #[inline(always)]
 pub fn tan<L: Lanes>(x: L) -> L {
     let (r, quadrant) = reduce_half_pi(x.abs());
     tan_of_reduced(r, quadrant).mulsign(x)
 }
 
+/// For `|x|` up to 32768 in `f32` and `1e9` in `f64`.
+///
 /// Budget, in ULP: the one-word `r` 1.1, the numerator and denominator 1.8, the division 0.5. Total 3.4.
 #[inline(always)]
 pub fn fast_tan<L: Lanes>(x: L) -> L {
@@ -54,6 +38,40 @@ pub fn fast_tan<L: Lanes>(x: L) -> L {
     quotient.mulsign(L::from_bits(odd.to_bits() ^ x.to_bits()))
 }
 
+/// [`rough_tan`], unless that is too near a midpoint or `|x|` is past [`ROUGH_LIMIT`].
+#[inline(always)]
+pub fn nearest_tan<L: Lanes>(x: L) -> L {
+    in_f64!(|x| {
+        let rough = rough_tan(x);
+        patch!(rough, is_near_f32_midpoint(rough, ROUGH_BITS) | x.abs().gt(ROUGH_LIMIT), tan(x))
+    })
+}
+
+/// The tangent of `quadrant * pi / 2 + hi + lo`. Near a pole the divisor is a tiny `r`, which is as accurate
+/// as any other.
+///
+/// Budget, in ULP: the numerator's cubic term 0.29, the rest of the denominator 0.1, `r` 0.06, the division 0.5. Total
+/// 0.95.
+#[inline(always)]
+pub(super) fn tan_of_reduced<L: Lanes>(DoubleWord { hi, lo }: DoubleWord<L>, quadrant: L::Bits) -> L {
+    /// `lo` enters the numerator with the slope `1 / cos^2 hi` times the denominator. That is `1 + c hi^2` for a `c`
+    /// that rises from about 0.55 to 0.75, and this one gives it within about 3%.
+    const SLOPE_FIT: f64 = 0.68;
+    let z = hi * hi;
+    let small = lo * z.mul_add(SLOPE_FIT, 1.0);
+    let numerator =
+        DoubleWord::fast_two_sum(hi, (hi * z).mul_add(polynomial(z, FITTED_TAN_NUMERATOR.of::<L>()), small));
+    let leading = DoubleWord::fast_two_fma(hi * -0.5, hi, hi.splat(1.0));
+    let denominator = DoubleWord::fast_two_fma(z, polynomial(z, TAN_DENOMINATOR_REST.of::<L>()), leading.hi);
+    let denominator = DoubleWord { lo: denominator.lo + leading.lo, ..denominator };
+    let odd = bit_as_sign::<L>(quadrant, 0);
+    let swap = odd.is_sign_negative();
+    DoubleWord::select(swap, denominator, numerator)
+        .div_rounded(DoubleWord::select(swap, numerator, denominator))
+        .mulsign(odd)
+}
+
+/// The method of [`fast_tan`], for an `f32` in `f64` lanes.
 #[inline(always)]
 fn rough_tan<W: Lanes<Float = f64>>(x: W) -> W {
     let (n, quadrant) = nearest_integer(x, TWO_OVER_PI.f64, 0);
@@ -63,12 +81,4 @@ fn rough_tan<W: Lanes<Float = f64>>(x: W) -> W {
     let denominator = z.mul_add(polynomial(z, ROUGH_TAN_DENOMINATOR), 1.0);
     let swap = bit_as_sign::<W>(quadrant, 0).is_sign_negative();
     W::select(swap, -denominator, numerator) / W::select(swap, numerator, denominator)
-}
-
-#[inline(always)]
-pub fn nearest_tan<L: Lanes>(x: L) -> L {
-    in_f64!(|x| {
-        let rough = rough_tan(x);
-        patch!(rough, is_near_f32_midpoint(rough, 40) | x.abs().gt(ROUGH_LIMIT), tan(x))
-    })
 }

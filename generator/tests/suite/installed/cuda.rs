@@ -1,12 +1,12 @@
 //! CUDA and HIP, with no GPU. NVRTC compiles what would run, and a stand-in for the drivers runs it on the CPU.
 
 use itertools::Itertools;
+use measure::target::gpu::rtc::Compiler;
+use measure::target::gpu::source;
+use model::catalog::{Implementation, Language, Tier};
+use model::support::machine::install_folder;
 use rayon::prelude::*;
 use serde_json::Value;
-use ulpwise_generator::catalog::{Implementation, Language, Tier};
-use ulpwise_generator::support::machine::install_folder;
-use ulpwise_generator::target::gpu::rtc::Compiler;
-use ulpwise_generator::target::gpu::source;
 
 use crate::support::{CATALOG, Folder, Run, repository, store};
 
@@ -53,8 +53,8 @@ fn every_built_in_and_intrinsic_compiles() {
     let typed = CATALOG.functions.iter().flat_map(|function| function.types().map(move |ty| (function, ty)));
     let drivers = ["cuda", "cuda-intrinsics"].map(|name| name.parse().unwrap());
     let programs = typed.cartesian_product(drivers).filter_map(|((function, ty), driver)| {
-        let wanted = Implementation::new(function, ty, Tier::PLATFORM);
-        Some((ty, source::program(driver, Language::Cuda, &wanted).ok()?))
+        let wanted = Implementation::new(function, ty, Tier::Platform);
+        Some((ty, source::program(driver, Language::Cuda, &wanted, None).ok()?))
     });
     let programs = programs.collect_vec();
     assert!(programs.len() > 280);

@@ -1,7 +1,7 @@
 //! Python, JavaScript and the example programs, with real NumPy, Node, Java and Go.
 
+use model::support::machine::install_folder;
 use serde_json::json;
-use ulpwise_generator::support::machine::install_folder;
 
 use crate::support::{Folder, Run, repository};
 

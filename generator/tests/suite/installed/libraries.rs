@@ -72,7 +72,7 @@ fn each_shape_of_vector_function_is_called_rightly_at_each_width() {
 fn a_new_vector_library_is_a_few_lines() {
     let folder = Folder::new();
     let entry =
-        "name = 'mine'\ndescription = 'A test'\nfiles = ['libmvec.so.1']\nwidth = 'avx2'\nsymbols.f32 = '_ZGVdN8v_{}f'";
+        "name = 'mine'\ndescription = 'A test'\nfiles = ['libmvec.so.1']\nform = 'avx2'\nsymbols.f32 = '_ZGVdN8v_{}f'";
     folder.write("data/targets.toml", format!("[[target]]\n{entry}"));
     let found = folder.json("measure --target mine,libmvec --width avx2 --function exp --type f32");
     let stored = store(&folder.path("data")).load().unwrap();
@@ -124,9 +124,8 @@ fn a_record_says_when_it_was_emulated() {
 #[ignore = "needs the wasm target"]
 fn a_runner_of_other_kernels_is_refused() {
     let folder = Folder::new();
-    let mut runner =
-        std::fs::read(ulpwise_generator::support::machine::install_folder().join("wasm/ulpwise-runner.wasm")).unwrap();
-    let hash = ulpwise::registry::SOURCE_HASH.as_bytes();
+    let mut runner = std::fs::read(model::support::machine::install_folder().join("wasm/ulpwise-runner.wasm")).unwrap();
+    let hash = String::from(builtin::SOURCE).into_bytes();
     let place = runner.windows(hash.len()).position(|window| window == hash).unwrap();
     runner[place] = b'x';
     folder.write("home/wasm/ulpwise-runner.wasm", runner);

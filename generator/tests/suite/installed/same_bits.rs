@@ -1,12 +1,12 @@
 //! `accurate` gives the same bits on every target.
 
 use itertools::Itertools;
+use measure::inputs::{self, Random, Spread};
+use measure::target::Subject;
+use model::catalog::{Backend, Function, Tier};
+use model::number::{Row, Shape, Type};
+use model::support::Hash;
 use rayon::prelude::*;
-use ulpwise_generator::catalog::{Backend, Function, Tier};
-use ulpwise_generator::inputs::{self, Random, Spread};
-use ulpwise_generator::number::{Row, Shape, Type};
-use ulpwise_generator::support::Hash;
-use ulpwise_generator::target::Subject;
 
 use crate::support::{our_functions, our_implementations, subjects_on};
 
@@ -15,7 +15,9 @@ const OF_CORE: usize = 100_000;
 const OF_THE_REST: usize = 10_000;
 
 fn is_core(function: &Function) -> bool {
-    our_implementations(function).iter().any(|own| own.kernel().unwrap().recorder.is_some())
+    our_implementations(function)
+        .iter()
+        .any(|own| builtin::registry::find(own.function, own.ty, own.tier).unwrap().recorder.is_some())
 }
 
 /// Special values and hard cases, then every binade, then random bits and ordinary numbers, shuffled.
@@ -49,7 +51,7 @@ fn hash(rows: &[Row]) -> Hash {
 
 /// Holds each function and type that the target has against the scalar calls, and returns those that it lacks.
 fn compare(target: &str) -> Vec<String> {
-    let subjects = subjects_on(target, Tier::ACCURATE);
+    let subjects = subjects_on(target, Tier::Accurate);
     assert_eq!(subjects.len(), our_functions().map(|function| function.types().count()).sum::<usize>());
     let has = |subject: &&Subject| subject.evaluator.lacks().unwrap().is_none();
     let (present, lacking): (Vec<_>, Vec<_>) = subjects.par_iter().partition(has);
@@ -90,7 +92,8 @@ fn backends_of_this_cpu() -> Vec<&'static str> {
 #[ignore = "goes with the other targets' hashes"]
 fn on_this_cpu() {
     let backends = [Backend::Scalar, Backend::Avx2, Backend::Avx512];
-    let run = backends.into_iter().filter(|backend| backend.form().is_some()).map(Backend::name).collect_vec();
+    let run =
+        backends.into_iter().filter(|&backend| measure::target::cpu::has(backend)).map(Backend::name).collect_vec();
     assert_eq!(run, backends_of_this_cpu());
     run.iter().for_each(|backend| assert_eq!(compare(backend), [""; 0]));
 }

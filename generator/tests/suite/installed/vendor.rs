@@ -1,8 +1,8 @@
 //! The library's `vendor` feature, as a user calls it.
 
+use model::support::machine::install_folder;
 use ulpwise::vendor::{Error, Library, Vendor, Width};
 use ulpwise::{Complex, accurate, bf16};
-use ulpwise_generator::support::machine::install_folder;
 
 fn installed(vendor: Vendor, file: &str) -> Library {
     // SAFETY: the install script put that vendor's library there.

@@ -1,0 +1,244 @@
+//! Runs a recorded kernel on a whole interval of inputs at once.
+//!
+//! Rounding never reverses an order, so an operation on the ends of its operands' ranges gives the ends of its own.
+
+use itertools::Itertools;
+use ulpwise::registry::{Kind, Operation, Program, Step};
+
+use super::span::{Span, real};
+use model::number::{Interval, Type};
+
+const SIGN: u64 = 1 << 63;
+const FRACTION: u64 = (1 << 52) - 1;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Range {
+    /// Finite, or a constant.
+    Float(f64, f64),
+    /// Unless it is a constant, it is the bits of the step `of`, plus `offset`.
+    Bits {
+        lo: u64,
+        hi: u64,
+        of: usize,
+        offset: u64,
+    },
+    Mask(bool),
+}
+
+impl Range {
+    fn word(bits: u64) -> Self {
+        Self::Bits { lo: bits, hi: bits, of: 0, offset: 0 }
+    }
+}
+
+pub struct Ranges<'a> {
+    pub program: &'a Program,
+    inputs: [f64; 2],
+    /// The inner `None` is a step that has no one kind of value on these inputs.
+    known: Vec<Option<Option<Range>>>,
+}
+
+pub fn is_constant([lo, hi]: [f64; 2]) -> bool {
+    lo == hi || lo.is_nan()
+}
+
+impl<'a> Ranges<'a> {
+    pub fn new(program: &'a Program, inputs: Interval) -> Self {
+        Self { program, inputs: inputs.values(Type::F64), known: vec![None; program.steps.len()] }
+    }
+
+    /// Takes a comparison to have this outcome, whatever its operands.
+    pub fn assume(&mut self, place: usize, holds: bool) {
+        self.known[place] = Some(Some(Range::Mask(holds)));
+    }
+
+    pub fn of(&mut self, place: usize) -> Option<Range> {
+        if self.known[place].is_none() {
+            self.known[place] = Some(self.compute(place));
+        }
+        self.known[place].flatten()
+    }
+
+    pub fn float(&mut self, place: usize) -> Option<[f64; 2]> {
+        if let Range::Float(lo, hi) = self.of(place)? { Some([lo, hi]) } else { None }
+    }
+
+    fn mask(&mut self, place: usize) -> Option<bool> {
+        if let Range::Mask(holds) = self.of(place)? { Some(holds) } else { None }
+    }
+
+    /// The step that a selection, a patch or a conversion to the same type stands for, or else itself.
+    pub fn chosen(&mut self, place: usize) -> Option<usize> {
+        let steps = &self.program.steps;
+        let (mask, if_true, if_false) = match &steps[place].1 {
+            Step::Apply(Operation::Select, operands) => (operands[0], operands[1], operands[2]),
+            Step::Apply(Operation::Convert, operands) if steps[operands[0]].0 == steps[place].0 => {
+                return self.chosen(operands[0]);
+            }
+            &Step::Part { patch, place } => match &steps[patch].1 {
+                Step::Patch { mask, usual, rare } => (*mask, rare[place], usual[place]),
+                _ => return None,
+            },
+            _ => return Some(place),
+        };
+        let taken = if self.mask(mask)? { if_true } else { if_false };
+        self.chosen(taken)
+    }
+
+    fn compute(&mut self, place: usize) -> Option<Range> {
+        let (program, chosen) = (self.program, self.chosen(place)?);
+        let constant = |bits| Range::Float(f64::from_bits(bits), f64::from_bits(bits));
+        match &program.steps[place] {
+            _ if chosen != place => self.of(chosen),
+            (_, Step::Argument(_)) => Some(Range::Float(self.inputs[0], self.inputs[1])),
+            &(Kind::Float(_), Step::Constant(bits)) => Some(constant(bits)),
+            &(_, Step::Constant(bits)) => Some(Range::word(bits)),
+            (_, Step::Lookup { entries, index }) => match self.of(*index)? {
+                Range::Bits { lo, hi, .. } if lo == hi => Some(constant(entries[lo as usize % entries.len()])),
+                _ => None,
+            },
+            (Kind::Mask, Step::Apply(operation, operands)) => self.test(*operation, operands).map(Range::Mask),
+            (Kind::Bits(_), Step::Apply(operation, operands)) => self.on_bits(*operation, operands),
+            (Kind::Float(_), Step::Apply(operation, operands)) => self.on_floats(*operation, operands),
+            (_, Step::Patch { .. } | Step::Part { .. }) => None,
+        }
+    }
+
+    fn test(&mut self, operation: Operation, operands: &[usize]) -> Option<bool> {
+        let either = |yes: bool, no: bool| (yes || no).then_some(yes);
+        match operation {
+            Operation::Not => return self.mask(operands[0]).map(|holds| !holds),
+            Operation::BitAnd | Operation::BitOr => {
+                let deciding = operation == Operation::BitOr;
+                let masks = [self.mask(operands[0]), self.mask(operands[1])];
+                return if masks.contains(&Some(deciding)) { Some(deciding) } else { masks[0].and(masks[1]) };
+            }
+            _ => {}
+        }
+        let ([a, b], [c, d]) = (self.float(operands[0])?, self.float(operands[operands.len() - 1])?);
+        match operation {
+            Operation::IsSignNegative => either(b.is_sign_negative(), a.is_sign_positive()).filter(|_| !a.is_nan()),
+            _ if a.is_nan() || c.is_nan() => Some(false),
+            Operation::Eq if operands[0] == operands[1] => Some(true),
+            Operation::Eq => either(a == d && b == c, b < c || d < a),
+            Operation::Lt => either(b < c, a >= d),
+            Operation::Le => either(b <= c, a > d),
+            _ => None,
+        }
+    }
+
+    fn on_bits(&mut self, operation: Operation, operands: &[usize]) -> Option<Range> {
+        if operation == Operation::ToBits {
+            let [a, b] = self.float(operands[0])?.map(f64::to_bits);
+            let bits = Range::Bits { lo: a.min(b), hi: a.max(b), of: operands[0], offset: 0 };
+            return ((a ^ b) & SIGN == 0).then_some(bits);
+        }
+        let (mut left, mut right) = (self.of(operands[0])?, self.of(operands[1])?);
+        let is_ordered = matches!(operation, Operation::Sub | Operation::Shl | Operation::Shr);
+        if !is_ordered && matches!(left, Range::Bits { lo, hi, .. } if lo == hi) {
+            (left, right) = (right, left);
+        }
+        let Range::Bits { lo, hi, of, offset } = left else { return None };
+        let Range::Bits { lo: other, hi: other_hi, of: other_of, offset: other_offset } = right else { return None };
+        if operation == Operation::Sub && lo < hi && other < other_hi && of == other_of {
+            return Some(Range::word(offset.wrapping_sub(other_offset)));
+        }
+        let [new_lo, new_hi] = [lo, hi].map(|bits| match operation {
+            Operation::Add => bits.wrapping_add(other),
+            Operation::Sub => bits.wrapping_sub(other),
+            Operation::BitAnd => bits & other,
+            Operation::BitOr => bits | other,
+            Operation::BitXor => bits ^ other,
+            Operation::Shl => bits << other,
+            _ => bits >> other,
+        });
+        let varying = u64::MAX.checked_shr((lo ^ hi).leading_zeros()).unwrap_or(0);
+        let moved = Range::Bits { lo: new_lo, hi: new_hi, of, offset: offset.wrapping_add(new_lo.wrapping_sub(lo)) };
+        match operation {
+            _ if other != other_hi => None,
+            _ if lo == hi => Some(Range::word(new_lo)),
+            Operation::Add | Operation::Sub if new_lo < new_hi => Some(moved),
+            Operation::BitAnd if other & varying == varying => Some(moved),
+            Operation::BitAnd if other & varying == 0 => Some(Range::word(new_lo)),
+            Operation::BitOr | Operation::BitXor if other & varying == 0 => Some(moved),
+            Operation::Shr if new_lo == new_hi => Some(Range::word(new_lo)),
+            _ => None,
+        }
+    }
+
+    fn on_floats(&mut self, operation: Operation, operands: &[usize]) -> Option<Range> {
+        use Operation::*;
+        if operation == FromBits {
+            let Range::Bits { lo, hi, of, offset } = self.of(operands[0])? else { return None };
+            let ends = [lo, hi].map(f64::from_bits);
+            // Otherwise it is not a multiple of that step.
+            let are_normal = |ends: [f64; 2]| ends.iter().all(|end| end.is_normal()) && (lo ^ hi) & SIGN == 0;
+            let is_scaled = || offset & !SIGN == 0 || offset & FRACTION == 0 && are_normal(ends);
+            let holds = lo == hi || is_scaled() && (offset & !SIGN == 0 || are_normal(self.float(of)?));
+            return span_of(&ends).filter(|_| holds);
+        }
+        let mut ranges = [[0.0; 2]; 3];
+        for (range, &operand) in ranges.iter_mut().zip(operands) {
+            *range = self.float(operand)?;
+        }
+        let has_both_signs = |[lo, hi]: [f64; 2]| lo.is_sign_negative() != hi.is_sign_negative();
+        let corners: [f64; 8] = std::array::from_fn(|corner| {
+            let [a, b, c] = [0, 1, 2].map(|operand| ranges[operand][corner >> operand & 1]);
+            match operation {
+                Add => a + b,
+                Sub => a - b,
+                Mul => a * b,
+                Div => a / b,
+                MulAdd => a.mul_add(b, c),
+                Neg => -a,
+                Abs => a.abs(),
+                Copysign => a.copysign(b),
+                Round => a.round_ties_even(),
+                Floor => a.floor(),
+                Sqrt => a.sqrt(),
+                _ => a,
+            }
+        });
+        let Range::Float(lo, hi) = span_of(&corners)? else { return None };
+        let are_constant = ranges.iter().all(|&range| is_constant(range));
+        match operation {
+            Convert => None,
+            Round | Floor | Sqrt if !is_constant(ranges[0]) && lo != hi => None,
+            Abs if has_both_signs(ranges[0]) => Some(Range::Float(0.0, hi)),
+            Copysign if has_both_signs(ranges[1]) || has_both_signs(ranges[0]) && !is_constant(ranges[0]) => None,
+            // A wider divisor would make its powers too wide to bound.
+            Div if !are_constant && !(0.125..8.0).contains(&(ranges[1][0] / ranges[1][1])) => None,
+            Sub if operands[0] != operands[1] => {
+                let [least, most] = self.added_to(operands[0], operands[1]).map_or([lo, hi], |it| (-&it).ends());
+                Some(Range::Float(if least > lo { least } else { lo }, if most < hi { most } else { hi }))
+            }
+            _ => Some(Range::Float(lo, hi)),
+        }
+    }
+
+    /// What a step has added to `base`, if it is that plus constants. It is narrow, however wide the range of `base` is.
+    fn added_to(&mut self, base: usize, place: usize) -> Option<Span> {
+        if place == base {
+            return Some(Span::of(0.0));
+        }
+        let program = self.program;
+        let (varying, factors, sign) = match &program.steps[place].1 {
+            Step::Apply(Operation::Sub, operands) => (operands[0], &operands[1..], -1.0),
+            Step::Apply(Operation::MulAdd, operands) => (operands[2], &operands[..2], 1.0),
+            _ => return None,
+        };
+        let mut constant = |&place: &usize| self.float(place).filter(|it| it[0] == it[1] && it[0].is_finite());
+        let factors: Vec<_> = factors.iter().map(&mut constant).collect::<Option<_>>()?;
+        let before = self.added_to(base, varying)?;
+        let term = factors.into_iter().fold(Span::of(sign), |product, it| &product * &Span::of_ends(it));
+        let size = self.float(place)?.into_iter().map(f64::abs).reduce(f64::max).filter(|&size| size < f64::MAX)?;
+        Some(&(&before + &term) + &Span::within(real(size.next_up() - size)))
+    }
+}
+
+/// `None` if some are finite and others not.
+fn span_of(values: &[f64]) -> Option<Range> {
+    let (&lo, &hi) = values.iter().minmax_by(|a, b| a.total_cmp(b)).into_option()?;
+    let is_whole = lo.is_finite() && hi.is_finite() || lo == hi || values.iter().all(|value| value.is_nan());
+    is_whole.then_some(Range::Float(lo, hi))
+}

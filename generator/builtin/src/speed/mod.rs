@@ -1,0 +1,17 @@
+//! Speed: timing our tiers beside other libraries.
+
+pub mod bench;
+mod buffer;
+mod call;
+mod complex;
+mod contender;
+
+mod inputs;
+mod others;
+
+mod scalar;
+
+mod trial;
+
+pub use contender::widest;
+pub use others::Others;

@@ -1,0 +1,19 @@
+//! The exact value of each function: from MPFR and MPC or, for an integer intrinsic, from its definition bit by bit.
+
+mod activations;
+pub mod complex;
+mod composed;
+mod exact;
+mod formula;
+mod integer;
+mod judge;
+mod latitude;
+mod mpfr;
+mod overflow;
+mod verdict;
+
+pub use exact::{Exact, PRECISION};
+pub use formula::{Evaluable, evaluations};
+pub use judge::Judge;
+pub use overflow::overflows;
+pub use verdict::{Metric, Truth, Verdict};

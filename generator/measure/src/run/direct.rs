@@ -1,0 +1,40 @@
+//! Judging a list of inputs, each one against MPFR.
+
+use crate::oracle::Judge;
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::findings::Findings;
+use super::tally::Origin;
+use super::{Job, properties};
+use crate::oracle::{Truth, Verdict};
+use crate::target::Subject;
+use model::number::Row;
+
+pub fn judge(job: &Job, inputs: &[Row], origin: Origin, findings: &mut [Findings]) -> Result<()> {
+    let truths = inputs.iter().map(|&input| job.function.truth(job.ty, input)).collect_vec();
+    for (subject, findings) in job.subjects.iter().zip(findings) {
+        let verdicts = judge_subject(job, subject, &truths, origin, findings)?;
+        properties::check_calls(job, subject, &verdicts, findings)?;
+    }
+    Ok(())
+}
+
+/// Runs a subject on the inputs that its domain admits, and adds the verdicts to its findings.
+pub fn judge_subject(
+    job: &Job,
+    subject: &Subject,
+    truths: &[Truth],
+    origin: Origin,
+    findings: &mut Findings,
+) -> Result<Vec<Verdict>> {
+    let admitted = truths.iter().filter(|truth| subject.domain.admits(truth.input, truth.correct)).collect_vec();
+    let results = subject.run(&admitted.iter().map(|truth| truth.input).collect_vec())?;
+    let verdicts = admitted
+        .into_iter()
+        .zip(results)
+        .map(|(&truth, result)| job.function.verdict(subject.tier, truth, result))
+        .collect_vec();
+    verdicts.iter().for_each(|verdict| findings.add(job, verdict, origin));
+    Ok(verdicts)
+}

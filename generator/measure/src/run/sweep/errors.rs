@@ -1,0 +1,148 @@
+//! The errors of one chunk's results, by vector loops where every result is ordinary and one by one where not.
+
+use std::ops::Range;
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::calls::Calls;
+use super::reference::Reference;
+use super::vectors::{count, normwise, ordinary_errors, part_errors};
+use crate::oracle::{Metric, Verdict};
+use crate::run::screen::CHUNK;
+use crate::run::tally::{Counts, Origin};
+use crate::run::vectorised;
+use model::number::{Domain, Row};
+
+/// Errors from here on would overflow the f32 sums.
+const UNWIELDY: f32 = 1e30;
+
+#[derive(Clone, Default)]
+pub struct Summary {
+    pub counts: Counts,
+    /// For each [`Metric`], the largest by the screen.
+    pub peaks: [Option<f64>; Metric::ALL.len()],
+    pub first_wrong_special: Option<usize>,
+    pub first_undecided: Option<usize>,
+}
+
+impl Summary {
+    pub fn new(reference: &mut Reference, calls: &Calls, domain: &Domain) -> Result<Self> {
+        let mut summary = Self::default();
+        for span in admitted(reference, domain) {
+            if calls.is_plain || reference.plain().is_some() && reference.has_undecided() {
+                summary.add(span.start, &calls.verdict(reference, span.start)?, span.len());
+            } else if reference.has_undecided() || !summary.add_by_vectors(reference, calls, span.clone())? {
+                for index in span {
+                    summary.add(index, &calls.verdict(reference, index)?, 1);
+                }
+            }
+        }
+        Ok(summary)
+    }
+
+    fn add(&mut self, index: usize, verdict: &Verdict, times: usize) {
+        self.counts.add(verdict, Origin::Drawn, times as u64);
+        Metric::ALL.into_iter().for_each(|metric| self.raise(metric, verdict.size(metric)));
+        self.first_wrong_special = self.first_wrong_special.or(verdict.is_wrong_special().then_some(index));
+        self.first_undecided = self.first_undecided.or(verdict.truth.is_undecided.then_some(index));
+    }
+
+    fn raise(&mut self, metric: Metric, size: Option<f64>) {
+        if size > self.peaks[metric as usize] {
+            self.peaks[metric as usize] = size;
+        }
+    }
+
+    /// Adds nothing and returns false if a result is a wrong special, or otherwise beyond the vector loops.
+    fn add_by_vectors(&mut self, reference: &mut Reference, calls: &Calls, span: Range<usize>) -> Result<bool> {
+        reference.fill();
+        let mut storage = [[0.0_f32; CHUNK]; Row::MOST_RESULTS];
+        let [errors, second] = storage.each_mut().map(|column| &mut column[..span.len()]);
+        let mut peaks = Vec::new();
+        for (part, errors) in [&mut *errors, &mut *second].into_iter().take(calls.results.len()).enumerate() {
+            let (results, values) = (&calls.results[part][span.clone()], &reference.values[part][span.clone()]);
+            let ordinary = reference
+                .ordinary_exponent(part)
+                .and_then(|exponent| ordinary_errors(reference, exponent, results, values, errors));
+            let found = ordinary.unwrap_or_else(|| part_errors(reference, results, values, errors));
+            if found.largest.is_nan() || found.largest >= UNWIELDY {
+                return Ok(false);
+            }
+            if found.has_near_tie || reference.has_unknown_ulp(&reference.values[part][span.clone()], errors) {
+                for (index, error) in span.clone().zip(errors) {
+                    if error.abs() > 0.25 && reference.is_in_doubt(reference.values[part][index], f64::from(*error)) {
+                        let Some(settled) = settle(&calls.verdict(reference, index)?, part) else {
+                            return Ok(false);
+                        };
+                        *error = settled;
+                    }
+                }
+            }
+            peaks.push(found);
+        }
+        if calls.results.len() == 2 {
+            vectorised(
+                #[inline(always)]
+                || {
+                    errors
+                        .iter_mut()
+                        .zip(second)
+                        .for_each(|(first, second)| *first = if second.abs() > first.abs() { *second } else { *first })
+                },
+            );
+        }
+        let largest = count(&mut self.counts, errors);
+        self.raise(Metric::Ulp, Some(largest.into()));
+        for found in &peaks {
+            self.raise(Metric::Absolute, Some(found.absolute));
+            self.raise(Metric::Relative, Some(found.relative.into()));
+        }
+        if reference.job.function.is_complex() {
+            Metric::PARTS.into_iter().zip(peaks).for_each(|(part, found)| self.raise(part, Some(found.largest.into())));
+            self.raise(Metric::Normwise, Some(normwise(reference, calls, span)));
+        }
+        Ok(true)
+    }
+}
+
+/// A part's error, kept on the side of one half that its bits are on.
+fn settle(verdict: &Verdict, part: usize) -> Option<f32> {
+    let error = verdict.errors()[part].filter(|_| !verdict.truth.is_undecided)? as f32;
+    let is_correct = verdict.result[part] == verdict.truth.correct[part];
+    Some(if is_correct { error } else { error.abs().max(0.5_f32.next_up()).copysign(error) })
+}
+
+/// The spans of the chunk whose results lie in the domain.
+fn admitted(reference: &mut Reference, domain: &Domain) -> Vec<Range<usize>> {
+    let Some([lo, hi]) = domain.result.map(|interval| interval.values(reference.job.ty)) else {
+        return std::iter::once(0..reference.chunk().len()).collect();
+    };
+    reference.fill();
+    let is_inside = |value: &f64| (lo..=hi).contains(value);
+    let mut end = 0;
+    let spans = reference.values[0].chunk_by(|a, b| is_inside(a) == is_inside(b)).filter_map(|values| {
+        end += values.len();
+        is_inside(&values[0]).then_some(end - values.len()..end)
+    });
+    spans.collect()
+}
+
+/// Where the chunk's errors are largest: `count` places by ULP, and one by each other metric.
+pub fn worst_indices(reference: &mut Reference, calls: &Calls, domain: &Domain, count: usize) -> Vec<usize> {
+    let spans = admitted(reference, domain).into_iter();
+    let indices = match calls.is_plain {
+        true => spans.flat_map(|span| [span.start, span.end - 1]).collect_vec(),
+        false => spans.flatten().collect_vec(),
+    };
+    let sizes = |index| {
+        let verdict = reference.screened(index, calls.result(index));
+        (index, Metric::ALL.map(|metric| verdict.size(metric)))
+    };
+    let sizes = indices.into_iter().map(sizes).collect_vec();
+    let worst = Metric::ALL.into_iter().flat_map(|metric| {
+        let sized = sizes.iter().filter_map(move |(index, sizes)| Some((sizes[metric as usize]?.to_bits(), *index)));
+        sized.k_largest(if metric == Metric::Ulp { count } else { 1 }).map(|(_, index)| index)
+    });
+    worst.unique().collect()
+}

@@ -1,0 +1,107 @@
+//! Sweeping a function whose results are exact: each is either the bits of its definition or wrong.
+
+use crate::oracle::Judge;
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+
+use super::AUDIT_EVERY;
+use crate::run::findings::Findings;
+use crate::run::screen::{self, Chunk, ExactBits};
+use crate::run::tally::{Origin, Tally};
+use crate::run::{Job, properties};
+use crate::target::{Columns, Subject};
+use model::number::Region;
+use model::support::Hash;
+
+/// The arguments of a chunk, and the results that one subject gives for them.
+struct Buffers {
+    arguments: Columns,
+    results: Columns,
+}
+
+impl Buffers {
+    fn new(job: &Job) -> Self {
+        Self {
+            arguments: Columns::new(job.region.shape, 0),
+            results: Columns::new(job.function.result_shape(job.ty), 0),
+        }
+    }
+
+    fn move_to(&mut self, chunk: &Chunk) {
+        chunk.write_inputs(&mut self.arguments);
+        self.results.resize(chunk.len());
+    }
+
+    fn make_nans_alike(&mut self) {
+        let shape = self.results.shape;
+        let rows = (0..self.results.len()).map(|row| shape.canonical(self.results.row(row))).collect_vec();
+        self.results = Columns::from_rows(shape, &rows);
+    }
+}
+
+fn chunk_digest(chunk: &Chunk, results: &Columns) -> u64 {
+    let hash = |seed, column| xxhash_rust::xxh3::xxh3_64_with_seed(column, seed);
+    results.bytes().into_iter().fold(chunk.run.lo as u64, hash)
+}
+
+pub fn sweep_cell(job: &Job, exact_bits: ExactBits, cell: &Region, findings: &mut [Findings]) -> Result<()> {
+    let subjects = job.subjects.iter().zip(findings);
+    let inside = subjects.filter(|(subject, _)| subject.domain.arguments.contains(cell.nth(0)));
+    let mut lanes = inside.map(|(subject, findings)| (subject, findings, Tally::default())).collect_vec();
+    let mut buffers = Buffers::new(job);
+    let mut correct = buffers.results.clone();
+    for (index, chunk) in screen::chunks(cell, cell.axes.iter().copied()).enumerate() {
+        buffers.move_to(&chunk);
+        correct.resize(chunk.len());
+        exact_bits(buffers.arguments.column(0), &mut correct);
+        let correct_digest = chunk_digest(&chunk, &correct);
+        let truth = |row: usize| {
+            let truth = job.function.truth(job.ty, chunk.input(job.ty, row));
+            let (screened, exact) = (correct.row(row), truth.correct);
+            ensure!(
+                screened == exact,
+                "the screen gives {screened} and MPFR {exact} at {}, which is a fault in ulpgen",
+                truth.input
+            );
+            Ok(truth)
+        };
+        let audited = (index % AUDIT_EVERY == 0).then(|| truth(Hash::of(index.to_le_bytes()).0 as usize % chunk.len()));
+        let audited = audited.transpose()?;
+
+        for (subject, findings, tally) in &mut lanes {
+            subject.evaluator.run(&buffers.arguments, &mut buffers.results)?;
+            if buffers.results.bytes() != correct.bytes() {
+                buffers.make_nans_alike();
+            }
+            // Results that are all right have every property that the function has.
+            if buffers.results.bytes() == correct.bytes() {
+                tally.counts.inputs += chunk.len() as u64;
+                tally.counts.histogram[0] += chunk.len() as u64;
+                audited.inspect(|truth| tally.nominate(&truth.judge(truth.correct)));
+                findings.add_digest(correct_digest);
+                continue;
+            }
+            let judge = |row| Ok(job.function.verdict(subject.tier, truth(row)?, buffers.results.row(row)));
+            let verdicts = (0..chunk.len()).map(judge).collect::<Result<Vec<_>>>()?;
+            verdicts.iter().for_each(|verdict| tally.merge(&Tally::of(verdict, Origin::Drawn)));
+            properties::check_calls(job, subject, &verdicts, findings)?;
+            findings.add_digest(chunk_digest(&chunk, &buffers.results));
+        }
+    }
+    lanes.into_iter().for_each(|(_, findings, tally)| findings.add_tally(job, cell.nth(0), &tally));
+    Ok(())
+}
+
+/// A cell's share of the output hash.
+pub fn digest(job: &Job, subject: &Subject, cell: &Region) -> Result<u64> {
+    let mut buffers = Buffers::new(job);
+    screen::chunks(cell, cell.axes.iter().copied()).try_fold(0_u64, |sum, chunk| {
+        buffers.move_to(&chunk);
+        subject.evaluator.run(&buffers.arguments, &mut buffers.results)?;
+        let has_nan = |part| buffers.results.column::<f32>(part).iter().fold(false, |any, value| any | value.is_nan());
+        if buffers.results.shape.floats().any(has_nan) {
+            buffers.make_nans_alike();
+        }
+        Ok(sum.wrapping_add(chunk_digest(&chunk, &buffers.results)))
+    })
+}

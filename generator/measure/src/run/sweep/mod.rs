@@ -1,0 +1,249 @@
+//! Running every input of a type, or every pair of 16-bit inputs.
+//!
+//! The screen gives each result's error to `2^-19` ULP. MPFR settles whatever that leaves in doubt, and then judges
+//! the worst inputs of each cell, so every published maximum is MPFR's.
+
+mod calls;
+mod errors;
+mod exact;
+mod reference;
+mod vectors;
+
+use crate::oracle::Judge;
+use anyhow::Result;
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use self::calls::Calls;
+use self::errors::Summary;
+use self::reference::{DOUBT, Reference};
+use super::Job;
+use super::findings::Findings;
+use super::screen::{self, Chunk, Screen};
+use super::tally::Tally;
+use crate::inputs;
+use crate::oracle::Metric;
+use crate::target::Subject;
+use model::number::{Ordinal, Region, Type};
+use model::records::Property;
+use model::support::Hash;
+
+/// The screen is audited on one chunk in this many.
+const AUDIT_EVERY: usize = 64;
+/// The most near-ties for a cell's largest error that MPFR decides between, in chunks and in inputs of each.
+const FINALISTS: usize = 4;
+
+/// Whether there are few enough inputs, and a screen for them.
+pub fn can_sweep(job: &Job) -> bool {
+    match job.region.shape[..] {
+        [Type::F32] => true,
+        [Type::F16, Type::F16] | [Type::Bf16, Type::Bf16] => {
+            job.function.oracle.named().is_some_and(screen::has_binary_formula)
+        }
+        _ => false,
+    }
+}
+
+/// Boxes that each lie in one binade of the first argument, and wholly inside or outside each range and bin.
+fn cells(job: &Job) -> Vec<Region> {
+    let (ty, regions) = (job.ty, job.cuts.iter().chain([&job.region]).collect_vec());
+    let infinity = ty.infinity() as Ordinal;
+    job.region.cut(|axis| {
+        let mut starts = regions.iter().flat_map(|region| region.axes[axis].edges()).collect_vec();
+        starts.extend([0, 1, infinity, infinity + 1]);
+        starts.extend(job.plane.edges());
+        if axis == 0 {
+            starts.extend(inputs::binades(&job.region, 0).into_iter().map(|binade| binade.lo));
+
+            starts.extend(job.close_up.edges());
+        }
+        // The mirror images too, so that the image of a cell is a cell.
+        starts.into_iter().flat_map(|start| [start, -start])
+    })
+}
+
+/// The cell with its last argument negated, if the spec claims a symmetry and the job includes that cell.
+fn mirror_of(job: &Job, cell: &Region) -> Option<Region> {
+    let last = cell.axes.len() - 1;
+    let mirror = cell.with(last, cell.axes[last].mirrored());
+    (!job.typed().claims.symmetry.is_empty() && job.region.contains(mirror.nth(0))).then_some(mirror)
+}
+
+/// The cells to give to [`sweep`], which takes on their mirror images too.
+pub fn leading_cells(job: &Job) -> Vec<Region> {
+    let is_leading = |cell: &Region| cell.axes[cell.axes.len() - 1].lo >= 0 || mirror_of(job, cell).is_none();
+    cells(job).into_iter().filter(is_leading).collect()
+}
+
+/// One subject's progress through a cell.
+struct Lane<'a> {
+    subject: &'a Subject<'a>,
+    findings: &'a mut Findings,
+    calls: Calls<'a>,
+    summary: Summary,
+    tally: Tally,
+    digest: u32,
+    /// For each metric, the chunks with the largest screened errors.
+    leaders: [Vec<(f64, Chunk)>; Metric::ALL.len()],
+}
+
+pub fn sweep(job: &Job, cell: &Region, findings: &mut [Findings]) -> Result<()> {
+    if let Some(screen) = screen::exact_bits(job) {
+        let mut cells = [cell.clone()].into_iter().chain(mirror_of(job, cell));
+        return cells.try_for_each(|cell| exact::sweep_cell(job, screen, &cell, findings));
+    }
+    let digests = sweep_cell(job, cell, findings)?;
+    let Some(mirror) = mirror_of(job, cell) else { return Ok(()) };
+    let mirrored = sweep_cell(job, &mirror, findings)?;
+    for (index, (subject, findings)) in job.subjects.iter().zip(findings).enumerate() {
+        if digests[index].zip(mirrored[index]).is_some_and(|(ours, theirs)| ours != theirs) {
+            find_asymmetry(job, subject, cell, findings)?;
+        }
+    }
+    Ok(())
+}
+
+fn find_asymmetry(job: &Job, subject: &Subject, cell: &Region, findings: &mut Findings) -> Result<()> {
+    let [mut calls, mut mirrored] = [(); 2].map(|()| Calls::new(job, subject));
+    for chunk in screen::chunks(cell, cell.axes.last().copied().into_iter()) {
+        calls.run(&chunk)?;
+        mirrored.run(&chunk.mirrored())?;
+        if let Some(index) = calls.first_asymmetry(&mirrored) {
+            findings.refute(Property::Symmetry, chunk.input(job.ty, index));
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// Returns the digest of each subject whose domain holds the cell.
+fn sweep_cell(job: &Job, cell: &Region, findings: &mut [Findings]) -> Result<Vec<Option<u32>>> {
+    let holds_cell = |subject: &Subject| subject.domain.arguments.contains(cell.nth(0));
+    let inside = job.subjects.iter().zip(findings).filter(|(subject, _)| holds_cell(subject));
+    let lanes = inside.map(|(subject, findings)| Lane {
+        subject,
+        findings,
+        calls: Calls::new(job, subject),
+        summary: Summary::default(),
+        tally: Tally::default(),
+        digest: 0,
+        leaders: Default::default(),
+    });
+    let mut lanes = lanes.collect_vec();
+    if lanes.is_empty() {
+        return Ok(vec![None; job.subjects.len()]);
+    }
+
+    let screen = Screen::new(job, cell);
+    let mut reference = Reference::new(job, &screen);
+    for (index, chunk) in screen.chunks(cell).enumerate() {
+        reference.move_to(chunk);
+        if index % AUDIT_EVERY == 0 {
+            reference.confirm(Hash::of(index.to_le_bytes()).0 as usize % chunk.len())?;
+        }
+        for current in 0..lanes.len() {
+            let (earlier, [lane, ..]) = lanes.split_at_mut(current) else { unreachable!("the index is in range") };
+            lane.calls.run_beside(&reference)?;
+            lane.calls.check_properties(cell, &chunk, lane.findings)?;
+            // Back ends mostly agree, and the same results have the same errors.
+            let twin = earlier
+                .iter()
+                .find(|other| other.subject.domain == lane.subject.domain && other.calls.agrees_with(&lane.calls));
+            lane.summary = match twin {
+                Some(twin) => twin.summary.clone(),
+                None => Summary::new(&mut reference, &lane.calls, &lane.subject.domain)?,
+            };
+            lane.absorb(job, chunk, &mut reference)?;
+        }
+    }
+    let ends = screen.chunks(cell).take(1).chain(screen.chunks(cell).last()).collect_vec();
+    for lane in &mut lanes {
+        lane.confirm_leaders(job, &ends, &mut reference)?;
+        lane.findings.add_digest(widen_digest(cell, lane.digest));
+        if lane.tally.counts.inputs + lane.tally.counts.undecided > 0 {
+            lane.findings.add_tally(job, cell.nth(0), &lane.tally);
+        }
+    }
+    let mut digests = lanes.iter().map(|lane| lane.digest);
+    Ok(job.subjects.iter().map(|subject| holds_cell(subject).then(|| digests.next()).flatten()).collect())
+}
+
+/// A cell's share of the output hash.
+fn widen_digest(cell: &Region, digest: u32) -> u64 {
+    Hash::of(format!("{} {digest}", cell.nth(0))).0
+}
+
+impl Lane<'_> {
+    fn absorb(&mut self, job: &Job, chunk: Chunk, reference: &mut Reference) -> Result<()> {
+        self.tally.counts.merge(&self.summary.counts);
+        self.digest = self.digest.wrapping_add(self.calls.digest);
+        let wrong_special = self.summary.first_wrong_special.filter(|_| !self.tally.has_wrong_special_example());
+        let undecided = self.summary.first_undecided.filter(|_| !self.tally.has_undecided_example());
+        for index in wrong_special.into_iter().chain(undecided) {
+            self.tally.nominate(&job.function.verdict(
+                self.subject.tier,
+                reference.confirm(index)?,
+                self.calls.result(index),
+            ));
+        }
+        for (leaders, peak) in self.leaders.iter_mut().zip(self.summary.peaks) {
+            let Some(peak) = peak else { continue };
+            let place = leaders.partition_point(|&(ahead, _)| ahead >= peak);
+            if place < FINALISTS {
+                leaders.insert(place, (peak, chunk));
+                leaders.truncate(FINALISTS);
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs the leading chunks again, and has MPFR judge their worst inputs.
+    fn confirm_leaders(&mut self, job: &Job, ends: &[Chunk], reference: &mut Reference) -> Result<()> {
+        let finalists = Metric::ALL.into_iter().zip(&self.leaders).flat_map(|(metric, leaders)| {
+            // Only the error in ULP is published to more digits than the screen gives.
+            let is_near_tie = move |peak: f64| {
+                metric == Metric::Ulp && peak > DOUBT && peak + 2.0 * DOUBT >= leaders[0].0 * (1.0 - DOUBT)
+            };
+            let close = leaders.iter().enumerate().filter(move |&(place, &(peak, _))| place == 0 || is_near_tie(peak));
+            close.map(|(_, (_, chunk))| *chunk)
+        });
+        // An error too small for the screen to rank grows towards one end of the cell.
+        let is_unranked = self.leaders[Metric::Ulp as usize].first().is_some_and(|&(peak, _)| peak < DOUBT);
+        for chunk in finalists
+            .chain(ends.iter().copied().filter(|_| is_unranked))
+            .unique_by(|chunk| (chunk.base, chunk.run))
+            .collect_vec()
+        {
+            reference.move_to(chunk);
+            self.calls.run_beside(reference)?;
+            for index in errors::worst_indices(reference, &self.calls, &self.subject.domain, FINALISTS) {
+                self.tally.nominate(&job.function.verdict(
+                    self.subject.tier,
+                    reference.confirm(index)?,
+                    self.calls.result(index),
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The output hash that a sweep would give, without judging anything.
+pub fn output_hash(job: &Job, subject: &Subject) -> Result<Hash> {
+    let passes = [subject.clone()].into_iter().chain(subject.further_passes());
+    passes.map(|pass| hash_of_pass(job, &pass)).fold_ok(0, u64::wrapping_add).map(Hash)
+}
+
+fn hash_of_pass(job: &Job, subject: &Subject) -> Result<u64> {
+    let of_cell = |cell: Region| {
+        if screen::exact_bits(job).is_some() {
+            return exact::digest(job, subject, &cell);
+        }
+        let mut calls = Calls::new(job, subject);
+        let mut chunks = screen::chunks(&cell, cell.axes.last().copied().into_iter());
+        let digest = chunks.try_fold(0_u32, |sum, chunk| calls.run(&chunk).map(|()| sum.wrapping_add(calls.digest)));
+        digest.map(|digest| widen_digest(&cell, digest))
+    };
+    let inside = cells(job).into_par_iter().filter(|cell| subject.domain.arguments.contains(cell.nth(0)));
+    inside.map(of_cell).try_reduce(|| 0, |a, b| Ok(a.wrapping_add(b)))
+}

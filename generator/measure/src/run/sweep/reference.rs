@@ -1,0 +1,137 @@
+//! The screen's values for the current chunk, in the forms that judging needs. All subjects share them.
+
+use crate::oracle::Judge;
+use anyhow::Result;
+use libm::scalbn;
+
+use crate::oracle::Exact;
+use crate::oracle::{Truth, Verdict};
+use crate::run::screen::{Chunk, Plain, Screen, TOLERANCE, Values, is_undecided};
+use crate::run::{Job, vectorised};
+use model::number::Row;
+
+/// How far the screen can be out, in ULP of f32.
+pub const DOUBT: f64 = TOLERANCE * (1 << 24) as f64;
+
+pub struct Reference<'a> {
+    pub job: &'a Job<'a>,
+    screen: &'a Screen<'a>,
+    chunk: Option<Chunk>,
+    /// Filled only when needed, which for a plain chunk it seldom is.
+    is_filled: bool,
+    /// One column per result.
+    pub values: Vec<Vec<f64>>,
+    /// The magnitude from which a value rounds to infinity.
+    pub overflow: f64,
+}
+
+impl<'a> Reference<'a> {
+    pub fn new(job: &'a Job, screen: &'a Screen) -> Self {
+        let ty = job.ty;
+        let overflow = scalbn(2.0 - scalbn(1.0, -(ty.precision() as i32)), ty.max_exponent());
+        let values = vec![Vec::new(); job.function.signature.results.len()];
+        Self { job, screen, chunk: None, is_filled: false, values, overflow }
+    }
+
+    pub fn move_to(&mut self, chunk: Chunk) {
+        (self.chunk, self.is_filled) = (Some(chunk), false);
+    }
+
+    pub fn chunk(&self) -> Chunk {
+        self.chunk.expect("`move_to` comes first")
+    }
+
+    pub fn plain(&self) -> Option<&'a [Plain]> {
+        self.screen.plain(&self.chunk())
+    }
+
+    /// The exponent of one result, if it is the same all through the chunk and clear of underflow and overflow.
+    pub fn ordinary_exponent(&self, part: usize) -> Option<i32> {
+        let ordinary = self.job.ty.min_exponent()..self.job.ty.max_exponent();
+        self.screen.exponent(&self.chunk(), part).filter(|exponent| ordinary.contains(exponent))
+    }
+
+    pub fn fill(&mut self) {
+        if !std::mem::replace(&mut self.is_filled, true) {
+            self.screen.fill(&self.chunk(), &mut self.values);
+        }
+    }
+
+    /// Whether a formula leaves any value of the chunk undecided.
+    pub fn has_undecided(&mut self) -> bool {
+        self.job.function.oracle.formula().is_some() && self.screen.may_be_undecided(&self.chunk()) && {
+            self.fill();
+            self.values[0].iter().any(|&value| is_undecided(value))
+        }
+    }
+
+    pub fn at(&mut self, index: usize) -> Values {
+        if let Some(parts) = self.plain() {
+            let x = self.job.ty.value(self.chunk().input(self.job.ty, index)[0]);
+            return std::array::from_fn(|part| parts.get(part).map_or(0.0, |plain| plain.at(x)));
+        }
+        self.fill();
+        std::array::from_fn(|part| self.values.get(part).map_or(0.0, |column| column[index]))
+    }
+
+    /// Asks MPFR, and audits the screen by its answer.
+    pub fn confirm(&mut self, index: usize) -> Result<Truth> {
+        let truth = self.job.function.truth(self.job.ty, self.chunk().input(self.job.ty, index));
+        self.screen.audit(&truth, self.at(index))?;
+        Ok(truth)
+    }
+
+    /// A verdict from the screen alone.
+    pub fn screened(&mut self, index: usize, result: Row) -> Verdict {
+        let (ty, function) = (self.job.ty, self.job.function);
+        let (input, values) = (self.chunk().input(ty, index), self.at(index));
+        let truth = match is_undecided(values[0]) {
+            true => Truth::undecided(function.signature, ty, input),
+            false => {
+                Truth::new(function.signature, ty, input, &values.map(|it| Exact::from_f64(ty, it))[..result.len()])
+            }
+        };
+        function.judge(truth, result)
+    }
+
+    /// A verdict from the screen, or from MPFR if the screen's could be wrong in kind.
+    pub fn settled(&mut self, index: usize, result: Row) -> Result<Verdict> {
+        let verdict = self.screened(index, result);
+        let values = self.at(index);
+        let mut parts = verdict.errors().iter().zip(values);
+        // The screen has one value, and a formula may allow either zero.
+        let is_other_zero = self.job.function.oracle.formula().is_some() && self.job.ty.value(result[0]) == 0.0;
+        match parts.any(|(error, value)| error.map_or(is_other_zero, |error| self.is_in_doubt(value, error))) {
+            true => Ok(self.job.function.judge(self.confirm(index)?, result)),
+            false => Ok(verdict),
+        }
+    }
+
+    /// Whether it is too near a tie or the overflow threshold, or so near a power of two that its ULP is not known.
+    pub fn is_in_doubt(&self, value: f64, error: f64) -> bool {
+        is_near_tie(error as f32)
+            || (value.abs() / self.overflow - 1.0).abs() < TOLERANCE
+            || (error.abs() > 0.25 && is_near_power_of_two(value) && !self.screen.knows_binades(&self.chunk()))
+    }
+
+    /// Whether the ULP of any value with a sizeable error is not known.
+    pub fn has_unknown_ulp(&self, values: &[f64], errors: &[f32]) -> bool {
+        let is_unknown = |(&value, error): (&f64, &f32)| is_near_power_of_two(value) & (error.abs() > 0.25);
+        !self.screen.knows_binades(&self.chunk())
+            && vectorised(
+                #[inline(always)]
+                || values.iter().zip(errors).fold(false, |any, pair| any | is_unknown(pair)),
+            )
+    }
+}
+
+#[inline(always)]
+pub fn is_near_tie(error: f32) -> bool {
+    (error.abs() - 0.5).abs() < DOUBT as f32
+}
+
+#[inline(always)]
+fn is_near_power_of_two(value: f64) -> bool {
+    const MARGIN: u64 = (TOLERANCE * (1_u64 << 53) as f64) as u64;
+    (value.to_bits().wrapping_add(MARGIN) & ((1 << 52) - 2 * MARGIN) == 0) & (value != 0.0)
+}

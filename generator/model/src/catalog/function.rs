@@ -1,0 +1,246 @@
+//! A function is mathematics: a signature, an oracle, test ranges, special values and properties. It needs no kernel.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+
+use super::{FunctionName, Names, TargetName, Tier};
+use crate::definition::{Definition, Formula, Kind, Oracle};
+use crate::number::list::{self, Calls};
+use crate::number::{Domain, Interval, Region, Row, Shape, Signature, Style, Type};
+use crate::support::Hash;
+use crate::support::files::Source;
+use crate::support::names::{self, named_enum};
+
+named_enum! {
+    /// What negating the last argument does to a result.
+    pub enum Symmetry ("symmetry") { Odd = "odd", Even = "even" }
+}
+
+#[derive(Clone)]
+pub struct Function {
+    pub name: FunctionName,
+    pub names: Names,
+    pub signature: Signature,
+    pub kind: Kind,
+    pub oracle: Definition,
+    pub family: String,
+    pub summary: String,
+    pub description: String,
+    /// As MathML.
+    pub formula: String,
+    pub arguments: Vec<String>,
+    pub domain: String,
+    pub branch_cuts: Option<String>,
+    /// The grounds for a promise of ours that neither a run nor a search can confirm.
+    pub rests_on: Option<String>,
+    pub specials: Vec<Special>,
+    /// The tiers that promise, beyond either end of their range, its limit at that infinity.
+    pub tiers_with_limits: Vec<Tier>,
+    pub typed: BTreeMap<Type, Typed>,
+    /// For each target whose call of it has been corrected, how often.
+    pub revisions: Vec<(TargetName, u32)>,
+}
+
+#[derive(Clone)]
+pub struct Special {
+    pub when: String,
+    pub result: String,
+}
+
+/// The spec's numbers, in one type.
+#[derive(Clone)]
+pub struct Typed {
+    /// The first one is plotted.
+    pub ranges: Vec<NamedRange>,
+    /// All that is measured and promised: every input, but for the orders of a Bessel function.
+    pub inputs: Region,
+    /// For each tier that covers less: the range of a fast tier, or where C specifies the result.
+    pub domains: BTreeMap<Tier, Domain>,
+    pub hard_cases: Vec<Row>,
+    /// The hard cases of the data folder. They are no part of the spec.
+    pub search_from: Vec<Row>,
+    /// The cases of its proof, each of which gets a search of its own.
+    pub search_in: Vec<Region>,
+    /// The user's own inputs.
+    pub given: Vec<Given>,
+    pub claims: Claims,
+}
+
+/// The inputs of one file, in order of their bits.
+#[derive(Clone)]
+pub struct Given {
+    pub rows: Vec<Row>,
+    pub hash: Hash,
+}
+
+#[derive(Clone)]
+pub struct NamedRange {
+    pub name: String,
+    pub region: Region,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Reported,
+    /// Where a project's promise must hold.
+    Promised,
+    /// The inputs that a known fault excuses.
+    Fault,
+    /// One of the boxes that the known faults leave of a promise's range.
+    OutsideFaults,
+}
+
+impl Role {
+    /// Whether it comes and goes with the known faults.
+    pub fn is_of_faults(self) -> bool {
+        matches!(self, Self::Fault | Self::OutsideFaults)
+    }
+}
+
+/// Properties of the exact function, which an implementation should share.
+#[derive(Clone, Default)]
+pub struct Claims {
+    pub range: Option<Interval>,
+    /// One per result, or none.
+    pub symmetry: Vec<Symmetry>,
+    pub monotonic: Vec<(Interval, Direction)>,
+    pub exact: Vec<ExactValue>,
+}
+
+named_enum! {
+    pub enum Direction ("direction") { Increasing = "increasing", Decreasing = "decreasing" }
+}
+
+#[derive(Clone)]
+pub struct ExactValue {
+    pub input: Row,
+    pub result: Row,
+    /// For each result, whether either sign is right.
+    pub open_signs: Vec<bool>,
+}
+
+impl Typed {
+    /// The named ranges and the tiers' own, whose edges a measurement must respect.
+    pub fn stated_regions(&self) -> impl Iterator<Item = &Region> {
+        let tiers = self.domains.values().map(|domain| &domain.arguments);
+        self.ranges.iter().map(|range| &range.region).chain(tiers)
+    }
+}
+
+impl NamedRange {
+    pub fn add(ranges: &mut Vec<Self>, name: &str, region: Region, role: Role) -> Result<()> {
+        ensure!(!name.trim().is_empty(), "a range needs a name");
+        ensure!(ranges.iter().all(|range| range.name != name), "there is already a range named `{name}`");
+        ranges.push(Self { name: name.to_owned(), region, role });
+        Ok(())
+    }
+}
+
+impl Function {
+    /// By its name or by a C spelling such as `expf`, in any letter case.
+    pub fn find<'a>(functions: &'a [Self], name: &str) -> Result<&'a Self> {
+        let is_spelt = |function: &&Self| {
+            let mut spellings = function.names.aliases.iter().map(String::as_str).chain([&*function.name]);
+            spellings.any(|spelling| spelling.eq_ignore_ascii_case(name.trim()))
+        };
+        let known = functions.iter().map(|function| &*function.name);
+        // A function's own name comes before another's alias.
+        let found = functions.iter().filter(is_spelt).min_by_key(|it| !it.name.eq_ignore_ascii_case(name.trim()));
+        found.ok_or_else(|| names::unknown("function", name, known))
+    }
+
+    /// Whether it means what ulpgen means by its name. Only then are ulpwise's kernels implementations of it.
+    pub fn is_built_in(&self) -> bool {
+        self.oracle.named().is_some_and(|oracle| self.name == oracle.name())
+    }
+
+    pub fn of(&self, ty: Type) -> &Typed {
+        &self.typed[&ty]
+    }
+
+    pub fn types(&self) -> impl Iterator<Item = Type> + Clone {
+        self.typed.keys().copied()
+    }
+
+    /// The names of its test ranges, in any type.
+    pub fn range_names(&self) -> impl Iterator<Item = &str> {
+        self.typed.values().flat_map(|typed| &typed.ranges).map(|range| &*range.name).unique()
+    }
+
+    pub fn check_type(&self, ty: Type) -> Result<Type> {
+        let (name, types) = (self.name, self.types().join(", "));
+        ensure!(self.typed.contains_key(&ty), "`{name}` has no type {ty}: its types are {types}");
+        Ok(ty)
+    }
+
+    pub fn argument_shape(&self, ty: Type) -> Shape {
+        Shape::new(self.signature.arguments, ty)
+    }
+
+    pub fn result_shape(&self, ty: Type) -> Shape {
+        Shape::new(self.signature.results, ty)
+    }
+
+    /// Whether its error is taken over the whole complex number, since that of one part has no bound.
+    pub fn is_judged_normwise(&self) -> bool {
+        self.oracle.named() == Some(Oracle::Cpow)
+    }
+
+    /// Whether its first two arguments are the parts of a complex number.
+    pub fn is_complex(&self) -> bool {
+        self.signature.style == Style::Complex
+    }
+
+    /// The argument that its plots run along, and that argument's type.
+    pub fn plotted_axis(&self, ty: Type) -> Option<(usize, Type)> {
+        let shape = self.argument_shape(ty);
+        shape.floats().next().map(|axis| (axis, shape[axis]))
+    }
+
+    /// The inputs of the close-up plot, in a record of all the inputs or of those in `limit`.
+    pub fn close_up(&self, ty: Type, limit: Option<&Region>) -> Region {
+        let shown = [limit, Some(&self.of(ty).ranges[0].region), Some(&self.of(ty).inputs)];
+        shown.into_iter().flatten().find_map(Region::finite_part).expect("some number is finite")
+    }
+
+    pub fn every_input(&self, ty: Type) -> Region {
+        self.of(ty).inputs.clone()
+    }
+
+    /// The inputs on which a tier is measured.
+    pub fn domain_of(&self, ty: Type, tier: Tier) -> Domain {
+        let typed = self.of(ty);
+        typed.domains.get(&tier).cloned().unwrap_or_else(|| Domain::of(typed.inputs.clone()))
+    }
+
+    /// It rises with each correction to how the function is called on a target or judged, and makes earlier records stale.
+    pub fn revision_on(&self, target: &TargetName) -> u32 {
+        let of_call =
+            self.revisions.iter().filter(|(name, _)| names::starts_with_words(target.as_str(), name.as_str()));
+        of_call.map(|&(_, revision)| revision).sum::<u32>() + self.oracle.formula().map_or(0, |_| Formula::REVISION)
+    }
+
+    pub fn has_limits(&self, tier: Tier) -> bool {
+        self.tiers_with_limits.contains(&tier)
+    }
+
+    pub fn calls(&self, ty: Type) -> Calls<'_> {
+        Calls { names: &self.arguments, arguments: self.argument_shape(ty), results: Some(self.result_shape(ty)) }
+    }
+
+    /// Adds a file's inputs to those that it is measured on.
+    pub fn add_inputs(&mut self, ty: Type, source: &Source) -> Result<()> {
+        let mut rows = list::parse(source, Calls { results: None, ..self.calls(ty) })?.inputs;
+        rows.sort_unstable();
+        rows.dedup();
+        let hash = Hash::of(rows.iter().flat_map(|row| row.iter().flat_map(|bits| bits.to_le_bytes())).collect_vec());
+        let given = &mut self.typed.get_mut(&ty).expect("it has the type").given;
+        if given.iter().all(|old| old.hash != hash) {
+            given.push(Given { rows, hash });
+        }
+        Ok(())
+    }
+}

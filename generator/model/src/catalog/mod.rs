@@ -1,0 +1,166 @@
+//! What exists before anything is measured: the functions, the libraries that implement them, and the targets that
+//! those run on.
+
+mod backend;
+mod bound;
+mod built_in;
+pub mod c_library;
+mod callable;
+pub mod callables;
+pub mod documented;
+mod driver;
+pub mod formulas;
+mod function;
+mod function_name;
+mod hard_cases;
+mod identity;
+mod kernels;
+mod known_fault;
+mod library;
+mod names;
+mod places;
+pub mod project;
+pub mod spec;
+pub mod spellings;
+mod target;
+pub mod targets_file;
+mod tier;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+pub use backend::Backend;
+pub use bound::Bound;
+pub use built_in::{TEXTBOOK, TEXTBOOK_FUNCTION, VERSION, textbook_identity};
+pub use callable::{Binding, Callable, Form};
+pub use driver::{Architecture, BuiltIns, Driver, Language, Runtime, Vendor};
+pub use function::{Claims, Direction, ExactValue, Function, NamedRange, Role, Special, Symmetry, Typed};
+pub use function_name::FunctionName;
+pub use identity::{Concessions, Filed, Identity, Key, TargetName};
+pub use kernels::{CodeKeys, Kernel, Kernels, Offered, Usage};
+pub use library::{Implementation, KnownFault, Library, Promise, SiteAddress};
+pub use names::Names;
+pub use places::Places;
+pub use target::{Listing, Target, VersionSource, Width};
+pub use tier::Tier;
+
+use crate::number::Type;
+use crate::support::names::starts_with_words;
+
+pub struct Catalog {
+    /// Those that commands cover: all of them, or the ones that a project lists.
+    pub functions: Vec<Function>,
+    /// Those that a project does not list. Its data folder may still hold their records.
+    unlisted: Vec<Function>,
+    /// The first is the [`Catalog::main_library`].
+    pub libraries: Vec<Library>,
+    /// Whether or not this machine has them.
+    pub targets: Vec<Target>,
+    /// The folder of the project file, if there is one.
+    pub project_folder: Option<PathBuf>,
+}
+
+impl Catalog {
+    /// ulpwise, and every library that it is compared with. `data` may add targets.
+    pub fn built_in(mut functions: Vec<Function>, data: &Path, kernels: Option<&Kernels>) -> Result<Self> {
+        let (libraries, targets) = built_in::libraries(&functions, targets_file::load(data)?, kernels)?;
+        for function in &mut functions {
+            let revision = |target: &Target| Some((target.name.clone(), *target.revisions.get(&function.name)?));
+            function.revisions = targets.iter().filter_map(revision).collect();
+        }
+        Ok(Self { functions, unlisted: Vec::new(), libraries, targets, project_folder: None })
+    }
+
+    /// A project's library alone.
+    pub fn of_project(mut functions: Vec<Function>, project_file: &Path, filed: Filed) -> Result<Self> {
+        let (libraries, targets): (Vec<_>, _) = project::load(project_file, &mut functions, filed)?.into_iter().unzip();
+        let is_listed = |it: &Function| libraries.iter().any(|library| !library.implementations_of(it).is_empty());
+        let (functions, unlisted) = functions.into_iter().partition(is_listed);
+        let project_folder = Some(project_file.parent().unwrap_or(Path::new("")).to_owned());
+        Ok(Self { functions, unlisted, libraries, targets, project_folder })
+    }
+
+    /// Adds a user's callable, which may be measured as any function.
+    pub fn add_callable(&mut self, identity: Identity, callable: Callable) {
+        let (library, target) = project::of_callable(&self.functions, identity, callable);
+        self.libraries.push(library);
+        self.targets.retain(|old| old.name != target.name);
+        self.targets.push(target);
+    }
+
+    /// The library that the site describes: ulpwise, or a project's.
+    pub fn main_library(&self) -> &Library {
+        &self.libraries[0]
+    }
+
+    /// That library, in each of its variants.
+    pub fn own_libraries(&self) -> &[Library] {
+        if self.is_project() { &self.libraries } else { &self.libraries[..1] }
+    }
+
+    pub fn own_implementations<'a>(&'a self, function: &'a Function) -> impl Iterator<Item = &'a Implementation> {
+        self.own_libraries().iter().flat_map(|library| library.implementations_of(function))
+    }
+
+    pub fn is_project(&self) -> bool {
+        self.project_folder.is_some()
+    }
+
+    /// By its name or by a C spelling such as `expf`, in any letter case.
+    pub fn function(&self, name: &str) -> Result<&Function> {
+        Function::find(&self.functions, name)
+    }
+
+    /// Every function that a stored record may be of.
+    pub fn all_functions(&self) -> impl Iterator<Item = &Function> + Clone {
+        self.functions.iter().chain(&self.unlisted)
+    }
+
+    /// A function's types, less those that a project does not list.
+    pub fn types_of<'a>(&'a self, function: &'a Function) -> impl Iterator<Item = Type> {
+        function
+            .types()
+            .filter(move |&ty| !self.is_project() || self.own_implementations(function).any(|it| it.ty == ty))
+    }
+
+    /// The library that a record is of, unless it is one of another version, or of a project that this is not.
+    pub fn library_of(&self, key: Key) -> Option<&Library> {
+        self.libraries
+            .iter()
+            .find(|it| it.runs_on(key.target) && it.implementation(key.function, key.ty, key.tier).is_some())
+    }
+
+    pub fn implementation_of(&self, key: Key) -> Option<&Implementation> {
+        self.library_of(key)?.implementation(key.function, key.ty, key.tier)
+    }
+
+    /// Whether commands cover a stored record. Beside ulpwise, that of any other library is shown for comparison.
+    pub fn covers(&self, key: Key) -> bool {
+        (!self.is_project() && key.tier == Tier::Platform) || self.library_of(key).is_some()
+    }
+
+    /// Those that a machine may lack. They come from `targets.toml`.
+    pub fn optional_targets(&self) -> impl Iterator<Item = &Target> + Clone {
+        self.targets.iter().filter(|target| target.is_optional())
+    }
+
+    /// The optional target that has this name, or whose records may be filed under it.
+    pub fn optional_target(&self, name: &str) -> Option<&Target> {
+        let matching = self.optional_targets().filter(|target| starts_with_words(name, target.name.as_str()));
+        matching.max_by_key(|target| target.name.as_str().len())
+    }
+
+    /// The one whose records are filed under this name.
+    pub fn target_of(&self, name: &TargetName) -> Option<&Target> {
+        self.targets.iter().find(|target| target.name == *name).or_else(|| self.optional_target(name.as_str()))
+    }
+
+    pub fn libraries_on<'a>(&'a self, target: &'a Target) -> impl Iterator<Item = &'a Library> {
+        self.libraries.iter().filter(|library| library.targets.contains(&target.name))
+    }
+
+    pub fn tiers_on<'a>(&'a self, target: &'a Target) -> impl Iterator<Item = Tier> {
+        self.libraries_on(target).flat_map(|library| library.tiers.iter().copied())
+    }
+}

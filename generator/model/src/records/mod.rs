@@ -1,0 +1,25 @@
+//! What measurements and proofs leave behind: the stored formats, the store, and whether a record still holds.
+
+mod code;
+mod footprint;
+mod format_1;
+mod pooling;
+pub mod promises;
+pub mod proofs;
+pub mod question;
+mod record;
+mod standing;
+mod store;
+mod unsupported;
+mod validation;
+
+pub use footprint::{Code, Footprint};
+pub(crate) use format_1::with_fields;
+pub use pooling::{add_found, pooled};
+pub use record::{
+    Effort, Entry, Figures, HISTOGRAM_EDGES, Histogram, Method, MissedValue, Plots, Property, PropertyOutcome,
+    RangeFigures, Record, WRONG_SPECIAL, WorstPart,
+};
+pub use standing::{Changed, Lack, Standing, kernel_key};
+pub use store::{Damage, Store, description_under};
+pub use unsupported::Unsupported;

@@ -1,0 +1,81 @@
+//! An implementation may have several records: one of all its inputs, and some of a `--range`. What one of them has found
+//! counts for every figure that covers that input.
+
+use std::collections::HashMap;
+
+use super::{Entry, Figures, Method, Record};
+use crate::catalog::{Catalog, Function};
+use crate::number::{Bins, Figure, Interval, Region, Row};
+
+/// The same entries, with no figure below an error that another record has found among its inputs. `is_same_code` says
+/// which of an implementation's records may be pooled.
+pub fn pooled(catalog: &Catalog, mut entries: Vec<Entry>, is_same_code: fn(&Entry, &Entry) -> bool) -> Vec<Entry> {
+    let mut places: HashMap<_, Vec<_>> = HashMap::new();
+    entries.iter().enumerate().for_each(|(place, entry)| places.entry(entry.key()).or_default().push(place));
+    let groups: Vec<_> = places.into_values().filter(|group| group.len() > 1).collect();
+    for group in groups {
+        let Ok(function) = catalog.function(&entries[group[0]].function) else { continue };
+        let before: Vec<_> = group.iter().map(|&place| entries[place].clone()).collect();
+        for (&place, own) in group.iter().zip(&before) {
+            let others =
+                before.iter().filter(|other| other.record.range != own.record.range && is_same_code(own, other));
+            for found in others.flat_map(|other| other.record.figures()) {
+                add_found(function, &mut entries[place].record, found);
+            }
+        }
+    }
+    entries
+}
+
+/// Raises each figure of the record that covers an input of `found`.
+pub fn add_found(function: &Function, record: &mut Record, found: &Figures) {
+    let Ok(whole) = record.region(function) else { return };
+    raise(&mut record.all, &whole, found);
+    for range in &mut record.ranges {
+        if let Some(region) = Region::parse_with_nans(whole.shape, &range.over).ok().and_then(|it| it.intersect(&whole))
+        {
+            raise(&mut range.figures, &region, found);
+        }
+    }
+    let Some((axis, ty)) = function.plotted_axis(record.ty) else { return };
+    let plots = &mut record.plots;
+    // With several arguments, a close-up is of a range of the others too.
+    let close_up = Interval::parse(ty, &plots.close_up_over).ok().filter(|_| whole.axes.len() == 1);
+    let close_up = close_up.map(|interval| Bins::close_up(ty, interval)).unwrap_or_default();
+    for (bins, heights) in [(Bins::by_magnitude(ty), &mut plots.by_magnitude), (close_up, &mut plots.close_up)] {
+        for (input, height) in [(found.worst_input, found.max_ulp), (found.wrong_special_input, Figure(f64::INFINITY))]
+        {
+            let bin =
+                input.filter(|&input| whole.contains(input)).and_then(|input| bins.index(ty.ordinal(input[axis])));
+            bin.and_then(|bin| heights.get_mut(bin)).filter(|old| **old < Some(height)).map(|old| old.replace(height));
+        }
+    }
+}
+
+fn raise(own: &mut Figures, region: &Region, found: &Figures) {
+    let is_inside = |input: Option<Row>| input.is_some_and(|input| region.contains(input));
+    let is_larger = is_inside(found.worst_input) && found.max_ulp > own.max_ulp;
+    let is_wrong = is_inside(found.wrong_special_input) && own.wrong_specials == 0;
+    // As where a result depends on its neighbours. The screen of an exhaustive run may miss only a far smaller gap.
+    if is_wrong || (is_larger && found.max_ulp.0 > own.max_ulp.0 * 1.0001 + 1e-4) {
+        own.method = own.method.min(Method::Searched);
+    }
+    if is_larger {
+        let Figures { max_ulp, worst_input, worst_result, worst_correct, .. } = *found;
+        *own = Figures { max_ulp, worst_input, worst_result, worst_correct, ..own.clone() };
+    }
+    if is_wrong {
+        let Figures { wrong_special_input, wrong_special_result, .. } = *found;
+        *own = Figures { wrong_specials: 1, wrong_special_input, wrong_special_result, ..own.clone() };
+    }
+    let sizes = [
+        (&mut own.max_absolute, &mut own.max_absolute_input, found.max_absolute, found.max_absolute_input),
+        (&mut own.max_relative, &mut own.max_relative_input, found.max_relative, found.max_relative_input),
+        (&mut own.max_normwise, &mut own.max_normwise_input, found.max_normwise, found.max_normwise_input),
+    ];
+    for (size, input, found_size, found_input) in sizes {
+        if is_inside(found_input) && found_size > *size {
+            (*size, *input) = (found_size, found_input);
+        }
+    }
+}

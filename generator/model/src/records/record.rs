@@ -1,0 +1,314 @@
+//! What a measurement leaves behind. These types are the stored format: any change but a new optional key needs a new
+//! format.
+
+use std::fmt;
+
+use anyhow::Result;
+
+use serde::{Deserialize, Serialize};
+
+use super::Code;
+use crate::catalog::{Function, FunctionName, Identity, Key, Tier};
+use crate::number::{Figure, Region, Row, Type};
+use crate::support::Hash;
+
+use crate::support::names::named_enum;
+
+/// The histogram's bins end at these errors, each included. One more bin holds the rest.
+pub const HISTOGRAM_EDGES: [f64; 11] = [0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 4.0, 8.0, 64.0, 4096.0];
+pub const WRONG_SPECIAL: char = 'x';
+pub type Histogram = [u64; HISTOGRAM_EDGES.len() + 1];
+
+named_enum! {
+    pub enum Effort ("effort") { Quick = "quick", Search = "search", Full = "full" }
+}
+
+named_enum! {
+    /// How a figure was obtained. Only an exhaustive one is a bound.
+    pub enum Method ("method") { Sampled = "sampled", Searched = "searched", Exhaustive = "exhaustive" }
+}
+
+named_enum! {
+    pub enum Property ("property") {
+        Range = "result range",
+        Symmetry = "symmetry",
+        Monotonic = "monotonicity",
+        ExactValues = "exact values",
+        Neighbours = "independence of neighbours",
+        FloatMode = "leaving the floating-point mode alone",
+    }
+}
+
+/// A record, with where it is filed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Entry {
+    pub function: FunctionName,
+    pub target: Identity,
+    pub record: Record,
+    /// `None` for another's library, whose version is part of its target's name.
+    pub code: Option<Code>,
+}
+
+/// One function, in one type and tier, on one target.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Record {
+    #[serde(rename = "type")]
+    pub ty: Type,
+    pub tier: Tier,
+    /// The `--range` that it was confined to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub range: Option<String>,
+    pub effort: Effort,
+    /// Of the oracle, the inputs that its tier covers, and how it was called and judged.
+    pub question: Hash,
+    /// Of the spec's hard cases and claims that were tried.
+    pub cases: Hash,
+    /// The formula that gave the exact values, if it was one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub oracle: Option<String>,
+    /// Of each file of the user's own inputs that it includes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub input_hashes: Vec<Hash>,
+    /// The inputs that set a figure of the records that it replaced, and the user's own that set one of its own. Every
+    /// later measurement runs them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub kept_inputs: Vec<Row>,
+    /// Its answer: a hash of the outputs on every input that was judged.
+    pub output_hash: Hash,
+    /// An exhaustive run hashes its outputs in cells, which end where these regions do. The first is the close-up's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cuts: Vec<String>,
+    /// Of the outputs on a fixed set of inputs. It tells quickly that the answer has changed.
+    pub fingerprint: Hash,
+    /// The same of the scalar calls, for a tier that promises their bits on every target.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scalar_fingerprint: Option<Hash>,
+    pub all: Figures,
+    pub ranges: Vec<RangeFigures>,
+    /// The ranges that were asked for and have no figures, since no input that was judged lay in them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub empty_ranges: Vec<String>,
+    pub properties: Vec<PropertyOutcome>,
+    /// Each input in the function's table of special values that gives another result than the table.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missed_values: Vec<MissedValue>,
+    pub plots: Plots,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RangeFigures {
+    pub name: String,
+    pub over: String,
+    pub figures: Figures,
+}
+
+/// The means, the share and the histogram leave out wrong specials, and the inputs that were chosen for being hard.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Figures {
+    pub method: Method,
+    pub inputs: u64,
+    /// How many more were left out, since a formula could not decide their exact values.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub undecided: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub undecided_input: Option<Row>,
+    pub max_ulp: Figure,
+    /// Absent only if every result is a wrong special.
+    pub worst_input: Option<Row>,
+    pub worst_result: Option<Row>,
+    pub worst_correct: Option<Row>,
+    pub wrong_specials: u64,
+    pub wrong_special_input: Option<Row>,
+    pub wrong_special_result: Option<Row>,
+    /// How many results were seen not to be correctly rounded.
+    pub misrounded: u64,
+    pub correctly_rounded_share: Option<Figure>,
+    pub mean_ulp: Option<Figure>,
+    /// The mean of `(result - exact) / ulp(exact)`.
+    pub bias_ulp: Option<Figure>,
+    pub histogram: Histogram,
+    pub max_absolute: Option<Figure>,
+    pub max_absolute_input: Option<Row>,
+    pub max_relative: Option<Figure>,
+    pub max_relative_input: Option<Row>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_normwise: Option<Figure>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_normwise_input: Option<Row>,
+    /// Of a complex result: where the real part is furthest off, and where the imaginary part is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub worst_real: Option<WorstPart>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub worst_imaginary: Option<WorstPart>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WorstPart {
+    /// Of both parts. A wrong special counts as infinite.
+    pub ulp: [Figure; 2],
+    pub input: Row,
+    pub result: Row,
+    pub correct: Row,
+}
+
+fn is_zero<T: Default + PartialEq>(count: &T) -> bool {
+    *count == T::default()
+}
+
+impl Figures {
+    /// Whether every input that they cover was run and judged.
+    pub fn is_bound(&self) -> bool {
+        self.method == Method::Exhaustive && self.undecided == 0
+    }
+
+    /// The method that they can claim: a run that left some inputs unjudged was no more than a search.
+    pub fn claimed_method(&self) -> Method {
+        if self.is_bound() { Method::Exhaustive } else { self.method.min(Method::Searched) }
+    }
+
+    pub fn worst_parts(&self) -> impl Iterator<Item = WorstPart> + use<> {
+        [self.worst_real, self.worst_imaginary].into_iter().flatten()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PropertyOutcome {
+    pub property: Property,
+    pub counter_example: Option<Row>,
+    /// How many inputs, or pairs of them, it was tested on. An exhaustive record needs no count.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tried: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MissedValue {
+    pub input: Row,
+    pub result: Row,
+}
+
+impl PropertyOutcome {
+    pub fn blank(property: Property) -> Self {
+        Self { property, counter_example: None, tried: None }
+    }
+}
+
+/// The largest error in each bin of the first floating-point argument, if there is one. A wrong special counts as
+/// infinite.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Plots {
+    /// In the bins of `Bins::by_magnitude`.
+    pub by_magnitude: Vec<Option<Figure>>,
+    pub close_up_over: String,
+    /// In the bins of `Bins::close_up`.
+    pub close_up: Vec<Option<Figure>>,
+    /// For a complex argument, in the bins of `Bins::of_plane`: a line for each imaginary part, and in it a mark for
+    /// each real part. A mark is the histogram's bin as a hex digit, [`WRONG_SPECIAL`], or `.` where nothing was run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub plane: Vec<String>,
+    /// Along each argument, with any other at zero: the first input whose correct result is infinite.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub overflows: Vec<Row>,
+}
+
+impl Record {
+    pub fn failed_properties(&self) -> impl Iterator<Item = Property> {
+        self.properties.iter().filter(|it| it.counter_example.is_some()).map(|it| it.property)
+    }
+
+    /// A file holds at most one record with each key.
+    pub fn key(&self) -> (Type, Tier, Option<&str>) {
+        (self.ty, self.tier, self.range.as_deref())
+    }
+
+    /// The effort that it stands for. Nothing beats running every input.
+    pub fn strength(&self) -> Effort {
+        if self.all.method == Method::Exhaustive { Effort::Full } else { self.effort }
+    }
+
+    /// The inputs that it was confined to.
+    pub fn region(&self, function: &Function) -> Result<Region> {
+        let parse = |text| Region::parse(function.argument_shape(self.ty), text);
+        self.range.as_deref().map_or(Ok(function.every_input(self.ty)), parse)
+    }
+
+    /// The same, unless that is all of them.
+    pub fn limit(&self, function: &Function) -> Result<Option<Region>> {
+        self.range.as_ref().map(|_| self.region(function)).transpose()
+    }
+
+    /// The inputs of its close-up plot. The spec may now have another first range.
+    pub fn close_up(&self, function: &Function) -> Result<Region> {
+        let (limit, axis) = (self.limit(function)?, function.plotted_axis(self.ty).map_or(0, |(axis, _)| axis));
+        let shape = function.argument_shape(self.ty);
+        let first = self.ranges.first().filter(|_| limit.is_none());
+        let first = first.and_then(|range| Region::parse_with_nans(shape, &range.over).ok()?.finite_part());
+        let plotted = first.filter(|region| region.axes[axis].text(shape[axis]) == self.plots.close_up_over);
+        Ok(plotted.unwrap_or_else(|| function.close_up(self.ty, limit.as_ref())))
+    }
+
+    pub fn figures(&self) -> impl Iterator<Item = &Figures> {
+        [&self.all].into_iter().chain(self.ranges.iter().map(|range| &range.figures))
+    }
+
+    /// The figures of a named range with just these inputs, unless none of them was run.
+    pub fn over(&self, region: &Region) -> Option<&Figures> {
+        let text = region.text();
+        self.ranges.iter().find(|range| range.over == text).map(|range| &range.figures)
+    }
+
+    /// Every input that has set a figure of it, or of a record that it replaced.
+    pub fn telling_inputs(&self) -> impl Iterator<Item = Row> {
+        let others = self.figures().flat_map(|it| [it.max_absolute_input, it.max_relative_input, it.undecided_input]);
+        self.hard_inputs().chain(others.flatten()).chain(self.kept_inputs.iter().copied())
+    }
+
+    pub fn counter_examples(&self) -> impl Iterator<Item = Row> {
+        self.properties.iter().filter_map(|outcome| outcome.counter_example)
+    }
+
+    /// Every input that it has found to be hard, which is worth trying on another implementation too.
+    pub fn hard_inputs(&self) -> impl Iterator<Item = Row> {
+        let normwise = self.figures().filter_map(|figures| figures.max_normwise_input);
+        self.stored_calls().map(|(input, _)| input).chain(normwise).chain(self.counter_examples())
+    }
+
+    /// The inputs whose results are stored too, with those results.
+    pub fn stored_calls(&self) -> impl Iterator<Item = (Row, Row)> {
+        let calls = |figures: &Figures| {
+            [
+                figures.worst_input.zip(figures.worst_result),
+                figures.wrong_special_input.zip(figures.wrong_special_result),
+            ]
+        };
+        let parts = self.figures().flat_map(Figures::worst_parts).map(|part| (part.input, part.result));
+        let missed = self.missed_values.iter().map(|it| (it.input, it.result));
+        self.figures().flat_map(calls).flatten().chain(parts).chain(missed)
+    }
+}
+
+impl Entry {
+    /// As far as their keys tell.
+    pub fn is_of_the_same_code(&self, other: &Self) -> bool {
+        self.code == other.code
+    }
+
+    pub fn key(&self) -> Key<'_> {
+        Key { function: self.function, ty: self.record.ty, tier: self.record.tier, target: &self.target.name }
+    }
+}
+
+impl fmt::Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Record { ty, tier, range, .. } = &self.record;
+        write!(f, "{} {ty} {tier} on {}", self.function, self.target.name)?;
+        range.iter().try_for_each(|range| write!(f, " over {range}"))
+    }
+}

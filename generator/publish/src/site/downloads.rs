@@ -1,0 +1,305 @@
+//! The tables as JSON and CSV. Each column is defined once, for the files and for the page that documents them.
+
+use std::borrow::Cow;
+
+use anyhow::Result;
+use itertools::Itertools;
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use super::cells;
+use super::contents::{Contents, Status};
+use super::known_targets;
+use super::pages::Pages;
+use super::table::{Cell, Table};
+use crate::cite::Claim;
+use crate::{Evidence, Proved, Scope, promise_anchor};
+use model::catalog::c_library::is_rounded_from_f32;
+use model::catalog::{Function, Implementation, NamedRange, Special, VERSION};
+use model::number::{Interval, Region, Row, Type};
+use model::records::promises::exceeds_limit;
+use model::records::proofs::Case as ProvedCase;
+use model::speed::record::{Case, Run, Timing};
+use model::speed::score::{self, Headline};
+
+/// Within a schema, tables and columns are only added, and a column goes at the end.
+const SCHEMA: u32 = 1;
+
+/// A name, its meaning, and its value in a row.
+type Column<'a, R> = (&'static str, &'static str, &'a dyn Fn(&R) -> Value);
+
+/// Writes each table, and gathers its documentation.
+struct Writer<'a> {
+    contents: &'a Contents<'a>,
+    pages: &'a Pages,
+    documented: Vec<Documented>,
+}
+
+#[derive(Serialize)]
+struct DownloadsPage {
+    schema: u32,
+    tables: Vec<Documented>,
+}
+
+#[derive(Serialize)]
+struct Documented {
+    name: &'static str,
+    about: &'static str,
+    /// The path of its files, without the extension.
+    stem: String,
+    columns: Table,
+}
+
+const FUNCTION: &str = "The function's name";
+const TYPE: &str = "Its type or, for a complex function, that of the parts";
+const TIER: &str = "One of ulpwise's tiers, or platform for any other library";
+const TARGET: &str = "The name that the target's records are stored under";
+const ROUNDED: &str =
+    "Whether the library lacks this type, so that ulpgen calls its f32 function and rounds the result";
+const LINK: &str = "Its anchor in this site";
+
+pub fn write(contents: &Contents, pages: &Pages) -> Result<()> {
+    let mut writer = Writer { contents, pages, documented: Vec::new() };
+    writer.errors()?;
+    writer.promises()?;
+    writer.ranges()?;
+    writer.support()?;
+    writer.targets()?;
+    writer.special_values()?;
+    if contents.survey.is_some() {
+        writer.speed()?;
+        writer.speed_goals()?;
+        writer.proofs()?;
+    }
+    pages.render("downloads.md", "downloads.md", &DownloadsPage { schema: SCHEMA, tables: writer.documented })
+}
+
+fn value(value: impl Serialize) -> Value {
+    json!(value)
+}
+
+fn bits(row: Option<Row>) -> Value {
+    value(row.map(|row| row.to_string()))
+}
+
+fn interval(ty: Type, interval: Interval) -> String {
+    let text = interval.text(ty);
+    text.split_once("..").map_or(text.clone(), |(lo, hi)| format!("[{lo}, {hi}]"))
+}
+
+fn region(region: &Region) -> Value {
+    value(region.typed_axes().map(|(ty, axis)| interval(ty, axis)).join(" x "))
+}
+
+impl<'a> Writer<'a> {
+    #[rustfmt::skip]
+    fn errors(&mut self) -> Result<()> {
+        let contents = self.contents;
+        let cells = contents.functions().iter().flat_map(|function| contents.cells(function).map(move |cell| (function, cell)));
+        let rows = cells.flat_map(|(function, (ty, of, _))| contents.evidence(function, ty, of).iter().map(move |it| (it, of)));
+        let limit = |(it, of): &(&Evidence, known_targets::Column)| cells::limit(it.function, it.record().ty, *of);
+        self.table("errors", "Every measured figure: one row for each function, type, tier, target and range.", rows, &[
+            ("function", FUNCTION, &|(it, _)| value(it.function.name)),
+            ("family", "Its family", &|(it, _)| value(&it.function.family)),
+            ("type", TYPE, &|(it, _)| value(it.record().ty)),
+            ("tier", TIER, &|(it, _)| value(it.record().tier)),
+            ("target", TARGET, &|(it, _)| value(&it.entry.target.name)),
+            ("emulated", "The emulator that ran it, if any", &|(it, _)| value(&it.entry.target.emulated)),
+            ("range", "The test range's name, if it is one", &|(it, _)| if let Scope::Named(name) = it.scope { value(name) } else { Value::Null }),
+            ("arguments", "The inputs that the figure covers", &|(it, _)| region(&it.covered.arguments)),
+            ("result_range", "Where the correct result must lie too, if that is limited", &|(it, _)| value(it.covered.result.map(|result| interval(it.record().ty, result)))),
+            ("method", "exhaustive, searched or sampled", &|(it, _)| value(it.figures.claimed_method())),
+            ("claim", "bound, or largest error found", &|(it, _)| value(Claim::of(it.figures.claimed_method()))),
+            ("inputs", "How many calls were judged", &|(it, _)| value(it.figures.inputs)),
+            ("max_ulp", "The largest error in ULP, not rounded", &|(it, _)| value(it.figures.max_ulp)),
+            ("worst_input", "Where it is, as bit patterns", &|(it, _)| bits(it.figures.worst_input)),
+            ("worst_result", "What was returned there", &|(it, _)| bits(it.figures.worst_result)),
+            ("worst_correct", "The correctly rounded result there", &|(it, _)| bits(it.figures.worst_correct)),
+            ("wrong_specials", "How many results were a wrong NaN, pole, sign of zero or integer", &|(it, _)| value(it.figures.wrong_specials)),
+            ("wrong_special_input", "One such input", &|(it, _)| bits(it.figures.wrong_special_input)),
+            ("mean_ulp", "The mean error", &|(it, _)| value(it.figures.mean_ulp)),
+            ("bias_ulp", "The mean error with its sign", &|(it, _)| value(it.figures.bias_ulp)),
+            ("correctly_rounded_share", "From 0 to 1. Unless the method is exhaustive, this, the means and the histogram are of the random samples alone", &|(it, _)| value(it.figures.correctly_rounded_share)),
+            ("max_absolute", "The largest absolute error", &|(it, _)| value(it.figures.max_absolute)),
+            ("max_relative", "The largest relative error", &|(it, _)| value(it.figures.max_relative)),
+            ("max_normwise", "The largest normwise relative error of a complex result", &|(it, _)| value(it.figures.max_normwise)),
+            ("histogram", "Counts of errors up to 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 8, 64 and 4096 ULP, and beyond", &|(it, _)| value(it.figures.histogram)),
+            ("failed_properties", "The properties that the record refutes, in any range", &|(it, _)| value(it.record().failed_properties().join("; "))),
+            ("documented_limit", "What the target documents for itself", &|row| value(limit(row).map(|limit| limit.text))),
+            ("exceeds_documented", "Whether the worst input breaks that limit", &|row| value(limit(row).map(|limit| exceeds_limit(limit, row.0.figures)))),
+            ("link", LINK, &|(it, _)| value(contents.edition.link(&it.function.name, &it.anchor()))),
+            ("is_rounded_from_f32", ROUNDED, &|(it, _)| value(is_rounded_from_f32(&it.entry.target.name, it.record().ty))),
+            ("undecided", "How many more inputs were left out, since a formula could not decide their exact values", &|(it, _)| value(it.figures.undecided)),
+        ])
+    }
+
+    #[rustfmt::skip]
+    fn promises(&mut self) -> Result<()> {
+        let contents = self.contents;
+        let rows = contents.functions().iter().flat_map(|function| contents.catalog.own_implementations(function).map(move |it| (function, it)));
+        let bound = |(_, it): &(&Function, &Implementation)| it.promise.as_ref().map(|promise| promise.bound);
+        let domain = |(function, it): &(&Function, &Implementation)| it.promise.as_ref().map_or_else(|| function.domain_of(it.ty, it.tier), |promise| promise.domain.clone());
+        self.table("promises", "Each type and tier that the library has, with what it promises there.", rows, &[
+            ("function", FUNCTION, &|(function, _)| value(function.name)),
+            ("type", TYPE, &|(_, it)| value(it.ty)),
+            ("tier", TIER, &|(_, it)| value(it.tier)),
+            ("symbol", "Its own name in a project: a C symbol, or what is called in another language", &|(_, it)| value(&it.symbol)),
+            ("promise", "In words, if there is one", &|row| value(bound(row).map(|bound| bound.to_string()))),
+            ("max_ulp", "The promise in ULP, unless it is normwise", &|row| value(bound(row).and_then(|bound| bound.max_ulp()))),
+            ("arguments", "The inputs that it covers", &|row| region(&domain(row).arguments)),
+            ("result_range", "Where the correct result must lie too, if that is limited", &|row| value(domain(row).result.map(|result| interval(row.1.ty, result)))),
+            ("link", LINK, &|row| value(bound(row).map(|_| contents.edition.link(&row.0.name, &promise_anchor(row.1))))),
+            ("variant", "What tells it from a project's first implementation of the function", &|(_, it)| value(&it.variant)),
+            ("known_fault", "Why the project lists the promise as broken, if it does", &|(_, it)| value(it.promise.as_ref().map(|it| it.known_faults.iter().map(|it| &it.reason).unique().join(" ")).filter(|it| !it.is_empty()))),
+            ("proved_ulp", "A machine-checked bound on the error, if one is proved for every finite input", &|(function, it)| value(contents.proved(function, it.ty, it.tier).and_then(Proved::bound_everywhere))),
+        ])
+    }
+
+    #[rustfmt::skip]
+    fn proofs(&mut self) -> Result<()> {
+        let contents = self.contents;
+        let rows = contents.proofs().iter().flat_map(|it| it.proof.cases().iter().map(move |case| (it, case)));
+        self.table::<(&Proved, &ProvedCase)>("proofs", "Every proved bound: one row for each case of each proof.", rows, &[
+            ("function", FUNCTION, &|(it, _)| value(it.function.name)),
+            ("type", TYPE, &|_| value(Type::F64)),
+            ("tier", TIER, &|(it, _)| value(it.proof.tier)),
+            ("arguments", "The inputs that the bound covers", &|(it, case)| region(&it.region(case.inputs))),
+            ("proved_ulp", "The error is at most this", &|(_, case)| value(case.ulp)),
+            ("found_ulp", "The largest error that a record has among those inputs, if any has one", &|(it, case)| value(it.found_in(case.inputs))),
+            ("kernel_hash", "The hash of the kernel that was proved", &|(it, _)| value(it.proof.kernel_hash)),
+            ("link", LINK, &|(it, _)| value(contents.edition.link(&it.function.name, &it.anchor()))),
+        ])
+    }
+
+    #[rustfmt::skip]
+    fn ranges(&mut self) -> Result<()> {
+        let contents = self.contents;
+        let typed = contents.functions().iter().flat_map(|function| contents.catalog.types_of(function).map(move |ty| (function, ty)));
+        let rows = typed.flat_map(|(function, ty)| function.of(ty).ranges.iter().map(move |range| (function, ty, range)));
+        self.table::<(&Function, Type, &NamedRange)>("ranges", "The named test ranges.", rows, &[
+            ("function", FUNCTION, &|(function, ..)| value(function.name)),
+            ("type", TYPE, &|(_, ty, _)| value(ty)),
+            ("range", "The range's name", &|(.., range)| value(&range.name)),
+            ("arguments", "Its inputs", &|(.., range)| region(&range.region)),
+        ])
+    }
+
+    #[rustfmt::skip]
+    fn support(&mut self) -> Result<()> {
+        let contents = self.contents;
+        let rows = contents.functions().iter().flat_map(|function| contents.cells(function).map(move |cell| (function, cell)));
+        self.table("support", "Whether each function is measured in each type and tier on each target.", rows, &[
+            ("function", FUNCTION, &|(function, _)| value(function.name)),
+            ("type", TYPE, &|(_, (ty, ..))| value(ty)),
+            ("tier", TIER, &|(_, (_, of, _))| value(of.tier)),
+            ("target", TARGET, &|(_, (_, of, _))| value(of.target.name())),
+            ("status", "measured, unsupported or not measured", &|(_, (.., status))| value(status.name())),
+            ("reason", "What the target answered if it is unsupported, or why ulpgen cannot ask it", &|(_, (.., status))| if let Status::Unsupported(reason) | Status::NotAsked(reason) = status { value(reason) } else { Value::Null }),
+            ("documented_limit", "What the target documents for itself", &|(function, (ty, of, _))| value(cells::limit(function, *ty, *of).map(|limit| limit.text))),
+            ("is_rounded_from_f32", ROUNDED, &|(_, (ty, of, _))| value(is_rounded_from_f32(of.target.name(), *ty))),
+        ])
+    }
+
+    #[rustfmt::skip]
+    fn targets(&mut self) -> Result<()> {
+        self.table("targets", "The targets.", self.contents.targets.iter(), &[
+            ("target", TARGET, &|target| value(target.name())),
+            ("description", "What it is", &|target| value(&target.identity.description)),
+            ("emulated", "The emulator that ran any of its records", &|target| value(&target.identity.emulated)),
+            ("label", "What the site's pages call it", &|target| value(&target.label)),
+        ])
+    }
+
+    #[rustfmt::skip]
+    fn special_values(&mut self) -> Result<()> {
+        let rows = self.contents.functions().iter().flat_map(|function| function.specials.iter().map(move |row| (function, row)));
+        self.table::<(&Function, &Special)>("special-values", "Each function's special values.", rows, &[
+            ("function", FUNCTION, &|(function, _)| value(function.name)),
+            ("when", "The inputs, in words", &|(_, row)| value(&row.when)),
+            ("result", "The result, in words", &|(_, row)| value(&row.result)),
+        ])
+    }
+
+    #[rustfmt::skip]
+    fn speed(&mut self) -> Result<()> {
+        let cases = self.contents.runs().iter().flat_map(|run| run.cases.iter().enumerate().map(move |case| (run, case)));
+        let rows = cases.flat_map(|(run, (place, case))| case.timings.iter().map(move |timing| (run, place, case, timing)));
+        self.table::<(&Run, usize, &Case, &Timing)>("speed", "Every timing. Only those of one case make a fair ratio.", rows, &[
+            ("cpu", "The CPU", &|(run, ..)| value(&run.cpu)),
+            ("case", "A number shared by the timings that were taken in turn on the same inputs", &|(_, place, ..)| value(place)),
+            ("function", FUNCTION, &|(.., case, _)| value(case.function)),
+            ("type", TYPE, &|(.., case, _)| value(case.ty)),
+            ("mode", "The vectors of a slice, or throughput or latency for scalar calls", &|(.., case, _)| value(case.mode)),
+            ("inputs", "ordinary, wide or mixed", &|(.., case, _)| value(case.inputs)),
+            ("length", "How many elements", &|(.., case, _)| value(case.length)),
+            ("tier", TIER, &|(.., timing)| value(timing.tier)),
+            ("target", TARGET, &|(.., timing)| value(&timing.target)),
+            ("ns", "Nanoseconds per element, in the best round", &|(.., timing)| value(timing.ns)),
+            ("spread", "How much slower the median round was, as a share of the best", &|(.., timing)| value(timing.spread)),
+            ("copy_ns", "The same for a plain copy", &|(.., case, _)| value(case.copy)),
+        ])
+    }
+
+    #[rustfmt::skip]
+    fn speed_goals(&mut self) -> Result<()> {
+        let rows = self.contents.runs().iter().flat_map(|run| score::headlines(run).into_iter().map(move |it| (run, it)));
+        self.table::<(&Run, Headline)>("speed-goals", "The goals for speed, as ratios in which more is better.", rows, &[
+            ("cpu", "The CPU", &|(run, _)| value(&run.cpu)),
+            ("goal", "Its name", &|(_, it)| value(it.goal)),
+            ("label", "What is compared", &|(_, it)| value(it.label)),
+            ("type", TYPE, &|(_, it)| value(it.ty)),
+            ("functions", "How many functions count", &|(_, it)| value(it.functions)),
+            ("mean", "The geometric mean of their ratios", &|(_, it)| value(it.mean)),
+            ("wanted_mean", "The goal for the mean, if there is one", &|(_, it)| value(it.wanted_mean)),
+            ("worst_function", "The function with the least ratio", &|(_, it)| value(it.worst_function)),
+            ("worst_ratio", "That ratio", &|(_, it)| value(it.worst_ratio)),
+            ("wanted_each", "The goal for each ratio", &|(_, it)| value(it.wanted_each)),
+            ("is_met", "Whether both goals are met", &|(_, it)| value(it.is_met)),
+        ])
+    }
+
+    fn table<R>(
+        &mut self,
+        name: &'static str,
+        about: &'static str,
+        rows: impl Iterator<Item = R>,
+        columns: &[Column<R>],
+    ) -> Result<()> {
+        let (mut csv, mut lines) = (csv::Writer::from_writer(Vec::new()), Vec::new());
+        csv.write_record(columns.iter().map(|(name, ..)| name))?;
+        for row in rows {
+            let object: Map<_, _> = columns.iter().map(|(name, _, value)| (name.to_string(), value(&row))).collect();
+            csv.write_record(object.values().map(|value| csv_field(value).into_owned()))?;
+            lines.push(serde_json::to_string(&object)?);
+        }
+        let edition = self.contents.edition;
+        let head = json!({
+            "schema": SCHEMA,
+            "table": name,
+            "library": edition.name,
+            "version": edition.version(),
+            "is_release": edition.release.is_some(),
+            "generator": VERSION,
+        });
+        let json = format!("{},\"rows\":[\n{}\n]}}\n", head.to_string().trim_end_matches('}'), lines.join(",\n"));
+        let stem = format!("downloads/v{SCHEMA}/{name}");
+        self.pages.write(&format!("{stem}.json"), json)?;
+        self.pages.write(&format!("{stem}.csv"), csv.into_inner()?)?;
+
+        let mut table = Table::new("plain", ["Column", "Holds"]);
+        columns.iter().for_each(|(name, meaning, _)| table.row(Cell::default().code(name), [Cell::text(meaning)]));
+        self.documented.push(Documented { name, about, stem, columns: table });
+        Ok(())
+    }
+}
+
+/// A spreadsheet would run text that starts like a formula, unless an apostrophe comes first.
+fn csv_field(value: &Value) -> Cow<'_, str> {
+    match value {
+        Value::Null => "".into(),
+        Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{text}").into(),
+        Value::String(text) => text.into(),
+        Value::Array(items) => items.iter().join(" ").into(),
+        other => other.to_string().into(),
+    }
+}

@@ -1,0 +1,202 @@
+//! One function's page: the answer and one plot first, and then the evidence in each type, folded.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::cells::{self, Cells};
+use super::comparison;
+use super::contents::{Contents, UNSUPPORTED};
+use super::pages::Pages;
+use super::plot::Image;
+use super::proofs;
+use super::summary::Chapter;
+use super::table::{Cell, Table};
+use super::timings::{self, TextbookCost};
+use super::type_section::{OthersSection, TypeSection};
+use crate::cite::{self, Citation};
+use crate::{promise_anchor, words};
+use model::catalog::{Function, FunctionName, Implementation, TEXTBOOK, Tier};
+use model::number::Type;
+
+#[derive(Serialize)]
+struct FunctionPage<'a> {
+    name: FunctionName,
+    aliases: &'a [String],
+    summary: &'a str,
+    description: &'a str,
+    /// As MathML.
+    formula: &'a str,
+    domain: &'a str,
+    is_complex: bool,
+    branch_cuts: Option<&'a str>,
+    /// The site's own library, if that is known to lack it.
+    missing_from: Option<&'a str>,
+    /// Its own names in a project.
+    symbols: Vec<&'a str>,
+    known_faults: Vec<String>,
+    answer: Table,
+    tiers_with_a_range: Vec<RangedTier>,
+    grounds: Option<&'a str>,
+    /// As HTML.
+    proofs: String,
+    image: Option<&'a Image>,
+    /// The other libraries that have it.
+    libraries: Table,
+    /// Those that do not.
+    lacking: Vec<&'a str>,
+    timings: Vec<timings::Link>,
+    stale_anchors: Vec<String>,
+    rust: Option<Usage<'a>>,
+    /// Present if the textbook's formula for it has been measured.
+    textbook: Option<Textbook<'a>>,
+    sections: &'a [TypeSection],
+    specials: Table,
+}
+
+#[derive(Serialize)]
+struct RangedTier {
+    tier: Tier,
+    /// Whether it returns the function's limits beyond its range.
+    has_limits: bool,
+}
+
+#[derive(Serialize)]
+struct Usage<'a> {
+    signature: &'a str,
+    /// Its lines.
+    example: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Textbook<'a> {
+    costs: Vec<TextbookCost<'a>>,
+}
+
+#[derive(Serialize)]
+struct OthersPage<'a> {
+    name: FunctionName,
+    sections: Vec<&'a OthersSection>,
+}
+
+pub fn write(contents: &Contents, function: &Function, pages: &Pages) -> Result<Chapter> {
+    let (name, library, cells) = (function.name, contents.library(), Cells { contents, root: "../" });
+    let types = cells::columns(function).into_iter().filter(|ty| contents.catalog.types_of(function).contains(ty));
+    let sections: Vec<_> = types.map(|ty| TypeSection::new(cells, function, ty, pages)).try_collect()?;
+    let own = || contents.catalog.own_implementations(function);
+    let textbook = contents.columns().find(|of| of.target.name().as_str() == TEXTBOOK);
+    let ranged_tiers = library.tiers_of(function).filter(|tier| tier.has_range());
+    let mut specials = Table::new("plain", ["When", "Result"]);
+    function.specials.iter().for_each(|row| specials.row(Cell::text(&row.when), [Cell::text(&row.result)]));
+
+    let page = FunctionPage {
+        name,
+        aliases: &function.names.aliases,
+        summary: &function.summary,
+        description: &function.description,
+        formula: &function.formula,
+        domain: &function.domain,
+        is_complex: function.is_complex(),
+        branch_cuts: function.branch_cuts.as_deref(),
+        missing_from: (contents.is_described() && own().next().is_none()).then_some(&library.name),
+        symbols: own().filter_map(|it| it.symbol.as_deref()).unique().collect(),
+        known_faults: own().flat_map(|it| known_faults(function, it)).collect(),
+        answer: answer(cells, function),
+        tiers_with_a_range: ranged_tiers
+            .map(|tier| RangedTier { tier, has_limits: function.has_limits(tier) })
+            .collect(),
+        grounds: function.rests_on.as_deref().filter(|_| own().any(|it| it.kernel.is_some())),
+        proofs: proofs::section(contents, function)?,
+        image: sections.iter().find_map(|section| section.lead_image.as_ref()),
+        libraries: libraries(cells, function),
+        lacking: lacking(cells, function),
+        timings: timings::links(contents, function),
+        stale_anchors: contents.stale_anchors(function),
+        rust: library
+            .usage
+            .get(&name)
+            .map(|it| Usage { signature: &it.signature, example: it.example.lines().collect() }),
+        textbook: textbook
+            .filter(|&of| contents.measured.has(function, of))
+            .map(|_| Textbook { costs: timings::textbook_costs(contents, function) }),
+        sections: &sections,
+        specials,
+    };
+    pages.render("function.md", &format!("functions/{name}.md"), &page)?;
+    pages.write(&format!("functions/{name}.citations.js"), citations(contents, function)?)?;
+
+    let sections = sections.iter().filter_map(|section| section.others.as_ref()).collect_vec();
+    let has_other_libraries = !sections.is_empty();
+    if has_other_libraries {
+        pages.render("others.md", &format!("others/{name}.md"), &OthersPage { name, sections })?;
+    }
+    Ok(Chapter { name, has_other_libraries })
+}
+
+fn known_faults(function: &Function, implementation: &Implementation) -> impl Iterator<Item = String> {
+    let Implementation { symbol, ty, promise, .. } = implementation;
+    promise.iter().flat_map(|promise| &promise.known_faults).map(move |fault| {
+        let inputs = fault.inputs.iter().map(|inputs| format!(", for {}", words::region(function, inputs))).join("");
+        format!("{} in {ty}{inputs}: {}", symbol.as_deref().unwrap_or_default(), fault.reason)
+    })
+}
+
+/// A row for each tier or variant, with its promise, range, largest error and proof in each type.
+fn answer(cells: Cells, function: &Function) -> Table {
+    let (contents, types) = (cells.contents, cells::columns(function));
+    let mut table = Table::new("answer", [""].into_iter().chain(types.map(Type::name)));
+    for (_, variant) in contents.own_variants(function) {
+        let heading =
+            |what: &str| variant.distinction.as_ref().map_or(Cell::text(what), |name| Cell::text(name).note(what));
+        let promise = |ty| {
+            let Some(implementation) = contents.own_in(function, ty, variant) else { return Cell::absent(UNSUPPORTED) };
+            let Some(promise) = &implementation.promise else { return Cell::absent("no promise") };
+            let cell = Cell::text(promise.bound).anchor(promise_anchor(implementation));
+            cell.note(format!("for {}", words::inputs(function, &promise.domain)))
+        };
+        table.row(heading("promise"), types.map(promise));
+        table.row(heading("largest error"), types.map(|ty| cells.own(function, ty, variant)));
+        let proved = types.map(|ty| contents.proved(function, ty, variant.tier).map(proofs::summary));
+        if proved.iter().any(Option::is_some) {
+            table.row(heading("proof"), proved.map(Option::unwrap_or_default));
+        }
+    }
+    table
+}
+
+/// Each with its largest error in any variant.
+fn libraries(cells: Cells, function: &Function) -> Table {
+    let (contents, types) = (cells.contents, cells::columns(function));
+    let mut table = Table::new("comparison", ["Library"].into_iter().chain(types.map(Type::name)));
+    for library in contents.libraries.iter().filter(|library| !library.is_own) {
+        let variant = &library.whole();
+        if contents.columns_of(variant).any(|of| contents.measured.has(function, of)) {
+            let figures = types.map(|ty| cells.brief(function, &[ty], library, variant));
+            table.row(comparison::heading(cells, None, library, variant), figures);
+        }
+    }
+    table
+}
+
+fn lacking<'a>(cells: Cells<'a>, function: &Function) -> Vec<&'a str> {
+    let others = cells.contents.libraries.iter().filter(|library| !library.is_own);
+    let lacking =
+        others.filter(|library| function.types().all(|ty| cells.lacks(function, ty, library, &library.whole())));
+    lacking.map(|library| &*library.name).collect()
+}
+
+/// The page loads these only when someone asks for one. A script, unlike JSON, loads from a `file:` address too.
+fn citations(contents: &Contents, function: &Function) -> Result<String> {
+    let (edition, own) = (&contents.edition.seen_from_its_pages(), contents.catalog.own_implementations(function));
+    let promises = own.filter_map(|it| Some((promise_anchor(it), cite::promise(edition, function, it)?)));
+    let figures = contents.cells(function).flat_map(|(ty, column, _)| contents.evidence(function, ty, column));
+    let proofs = contents.proofs().iter().filter(|it| it.function.name == function.name);
+    let proofs = proofs.filter_map(|it| Some((it.anchor(), cite::proof(edition, it, it.proof.inputs)?)));
+    let all =
+        promises.chain(proofs).chain(figures.map(|evidence| (evidence.anchor(), cite::figure(edition, evidence))));
+    let by_anchor: BTreeMap<_, _> =
+        all.map(|(anchor, Citation { sentence, bibtex, .. })| (anchor, [sentence, bibtex])).collect();
+    Ok(format!("window.citations = {};\n", serde_json::to_string(&by_anchor)?.replace('<', "\\u003c")))
+}

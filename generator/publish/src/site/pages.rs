@@ -1,0 +1,74 @@
+//! The folder of pages that mdBook is given, and the finished HTML that it gives back.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use anyhow::{Context, Result};
+use itertools::Itertools;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::templates;
+use model::support::files;
+
+/// What a template puts between these is finished HTML. mdBook sees only a comment in its place, and so neither parses
+/// nor indexes it. That keeps figures out of the search index, and users' text out of its titles, which it shows
+/// unescaped.
+const VERBATIM: [&str; 2] = ["<!--verbatim", "verbatim-->"];
+
+pub struct Pages {
+    pub folder: PathBuf,
+    /// Each comment holds a place in this list.
+    verbatim: Mutex<Vec<String>>,
+}
+
+impl Pages {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { folder, verbatim: Mutex::default() }
+    }
+
+    pub fn render(&self, template: &str, path: &str, data: &impl Serialize) -> Result<()> {
+        let set_aside = |html: &str| {
+            let mut verbatim = self.verbatim.lock().expect("no panic holds it");
+            verbatim.push(html.to_owned());
+            Ok(format!("{}{}{}", VERBATIM[0], verbatim.len() - 1, VERBATIM[1]))
+        };
+        self.write(path, replace_verbatim(&templates::render(template, data)?, set_aside)?)
+    }
+
+    pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) -> Result<()> {
+        let path = self.folder.join(path);
+        fs::create_dir_all(path.parent().context("a file has a folder")?)?;
+        fs::write(&path, contents).with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// Puts the verbatim HTML into the pages that mdBook has built.
+    pub fn complete(self, built: &Path) -> Result<()> {
+        let verbatim = self.verbatim.into_inner().expect("no panic holds it");
+        files::find(built, 2, "html")?.par_iter().try_for_each(|page| {
+            let whole =
+                replace_verbatim(&fs::read_to_string(page)?, |place| Ok(verbatim[place.parse::<usize>()?].clone()));
+            fs::write(page, whole?).with_context(|| format!("cannot write {}", page.display()))
+        })
+    }
+}
+
+/// Every page loads the scripts and styles, and their indentation is some 20 kB of it.
+pub fn unindent_assets(built: &Path) -> Result<()> {
+    [files::find(built, 2, "js")?, files::find(built, 2, "css")?].concat().iter().try_for_each(|asset| {
+        let unindented: String =
+            fs::read_to_string(asset)?.lines().flat_map(|line| [line.trim_start(), "\n"]).collect();
+        fs::write(asset, unindented).with_context(|| format!("cannot write {}", asset.display()))
+    })
+}
+
+fn replace_verbatim(text: &str, replacement: impl Fn(&str) -> Result<String>) -> Result<String> {
+    let mut pieces = text.split(VERBATIM[0]);
+    let start = pieces.next().unwrap_or_default().to_owned();
+    let mut replaced = pieces.map(|piece| {
+        let (inside, rest) = piece.split_once(VERBATIM[1]).context("a template leaves a verbatim block open")?;
+        anyhow::Ok(replacement(inside)? + rest)
+    });
+    replaced.fold_ok(start, |whole, piece| whole + &piece)
+}

@@ -1,0 +1,96 @@
+//! A plot of speed against error, with a point for each implementation.
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::contents::Contents;
+use super::known_targets::Column;
+use super::library_names::Name;
+use super::pages::Pages;
+use super::plot::{Axis, Dot, Image, colour_of, scatter};
+use crate::{Evidence, Scope};
+use model::catalog::{Identity, Tier};
+use model::number::Figure;
+use model::speed::record::{Case, Run, Timing};
+
+/// A larger error, in ULP, would squeeze the others into a line.
+const OFF_SCALE: f64 = 100.0;
+
+#[derive(Clone)]
+pub struct Point {
+    pub label: String,
+    pub tier: Tier,
+    pub time: f64,
+    pub error: f64,
+    pub has_wrong_specials: bool,
+    pub is_generic: bool,
+}
+
+impl Point {
+    fn caption(&self) -> String {
+        let off_scale = if self.error > OFF_SCALE { format!(" ↑{}", Figure(self.error)) } else { String::new() };
+        format!("{}{off_scale}{}", self.label, if self.has_wrong_specials { " ×" } else { "" })
+    }
+}
+
+/// What was timed: one of our tiers, or another library.
+pub fn name(contents: &Contents, run: &Run, timing: &Timing) -> Name {
+    if let Some(tier) = timing.tier.distinction() {
+        let library = format!("{} {tier}", contents.library().name);
+        return Name { short: library.clone(), library, variant: String::new(), is_generic: false };
+    }
+    let unlisted = Identity::new(timing.target.as_str(), "");
+    Name::of(contents.catalog, run.targets.iter().find(|it| it.name == timing.target).unwrap_or(&unlisted))
+}
+
+/// The error of the very code that was timed, on all that it is measured on.
+pub fn error<'a>(contents: &'a Contents, case: &Case, timing: &Timing) -> Option<&'a Evidence<'a>> {
+    let (function, target) = (contents.catalog.function(&case.function).ok()?, contents.target(&timing.target)?);
+    let evidence = contents.evidence(function, case.ty, Column { tier: timing.tier, target });
+    evidence.first().filter(|it| it.scope == Scope::Whole)
+}
+
+/// The timings of a case whose error is known.
+pub fn points(contents: &Contents, run: &Run, case: &Case) -> Vec<Point> {
+    let point = |timing: &Timing| {
+        let (figures, name) = (error(contents, case, timing)?.figures, name(contents, run, timing));
+        Some(Point {
+            is_generic: name.is_generic,
+            label: name.short,
+            tier: timing.tier,
+            time: timing.ns,
+            error: figures.max_ulp.0,
+            has_wrong_specials: figures.wrong_specials > 0 || figures.max_ulp.0.is_infinite(),
+        })
+    };
+    case.timings.iter().filter_map(point).collect()
+}
+
+/// `axes` are the titles of time and of error. There is at least one point.
+pub fn save(points: &[Point], axes: [&str; 2], title: &str, file: String, pages: &Pages) -> Result<Image> {
+    let times = points.iter().map(|point| point.time);
+    let (least, most) = (times.clone().fold(f64::MAX, f64::min), times.fold(0.0, f64::max));
+    let largest = points.iter().map(|point| point.error).filter(|&it| it <= OFF_SCALE).fold(1.0, f64::max);
+    let axes = [Axis::logarithmic(axes[0], least / 1.5, most * 1.3), Axis::of_errors(axes[1], largest)];
+    let dots = points.iter().map(|it| Dot {
+        at: (it.time, if it.error > OFF_SCALE { f64::INFINITY } else { it.error }),
+        colour: colour_of(it.tier),
+        label: it.caption(),
+    });
+
+    let mut notes = vec!["Lower and further left is better.".to_owned()];
+    for point in points.iter().filter(|point| point.tier.has_range()) {
+        notes.push(format!("The error of {} is on its own range of inputs.", point.tier));
+    }
+    if points.iter().any(|point| point.is_generic) {
+        notes.push("MKL runs its generic code on this CPU, and is faster on Intel's.".to_owned());
+    }
+    if points.iter().any(|point| point.error > OFF_SCALE) {
+        notes.push("↑ is off the scale, with this error.".to_owned());
+    }
+    if points.iter().any(|point| point.has_wrong_specials) {
+        notes.push("× also has wrong special values.".to_owned());
+    }
+    let said = points.iter().map(|it| format!("{} takes {:.3} at {:.3} ULP", it.label, it.time, it.error));
+    scatter(title, &axes, &dots.collect_vec(), notes)?.save(pages, "", file, &format!("{}.", said.format("; ")))
+}

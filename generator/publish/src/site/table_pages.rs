@@ -1,0 +1,83 @@
+//! The pages that are tables over every function: libraries compared, ranges, and supported types.
+
+use anyhow::Result;
+use itertools::Itertools;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::cells::{self, Cells};
+use super::comparison::Comparison;
+use super::contents::Contents;
+use super::pages::Pages;
+use super::table::{Cell, Table, anchor_of};
+use crate::{promise_anchor, words};
+use model::catalog::{Function, Promise};
+use model::number::Type;
+
+#[derive(Serialize)]
+struct ComparisonPage {
+    ty: Type,
+    comparison: String,
+}
+
+#[derive(Serialize)]
+struct RangesPage<'a> {
+    sections: Vec<Section<'a>>,
+}
+
+#[derive(Serialize)]
+struct Section<'a> {
+    id: String,
+    title: &'a str,
+    table: Table,
+}
+
+#[derive(Serialize)]
+struct TypesPage {
+    comparison: String,
+}
+
+pub fn write(contents: &Contents, pages: &Pages) -> Result<()> {
+    let cells = Cells { contents, root: "" };
+    let sections = contents.families().map(|family| ranges(cells, family)).collect();
+    pages.render("ranges.md", "ranges.md", &RangesPage { sections })?;
+    pages.render("types.md", "types.md", &TypesPage { comparison: Comparison::of_types(cells).html()? })
+}
+
+pub fn write_comparisons(contents: &Contents, pages: &Pages) -> Result<()> {
+    cells::FLOATS.into_par_iter().try_for_each(|ty| {
+        let comparison = Comparison::of_errors(Cells { contents, root: "../" }, ty).html()?;
+        pages.render("compare.md", &format!("compare/{ty}.md"), &ComparisonPage { ty, comparison })
+    })
+}
+
+fn ranges<'a>(cells: Cells, family: &'a [Function]) -> Section<'a> {
+    let types = cells::columns(&family[0]);
+    let mut table = Table::new("by-type", ["Function", "Range"].into_iter().chain(types.map(Type::name)));
+    for function in family {
+        let mut row = |name: Cell, cell: &dyn Fn(Type) -> Option<Cell>| {
+            let by_type = types.map(cell);
+            if by_type.iter().any(Option::is_some) {
+                let by_type = by_type.map(|cell| cell.unwrap_or(Cell::text("–")));
+                table.row(cells.function(function), [name].into_iter().chain(by_type));
+            }
+        };
+        for (_, variant) in cells.contents.own_variants(function) {
+            let name = variant.distinction.as_ref().map_or("promise".to_owned(), |name| format!("promise of {name}"));
+            row(Cell::figure(name), &|ty| {
+                let own = cells.contents.own_in(function, ty, variant)?;
+                let Promise { bound, domain, .. } = own.promise.as_ref()?;
+                let page = format!("functions/{}.html#{}", function.name, promise_anchor(own));
+                Some(Cell::text(words::inputs(function, domain)).link(page).note(bound))
+            });
+        }
+        for name in function.range_names() {
+            row(Cell::text(name), &|ty| {
+                let is_offered = cells.contents.catalog.types_of(function).contains(&ty);
+                let range = function.typed.get(&ty)?.ranges.iter().find(|range| is_offered && range.name == name)?;
+                Some(Cell::text(words::region(function, &range.region)))
+            });
+        }
+    }
+    Section { id: anchor_of(&family[0].family), title: &family[0].family, table }
+}

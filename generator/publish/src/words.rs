@@ -1,0 +1,91 @@
+//! How figures, ranges and promises are worded, in pages and citations alike.
+
+use std::fmt::Display;
+
+use itertools::Itertools;
+
+use model::catalog::{Bound, Function, TargetName, Tier, c_library};
+use model::number::{Domain, Interval, Region, Type};
+
+/// `4,294,967,296`.
+pub fn count(number: u64) -> String {
+    let digits = number.to_string().into_bytes();
+    digits.rchunks(3).rev().map(String::from_utf8_lossy).join(",")
+}
+
+/// `f16, bf16 and f32`.
+pub fn list(items: &[impl Display]) -> String {
+    match items {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.iter().join(", ")),
+        _ => items.iter().join(""),
+    }
+}
+
+/// An error that the largest is at least, so it is rounded down.
+pub fn at_least(ulp: f64) -> String {
+    format!("{:.3}", (ulp * 1000.0).floor() / 1000.0)
+}
+
+pub fn interval(ty: Type, interval: Interval) -> String {
+    if interval == Interval::all(ty) {
+        return ty.to_string();
+    }
+    let finite = Interval::finite(ty);
+    let end = |ordinal| match ordinal {
+        _ if !ty.is_float() => ty.decimal(ty.at(ordinal)),
+        _ if ordinal < 0 && ty.is_nan(ty.at(ordinal)) => "-nan".to_owned(),
+        _ if ordinal == finite.lo => "-max".to_owned(),
+        _ if ordinal == finite.hi => "max".to_owned(),
+        _ if ordinal == 1 << ty.fraction_bits() => format!("2^{}", ty.min_exponent()),
+        // The shortest decimal for the f16 number 32768 is 32770, which would overstate a range.
+        _ => match ty.value(ty.at(ordinal)) {
+            value if value.fract() == 0.0 && value.abs() < 1e7 => value.to_string(),
+            _ => ty.decimal(ty.at(ordinal)),
+        },
+    };
+    // A true minus sign and a no-break space keep it on one line.
+    format!("[{},\u{a0}{}]", end(interval.lo), end(interval.hi)).replace('-', "−")
+}
+
+/// `x ∈ [-4, 4], y ∈ [-2, 2]`.
+pub fn region(function: &Function, region: &Region) -> String {
+    let axes = function.arguments.iter().zip(region.typed_axes());
+    axes.map(|(name, (ty, axis))| format!("{name}\u{a0}∈\u{a0}{}", interval(ty, axis))).join(", ")
+}
+
+/// `all inputs`, or the limits on the arguments and the result.
+pub fn inputs(function: &Function, domain: &Domain) -> String {
+    let (arguments, every) = (&domain.arguments, Region::all(domain.arguments.shape));
+    let result = domain.result.map(|it| format!(", result\u{a0}∈\u{a0}{}", interval(arguments.shape[0], it)));
+    let arguments = match () {
+        () if *arguments == every => "all inputs".to_owned(),
+        () if every.finite_part().as_ref() == Some(arguments) => "all finite inputs".to_owned(),
+        () => region(function, arguments),
+    };
+    arguments + &result.unwrap_or_default()
+}
+
+/// What one of our tiers promises of most of its functions, in f32 and f64.
+pub fn usual_promise(tier: Tier) -> Option<String> {
+    let inputs = if tier.has_range() { "on a stated range of inputs" } else { "on every input" };
+    let bits = if tier.is_strict() { ", and the same bits on every CPU" } else { "" };
+    Some(match tier.usual_bound()? {
+        Bound::CorrectlyRounded => format!("correct rounding {inputs}{bits}"),
+        bound => format!("an error of {bound} {inputs}{bits}"),
+    })
+}
+
+/// What to say of a figure in a type that the library does not have, if it is one.
+pub fn rounding_from_f32(target: &TargetName, ty: Type) -> Option<String> {
+    c_library::is_rounded_from_f32(target, ty).then(|| format!("its f32 function, rounded to {ty} by ulpgen"))
+}
+
+/// A target's name in a table of text, with that remark.
+pub fn target_in(target: &TargetName, ty: Type) -> String {
+    format!("{target}{}", if c_library::is_rounded_from_f32(target, ty) { " (f32, rounded)" } else { "" })
+}
+
+/// The same words without their typography, for a terminal or a file.
+pub fn plain(words: &str) -> String {
+    words.replace('\u{a0}', " ").replace('−', "-").replace('∈', "in")
+}

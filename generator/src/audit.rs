@@ -1,0 +1,62 @@
+//! `check` and `verify`.
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use crate::output::{Status, print};
+use crate::selection::{Purpose, Selection};
+use measure::audit::{self, Coverage, Report};
+use model::support::note;
+#[cfg(feature = "builtin")]
+use model::{catalog::Kernels, number::Type, records::Entry};
+
+pub fn check(selection: &Selection, json: bool) -> Result<Status> {
+    let (catalog, mut entries) = (&selection.workspace.catalog, selection.stored()?);
+    entries.retain(|entry| catalog.library_of(entry.key()).is_some_and(|library| library.is_checked));
+    let coverage = if selection.targets.is_empty() { Coverage::SomeTarget } else { Coverage::EveryTarget };
+    let mut report = audit::check(catalog, &entries, selection.subjects(Purpose::Check)?, coverage)?;
+    #[cfg(feature = "builtin")]
+    check_own_kernels(selection, &entries, &mut report)?;
+    let listed = report.known_faults.join("\n\n");
+    let status = print_report(report, json)?;
+    if !listed.is_empty() {
+        note!(
+            "\nTo accept a fault for now, put its entry in the project file, with a reason. It takes the place of any \
+             entry for that function with the same range, or with none:\n\n{listed}"
+        );
+    }
+    Ok(status)
+}
+
+/// Their proofs, and what is stored of them for `cargo site`.
+#[cfg(feature = "builtin")]
+fn check_own_kernels(selection: &Selection, entries: &[Entry], report: &mut Report) -> Result<()> {
+    let (workspace, data) = (selection.workspace, &selection.workspace.data);
+    if workspace.kernels.is_none()
+        || !(selection.targets.is_empty() || entries.iter().any(|it| it.record.tier.is_ours()))
+    {
+        return Ok(());
+    }
+    let is_selected = |name, tier| selection.wants(Type::F64, tier) && selection.functions().any(|it| it.name == name);
+    report.failures.extend(builtin::prove::check_proofs(&workspace.catalog, data, entries, is_selected)?);
+    if Kernels::load(data)?.is_some_and(|stored| Some(stored) != workspace.kernels) {
+        report.warnings.push(format!("{} is of other source: run `ulpgen measure`", Kernels::path(data).display()));
+    }
+    Ok(())
+}
+
+pub fn verify(selection: &Selection, json: bool) -> Result<Status> {
+    let (entries, subjects) = (selection.stored()?, selection.subjects(Purpose::Verify)?);
+    print_report(audit::verify(&selection.workspace.catalog, &entries, &subjects)?, json)
+}
+
+fn print_report(mut report: Report, json: bool) -> Result<Status> {
+    if report.records == 0 && report.failures.is_empty() {
+        let advice = "run `ulpgen measure` first, and check --data and the flags that select records";
+        report.failures.push(format!("there is no record to look at: {advice}"));
+    }
+    report.warnings.iter().for_each(|warning| note!("warning: {warning}"));
+    let summary = format!("{} record(s), {} failure(s)", report.records, report.failures.len());
+    print(json, &report, || report.failures.iter().chain([&summary]).join("\n"))?;
+    Ok(if report.failures.is_empty() { Status::Success } else { Status::Failure })
+}

@@ -1,0 +1,151 @@
+//! What a command works in: a catalog, and a data folder.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
+
+use crate::own_kernels;
+use crate::shared_flags::Shared;
+use measure::oracle::{Judge, overflows};
+use measure::target;
+use model::catalog::targets_file;
+use model::catalog::{
+    Callable, Catalog, Function, FunctionName, Implementation, Kernels, Places, TargetName, callables, formulas, spec,
+    spellings,
+};
+use model::number::{Type, list};
+use model::records::{Record, Store, description_under};
+use model::support::files::Source;
+
+pub struct Workspace {
+    pub catalog: Catalog,
+    pub data: PathBuf,
+    /// `None` in a project, and where nothing is known of ulpwise.
+    pub kernels: Option<Kernels>,
+    /// What `--library`, `--python`, `--javascript` or `--command` names, and the target that has been added for it.
+    pub callable: Option<(Callable, TargetName)>,
+    /// Those that the flags name, or that the callable's name suggests.
+    pub functions: Vec<FunctionName>,
+    /// The files of `--inputs`.
+    pub inputs: Vec<Source>,
+    /// Whether `--oracle` has defined the function.
+    is_defining: bool,
+}
+
+impl Workspace {
+    pub fn open(flags: &Shared, only_publishes: bool) -> Result<Self> {
+        let callable = flags.callable()?;
+        let Places { project_file, data } =
+            Places::new(flags.project.as_deref(), flags.data.as_deref(), callable.is_none())?;
+
+        let mut functions = spec::load(&data)?;
+        if let Some(formula) = &flags.oracle {
+            ensure!(project_file.is_none(), "in a project, give `oracle` in the function's [[function]] entry");
+            let [name] = &flags.functions[..] else { bail!("--oracle needs one --function, the name to give it") };
+            define(&mut functions, formulas::function(name, formula)?)?;
+        }
+        let filed = |name: &TargetName| description_under(&data, name);
+        let (mut catalog, kernels) = match project_file {
+            Some(file) => (Catalog::of_project(functions, &file, &filed)?, None),
+            None => {
+                let kernels = own_kernels::describe(&functions, &data, only_publishes)?;
+                (Catalog::built_in(functions, &data, kernels.as_ref())?, kernels)
+            }
+        };
+        let mut functions: Vec<_> =
+            flags.functions.iter().map(|name| anyhow::Ok(catalog.function(name)?.name)).try_collect()?;
+        if let (Some(Callable::Python(name) | Callable::JavaScript(name)), []) = (&callable, &functions[..]) {
+            functions.extend(spellings::guess(&catalog.functions, name).map(|function| function.name));
+        }
+        let add = |callable: Callable| {
+            let identity = callables::identity(&data, &callable, &filed)?;
+            catalog.add_callable(identity.clone(), callable.clone());
+            anyhow::Ok((callable, identity.name))
+        };
+        let callable = callable.map(add).transpose()?;
+        let inputs = flags.inputs.iter().map(|path| list::open(path)).try_collect()?;
+        Ok(Self { catalog, data, kernels, callable, functions, inputs, is_defining: flags.oracle.is_some() })
+    }
+
+    /// Makes the files of `--inputs` part of what the function is measured on, in these types or else in all.
+    pub fn add_inputs(&mut self, types: &[Type]) -> Result<()> {
+        for source in &self.inputs {
+            let name = self.functions.iter().exactly_one().ok().context("--inputs needs one --function")?;
+            let function = self.catalog.functions.iter_mut().find(|it| it.name == *name).expect("it was found there");
+            for ty in
+                function.types().filter(|ty| types.is_empty() || types.contains(ty)).collect_vec().into_iter().rev()
+            {
+                let added = function.add_inputs(ty, source);
+                if types.is_empty() {
+                    added.with_context(|| format!("with no --type, it is read as {ty} too"))?
+                } else {
+                    added?
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps the formula of `--oracle` with the records that are about to need it.
+    pub fn store_formula(&self) -> Result<()> {
+        let defined = self.functions.iter().filter(|_| self.is_defining).flat_map(|name| self.catalog.function(name));
+        defined.filter(|function| formulas::is_users(function)).try_for_each(|it| formulas::store(&self.data, it))
+    }
+
+    /// Rewrites in today's formats what an earlier ulpgen has stored.
+    pub fn migrate(&self) -> Result<()> {
+        targets_file::migrate(&self.data)?;
+        let complete =
+            |function: &Function, record: &mut Record| record.plots.overflows = overflows(function, record.ty);
+        self.store().migrate(|key| self.catalog.covers(key), complete)
+    }
+
+    /// Keeps the description of ulpwise current, once there are records of it, for a build that lacks it.
+    pub fn store_kernels(&self, has_records: bool) -> Result<()> {
+        let is_wanted = own_kernels::TO_RUN.is_some() && (has_records || Kernels::path(&self.data).exists());
+        self.kernels.iter().filter(|_| is_wanted).try_for_each(|kernels| kernels.store(&self.data))
+    }
+
+    /// Keeps what the flags call, for the commands that publish its records.
+    pub fn store_callable(&self) -> Result<()> {
+        self.callable.iter().try_for_each(|(callable, name)| callables::store(&self.data, name, callable))
+    }
+
+    /// The implementations of a function that need no optional target.
+    pub fn built_in<'a>(&'a self, function: &'a Function) -> impl Iterator<Item = &'a Implementation> {
+        let targets = self.catalog.targets.iter().filter(|target| !target.is_optional());
+        targets.filter(|target| self.callable.as_ref().is_none_or(|(_, name)| *name != target.name)).flat_map(
+            move |target| {
+                let all =
+                    self.catalog.libraries_on(target).flat_map(move |library| library.implementations_of(function));
+                all.filter(move |implementation| target::can_call(target, implementation))
+            },
+        )
+    }
+
+    pub fn store(&self) -> Store<'_> {
+        Store::new(&self.data, self.catalog.all_functions())
+    }
+}
+
+/// Other libraries' records depend on a function with a spec, so that one stays, and the formula must agree with it.
+fn define(functions: &mut Vec<Function>, new: Function) -> Result<()> {
+    let Some(old) = functions.iter().find(|old| old.name == new.name && !formulas::is_users(old)) else {
+        formulas::define(functions, new);
+        return Ok(());
+    };
+    let (name, ty) = (new.name, Type::F64);
+    ensure!(
+        old.signature == new.signature,
+        "ulpgen knows `{name}` with other arguments or results: choose another name"
+    );
+    let values = [0.3, 1.7, -0.6, 5.1, -2.9].map(|value| ty.round(value));
+    for input in values.into_iter().permutations(new.arguments.len()).map(|values| ty.row(values)) {
+        if old.truth(ty, input).correct != new.truth(ty, input).correct {
+            let at = new.argument_shape(ty).decimals(input);
+            bail!("ulpgen knows `{name}`, and this formula differs from it at {at}: choose another name");
+        }
+    }
+    Ok(())
+}
