@@ -15,7 +15,7 @@ fn main() -> Result<()> {
     let hashes = format!(
         "SourceHashes {{ whole: {}, emitter: {}, functions: &{:?}, methods: &{:?} }}",
         of_folder(library)?,
-        of_folder(emitter)?,
+        of_folder(emitter)? ^ of_folder(&library.join("lanes/recording.rs"))?,
         Vec::from_iter(functions),
         Vec::from_iter(methods)
     );

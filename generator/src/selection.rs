@@ -248,7 +248,7 @@ impl<'a> Selection<'a> {
             !subjects.iter().all(is_missing),
             "nothing has that type, tier and target. The tiers on offer are: {}. Our back ends have no `platform` tier, \
              and other libraries have only that one",
-            tiers.sorted().dedup().join(", ")
+            Some(tiers.sorted().dedup().join(", ")).filter(|all| !all.is_empty()).as_deref().unwrap_or("none")
         );
         Ok(subjects)
     }

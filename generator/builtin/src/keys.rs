@@ -14,6 +14,7 @@ use crate::registry;
 /// Each list has a hash for every back end, in the order of [`CodeKeys`].
 struct SourceHashes {
     whole: u64,
+    /// With the back end that records the steps for it.
     emitter: u64,
     functions: &'static [(&'static str, [u64; 4])],
     methods: &'static [(&'static str, [u64; 4])],

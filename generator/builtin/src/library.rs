@@ -18,7 +18,7 @@ pub struct Ulpwise;
 /// Of those of `functions` that it has. Only a kernel with one of `proofs` is recorded, since that takes time.
 pub fn describe(functions: &[Function], proofs: &[Proof]) -> Result<Kernels> {
     let offered = |function: &Function| {
-        let row = ulpwise::registry::Function::named(&function.name).filter(|_| function.is_built_in())?;
+        let row = ulpwise::registry::Function::named(&function.name).filter(|_| function.is_built_in)?;
         Some(offered(function, row, proofs).map(|it| (function.name, it)))
     };
     Ok(Kernels::new(keys::SOURCE, functions.par_iter().filter_map(offered).collect::<Result<_>>()?))

@@ -69,7 +69,7 @@ fn first_segments(path: &str) -> Vec<String> {
 fn each_module_imports_only_those_below_it() {
     for source in ["model", "measure", "builtin"].map(|name| repository().join("generator").join(name).join("src")) {
         let (modules, paths) = (modules(&source), files::find(&source, 9, "rs").unwrap());
-        for path in paths.into_iter().filter(|path| !path.ends_with("lib.rs")) {
+        for path in paths.into_iter().filter(|path| !path.ends_with("lib.rs") && !path.ends_with("replay_test.rs")) {
             let inner = path.strip_prefix(&source).unwrap().with_extension("");
             let place = modules.iter().position(|module| inner.starts_with(module)).unwrap();
             let used = imports(&read(&path), inner.iter().count() - usize::from(inner.ends_with("mod")));

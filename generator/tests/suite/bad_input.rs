@@ -66,7 +66,7 @@ fn a_malformed_record_is_named_and_neither_it_nor_the_site_is_touched() {
         (sound.replacen("\"effort\"", "\"efort\"", 1), "exp.json:9:"),
         (sound.replacen("\"max_ulp\"", "\"max_ulps\"", 1), "did you mean `max_ulp`?"),
         (sound.replacen("\"f16\"", "\"f32\"", 1), "bit pattern(s) of f32"),
-        (sound.replacen("\"format\": 1", "\"format\": 2, \"new\": 0", 1), "exp.json:2: it has format 2"),
+        (sound.replacen("\"format\": 2", "\"format\": 3, \"new\": 0", 1), "exp.json:2: it has format 3"),
         (sound.replacen("\"exp\"", "\"log\"", 1), "belong in results/scalar/log.json"),
         (sound[..sound.find("\"ranges\"").unwrap()].to_owned(), "EOF while parsing"),
     ];

@@ -209,7 +209,7 @@ fn an_authors_text_stays_text_in_every_output() {
     folder.run("generate --project project/ulpgen.toml").expect(0, "");
 
     for (path, contents) in folder.snapshot(".").into_iter().filter(|file| !before.contains(file)) {
-        let folders = ["project/site", "project/data/results", "cache/ulpgen"];
+        let folders = ["project/site", "project/data/results", "project/data/code", "cache/ulpgen"];
         assert!(folders.iter().any(|folder| path.starts_with(folder)), "{}", path.display());
         let contents = String::from_utf8_lossy(&contents);
         match path.extension().and_then(|it| it.to_str()) {

@@ -30,7 +30,7 @@ fn rewrite_without_changing_a_result(folder: &Folder) {
         let source = fs::read_to_string(&path).unwrap();
         fs::write(
             path,
-            source.replace("fast_two_sum", "ordered_sum").replace("horner", "nested").replace("square", "squared"),
+            source.replace("fast_two_sum", "ordered_sum").replace("horner", "nested").replace("upper", "higher"),
         )
         .unwrap();
     }
@@ -73,14 +73,8 @@ fn an_edit_to_a_kernel_that_branches_changes_its_own_functions_alone() {
         changed_source(&folder, BackEnd::Baseline).concat()
     };
     assert_eq!(changed_by("kernels/complex/large_power.rs", "(0..76)", "(0..75)"), ["cpow"]);
-    let bessel = changed_by("kernels/bessel/pieces.rs", "PAIRS - 3", "PAIRS - 2");
-    assert!(
-        bessel
-            .iter()
-            .all(|name| ["j0", "j1", "jn", "y0", "y1", "yn"].contains(&&**name) || name.starts_with("cyl_bessel")),
-        "{bessel:?}"
-    );
-    assert!(!bessel.is_empty());
+    // Only vectorised kernels use it, and they count by their traces.
+    assert_eq!(changed_by("kernels/bessel/pieces.rs", "PAIRS - 3", "PAIRS - 2"), [""; 0]);
 }
 
 #[test]
@@ -99,7 +93,7 @@ fn each_method_that_a_back_end_has_its_own_way_of_is_one_step_of_a_trace() {
     let defined = |source: &str| BTreeSet::from_iter(source.split("fn ").skip(1).map(name));
     let of_trait = |file, start| defined(read(file).split_once(start).unwrap().1.split_once("\n}").unwrap().0);
     let methods = &of_trait("mod.rs", "trait Lanes") | &of_trait("native.rs", "trait NativeLanes");
-    let own = defined(&["scalar.rs", "vector.rs", "pair.rs", "recording.rs"].map(read).concat());
+    let own = defined(&["scalar.rs", "vector.rs", "pair.rs"].map(read).concat());
     let (tracing, own) = (read("tracing.rs"), &own & &methods);
     let lacking = own.iter().filter(|name| !["(", "<"].iter().any(|next| tracing.contains(&format!(" {name}{next}"))));
     assert_eq!((own.len() > 20, lacking.collect_vec()), (true, vec![]));

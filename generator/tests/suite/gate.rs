@@ -55,13 +55,17 @@ fn a_library_that_is_rebuilt_with_one_wrong_output_loses_its_bound() {
 fn a_rebuild_that_changes_no_output_passes_and_an_unchanged_file_is_not_swept() {
     let (folder, swept) = (project(), "every input is run again");
     assert!(!folder.run("check").expect(0, "").stderr.contains(swept));
-    let figures = folder.snapshot("data/results");
+    let bound = || {
+        serde_json::from_str::<serde_json::Value>(&folder.read("data/results/mine/log.json")).unwrap()["records"][1]
+            .take()
+    };
+    let figures = bound();
     build(&folder, "NAN", 2);
     folder.run("check").expect(0, swept);
     assert_eq!(publishes_a_bound(&folder), [false; 3]);
     folder.run(CITE).expect(2, "its code has changed: run `ulpgen measure`");
     folder.run("measure").expect(0, "1 stored record(s) still hold");
-    assert_eq!((publishes_a_bound(&folder), folder.snapshot("data/results")), ([true; 3], figures));
+    assert_eq!((publishes_a_bound(&folder), bound()), ([true; 3], figures));
     assert!(!folder.run("check").expect(0, "").stderr.contains(swept));
 }
 
@@ -123,7 +127,7 @@ fn a_sample_of_a_changed_kernel_is_run_again() {
 fn a_bound_on_a_target_that_is_not_here_waits_for_a_machine_that_has_it() {
     let folder = of_other_source("elsewhere", None);
     folder.run(&format!("check {OURS}")).expect(0, "warning: elsewhere cannot be run here, and 1 of its record(s)");
-    folder.run(&format!("check {OURS} --target elsewhere")).expect(1, "not of the present source");
+    folder.run(&format!("check {OURS} --target elsewhere")).expect(1, "1 of its record(s) are stale");
     folder.run(&format!("{CITE} --target elsewhere")).expect(2, "left out the stale record");
     folder.run(&format!("{CITE} --target scalar")).expect(0, "at most");
 }

@@ -50,12 +50,12 @@ fn a_targets_width_becomes_its_form() {
     let folder = Folder::new();
     let entry = |key: &str| {
         format!(
-            "# Mine\r\n[[target]]\r\nname = 'mine'\r\ndescription = 'width'\r\nfiles = ['libmine.so']\r\n{key} = 'scalar' # Kept\r\nsymbols.f32 = 'my_{{}}'\r\n"
+            "# Mine\r\n[[target]]\r\nname = 'mine'\r\ndescription = 'width'\r\nfiles = ['libmine.so']\r\n{key} # Kept\r\nsymbols.f32 = 'my_{{}}'\r\n"
         )
     };
-    folder.write("data/targets.toml", entry("width"));
+    folder.write("data/targets.toml", entry("width = 'avx2'"));
     folder.run("targets").expect(0, "mine");
-    assert_eq!(folder.read("data/targets.toml"), entry("width"));
+    assert_eq!(folder.read("data/targets.toml"), entry("width = 'avx2'"));
     folder.run("measure --function exp --type f16 --target scalar").expect(0, "");
-    assert_eq!(folder.read("data/targets.toml"), entry("form"));
+    assert_eq!(folder.read("data/targets.toml"), entry("form = \"vector256\"").replace('\r', ""));
 }

@@ -112,3 +112,11 @@ proptest! {
         prop_assert!(F32.parse(&text).map_or(true, fits) && Region::parse(function("powi").argument_shape(F32), &text).map_or(true, |region| region.count() > 0));
     }
 }
+
+#[test]
+fn max_ends_a_range_at_the_largest_finite_number() {
+    use model::number::{Interval, Type};
+    for ty in [Type::F16, Type::Bf16, Type::F32, Type::F64] {
+        assert_eq!(Interval::parse(ty, "-max..MAX").unwrap(), Interval::finite(ty));
+    }
+}

@@ -63,6 +63,10 @@ fn a_spec_with_a_formula_is_measured_and_a_bad_formula_is_named() {
     let record = &folder.json(&format!("measure --function rsqrt --type {F16} --tier accurate --target scalar"))[0];
     assert_eq!((record["inputs"].as_u64(), record["misrounded"].as_u64()), (Some(65536), Some(0)));
 
+    let other = spec.replace("oracle = \"rsqrt\"", "oracle = 'x + 1'").replace("formula = '", "formula = '1 + ");
+    folder.write("data/functions/rsqrt.toml", other);
+    assert!(!folder.json("list --function rsqrt")[0]["tiers"].to_string().contains("accurate"));
+
     let mistakes = [
         ("1 / sqrt(x", "a bracket is not closed"),
         ("1 / w", "unknown name `w`: the arguments are x"),

@@ -76,7 +76,7 @@ fn assert_refused(proof: Result<(), String>, cause: &str) {
 /// A checkout with the hints, the proof and the records of `exp`.
 fn checkout() -> Folder {
     let folder = Folder::new();
-    for path in [HINTS, PROOF, "data/results/scalar/exp.json"] {
+    for path in [HINTS, PROOF, "data/results/scalar/exp.json", "data/code/scalar.json"] {
         folder.write(path, fs::read(repository().join(path)).unwrap());
     }
     folder

@@ -86,7 +86,7 @@ fn with_spec(folder: &Folder, old: &str, new: &str) {
 fn a_changed_domain_is_measured_again_at_the_stored_effort() {
     let (folder, only) = (Folder::new(), format!("{EXP} --tier fast --target host"));
     folder.run(&format!("measure {only} --effort search")).expect(0, "");
-    with_spec(&folder, "-87..88", "-86..88");
+    with_spec(&folder, "\"-87..88\", f64 = \"-708..709\", limits = true", "\"-86..88\", f64 = \"-708..709\"");
     folder.run(&format!("check {only}")).expect(1, "its formula or its domain has changed");
     folder.run("cite exp --type f32 --tier fast").expect(2, "left out the stale record");
     assert_eq!(folder.json(&format!("measure {only}"))[0]["method"], "searched");
@@ -176,7 +176,9 @@ fn a_stale_record_of_an_absent_target_only_warns_and_is_not_published() {
     assert!(folder.read("out/functions/exp.html").contains("elsewhere"));
 
     folder.edit_json(elsewhere, |file| (0..3).for_each(|tier| file["records"][tier]["question"] = json!("00")));
-    folder.run(&format!("check {EXP}")).expect(0, "warning: stale record: exp f32 accurate on elsewhere");
+    folder
+        .run(&format!("check {EXP}"))
+        .expect(0, "warning: elsewhere cannot be run here, and 3 of its record(s) are stale");
     folder.run("site --out out").expect(0, "left out the stale record");
     let page = folder.read("out/functions/exp.html");
     assert!(!page.contains("on elsewhere") && page.contains("<span id=\"f32-accurate-elsewhere\"></span>"));

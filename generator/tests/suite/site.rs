@@ -155,7 +155,9 @@ fn the_timings_rank_the_implementations_and_count_mkl_as_a_peer() {
     let peer = "data/results/sleef-u10-1/exp.json";
     folder.run("measure --function exp --type f32 --tier platform --target host --data own").expect(0, "");
     folder.write(peer, &folder.snapshot("own/results")[0].1);
-    folder.edit_json(peer, |file| file["target"]["name"] = json!("sleef-u10-1"));
+    folder.edit_json(peer, |file| {
+        file["target"] = json!({ "name": "sleef-u10-1", "description": "A peer", "version": "1" })
+    });
     let timings = [
         ("portable", "accurate", 4.0),
         ("portable", "fast", 1.0),
@@ -163,7 +165,8 @@ fn the_timings_rank_the_implementations_and_count_mkl_as_a_peer() {
         ("svml-la-1", "platform", 3.0),
         ("mkl-la-1", "platform", 2.5),
     ];
-    let targets = ["sleef-u10-1", "svml-la-1", "mkl-la-1"].map(|name| json!({ "name": name, "description": "A peer" }));
+    let targets = ["sleef-u10-1", "svml-la-1", "mkl-la-1"]
+        .map(|name| json!({ "name": name, "description": "A peer", "version": "1" }));
     let timings = timings.map(|(target, tier, ns)| json!({ "target": target, "tier": tier, "ns": ns, "spread": 0.0 }));
     let case = json!({ "function": "exp", "type": "f32", "mode": "portable", "inputs": "ordinary", "length": 4096, "copy": 0.1, "timings": timings });
     folder.write(
@@ -213,7 +216,7 @@ fn a_library_has_a_name_and_a_page_and_its_alike_variants_share_a_column() {
             .run(&format!("measure --library ./lib.so --symbol {symbol} --function tanh --type f32 --data own"))
             .expect(0, "");
         let name = TargetName::from_words(&format!("svml-ha-7.1.0 {path}"));
-        let target = json!({ "name": name, "description": format!("Intel's SVML, at high accuracy (7.1.0, {path})") });
+        let target = json!({ "name": name, "description": "SVML", "version": "7.1.0", "variant": path });
         let file = format!("data/results/{name}/tanh.json");
         folder.write(&file, folder.read(&format!("own/results/lib-{symbol}/tanh.json")));
         refile(&folder, &file, &target);

@@ -71,7 +71,7 @@ fn shards_become_a_proposal_and_a_pull_request_shows_its_diff() {
     workflow(&folder, "propose parts").expect(0, "");
     assert!(folder.read("gh.log").contains("pr create --head ulpgen/records"));
     let proposed = git(&folder, "diff --name-only HEAD origin/ulpgen/records");
-    assert_eq!(proposed, "data/results/example/cosh.json\ndata/results/example/tanh.json\n");
+    assert_eq!(proposed, "data/code/example.json\ndata/results/example/cosh.json\ndata/results/example/tanh.json\n");
 
     git(&folder, "reset --hard origin/ulpgen/records");
     workflow(&folder, "check HEAD").expect(0, "0 failure(s)");
@@ -91,7 +91,8 @@ fn publishing_keeps_each_release() {
     let folder = project();
     folder.run("measure --function tanh").expect(0, "");
     workflow(&folder, "publish first https://example.org v1.0.0").expect(0, "");
-    folder.run("measure").expect(0, "");
+    assert!(folder.read("first/v1.0.0/downloads/v1/errors.csv").contains("\ncosh,"));
+    folder.run("measure --range 1..1.001").expect(0, "");
     workflow(&folder, "publish second https://example.org").expect(0, "");
     assert!(folder.snapshot("first/v1.0.0") == folder.snapshot("second/v1.0.0"));
     assert!(git(&folder, "show origin/gh-pages:index.html").contains("v1.0.0/index.html"));

@@ -113,5 +113,6 @@ fn by_phase<W: Lanes<Float = f64>>(kind: Kind, is_order_one: bool, x: W) -> W {
     let amplitude =
         DoubleWord::fast_two_sum(envelope.hi, (envelope.hi * w).mul_add(polynomial(w, amplitudes), envelope.lo));
     let [value, _] = scaled_sincos_of_reduced(x, phase, quadrant, amplitude);
+    // Beside a zero, the rounding of `last` and the absolute error of the reduction are no longer small beside the phase.
     value.replace_if(phase.hi.abs().lt(last.abs().mul_add(32.0, power_of_two(-45))), f64::NAN)
 }

@@ -64,6 +64,7 @@ pub fn cpow<L: OneLane>(x: L, y: L, c: L, d: L) -> [Unrounded; 2] {
         lo: exponent_re.lo.clamp_magnitude(0.25),
     });
     let (f, quadrant) = reduce_half_turns(turns.hi);
+    // The second word of a huge phase is not small, and would leave the range of the polynomials.
     let (mut phase, mut binades) = (DoubleWord::two_sum(f, turns.lo.clamp_magnitude(0.01)) * pi, 0);
     if size.le(DOUBLE_WORD_LIMIT) && phase.hi.abs().lt(power_of_two(TINY_PHASE)) {
         // The sine is linear here, so the smaller part can take the rest of the phase's exponent.

@@ -102,10 +102,10 @@ fn reduce_one_plus<L: Lanes, const IS_HUGE: bool>(y: L) -> (L, DoubleWord<L>) {
     let (sum, one) = (y + 1.0, y.splat(1.0).to_bits());
     let (index, (_, k)) = (table_index(sum), sum.frexp_normal());
     let binade = sum.to_bits() & y.splat(f64::INFINITY).to_bits();
-    let (reciprocal, scale) = (L::lookup(RECIPROCALS, index), L::from_bits(one + one - binade));
-    let w = reciprocal.ldexp_normal(-k, scale);
+    let (reciprocal, n, scale) = (L::lookup(RECIPROCALS, index), -k, L::from_bits(one + one - binade));
+    let w = reciprocal.ldexp_normal(n, scale);
     // There `w` is subnormal, and may be flushed to zero.
-    let r = if IS_HUGE { y.ldexp_normal(-k, scale).mul_add(reciprocal, w - 1.0) } else { y.mul_add(w, w - 1.0) };
+    let r = if IS_HUGE { y.ldexp_normal(n, scale).mul_add(reciprocal, w - 1.0) } else { y.mul_add(w, w - 1.0) };
     (r, log_of_point(k, index, [LN_HI, LN_LO]))
 }
 

@@ -64,7 +64,7 @@ impl Item {
 
 /// In some type and tier.
 pub fn has_source(function: &Function) -> bool {
-    let row = ulpwise::registry::Function::named(&function.name).filter(|_| function.is_built_in());
+    let row = ulpwise::registry::Function::named(&function.name).filter(|_| function.is_built_in);
     row.is_some_and(|row| row.implementations.iter().any(|it| it.has_gpu_source))
 }
 

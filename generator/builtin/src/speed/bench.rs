@@ -47,7 +47,7 @@ pub fn can_time(function: &Function) -> bool {
     let is_real = signature.style == Style::Plain
         && function.types().all(Type::is_float)
         && signature.arguments.iter().chain(signature.results).all(|&column| column == Column::Own);
-    let is_ours = function.is_built_in() && registry::find(function.name, Type::F32, Tier::Accurate).is_some();
+    let is_ours = function.is_built_in && registry::find(function.name, Type::F32, Tier::Accurate).is_some();
     is_ours && (is_real || PLAN.has(function.name, |_| true))
 }
 

@@ -136,6 +136,7 @@ impl Verdict {
         if second.abs() > first.abs() { second } else { first }
     }
 
+    #[inline]
     pub fn size(&self, metric: Metric) -> Option<f64> {
         // A second result of another type is an integer, and has no size to scale.
         let ty = self.truth.shape[0];

@@ -41,6 +41,7 @@ impl Columns {
         }
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.len
     }

@@ -42,6 +42,7 @@ pub fn restore() -> bool {
 }
 
 /// For after each call of a C function, since a later call may change the mode back.
+#[inline]
 pub fn restore_after(row: usize) {
     if restore() {
         FIRST_CHANGE.set(FIRST_CHANGE.get().or(Some(row)));

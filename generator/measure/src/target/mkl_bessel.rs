@@ -10,8 +10,11 @@ use super::{Columns, Evaluate, Lacks};
 use model::catalog::Implementation;
 use model::number::Type;
 
-/// Subnormal numbers are kept, and no errors are reported.
-const QUIET: i64 = 0x14_0000 | 0x100;
+/// The bits of MKL's mode: subnormal numbers are kept, no errors are reported, and its two accuracies.
+const VML_FTZDAZ_OFF: i64 = 0x14_0000;
+const VML_ERRMODE_IGNORE: i64 = 0x100;
+const VML_HA: i64 = 2;
+const VML_LA: i64 = 1;
 
 pub struct MklBessel {
     object: SharedObject,
@@ -31,7 +34,8 @@ impl MklBessel {
         let (object, prefix) = (SharedObject::open(file)?, if wanted.ty == Type::F32 { "vms" } else { "vmd" });
         let symbol = format!("{prefix}{}n", wanted.function[..1].to_uppercase());
         object.symbol(&symbol).map_err(|error| Lacks(format!("it {error}")))?;
-        Ok(Self { object, symbol, mode: QUIET | if vendor == Vendor::MklHa { 2 } else { 1 } })
+        let accuracy = if vendor == Vendor::MklHa { VML_HA } else { VML_LA };
+        Ok(Self { object, symbol, mode: VML_FTZDAZ_OFF | VML_ERRMODE_IGNORE | accuracy })
     }
 
     fn call<T: Copy>(&self, order: T, x: T) -> Result<T> {

@@ -36,7 +36,7 @@ pub fn libraries(
 
 /// Without `kernels`, nothing is known of what it has.
 fn ulpwise(functions: &[Function], targets: &[Target], kernels: Option<&Kernels>) -> Result<Library> {
-    let built_in = functions.iter().filter(|function| function.is_built_in());
+    let built_in = functions.iter().filter(|function| function.is_built_in);
     let offered =
         built_in.filter_map(|function| Some((function, kernels?.functions.get(&function.name)?))).collect_vec();
     let implementations =

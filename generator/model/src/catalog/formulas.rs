@@ -35,6 +35,7 @@ pub fn function(name: &str, text: &str) -> Result<Function> {
     };
     Ok(Function {
         name,
+        is_built_in: false,
         names: Names::plain(name),
         signature,
         kind,

@@ -21,6 +21,8 @@ named_enum! {
 #[derive(Clone)]
 pub struct Function {
     pub name: FunctionName,
+    /// Whether it means what ulpgen means by its name. Only then are ulpwise's kernels implementations of it.
+    pub is_built_in: bool,
     pub names: Names,
     pub signature: Signature,
     pub kind: Kind,
@@ -150,11 +152,6 @@ impl Function {
         // A function's own name comes before another's alias.
         let found = functions.iter().filter(is_spelt).min_by_key(|it| !it.name.eq_ignore_ascii_case(name.trim()));
         found.ok_or_else(|| names::unknown("function", name, known))
-    }
-
-    /// Whether it means what ulpgen means by its name. Only then are ulpwise's kernels implementations of it.
-    pub fn is_built_in(&self) -> bool {
-        self.oracle.named().is_some_and(|oracle| self.name == oracle.name())
     }
 
     pub fn of(&self, ty: Type) -> &Typed {

@@ -96,12 +96,13 @@ pub fn load(data: &Path) -> Result<Vec<Function>> {
         let name = Path::new("data/functions").join(file.path());
         sources.insert(stem(&name), Source::new(name.display(), file.contents_utf8().context("specs are UTF-8")?));
     }
+    let ours = sources.clone();
     for path in files::find(&data.join("functions"), 1, "toml")? {
         sources.insert(stem(&path), Source::read(&path, MEBIBYTE)?);
     }
 
-    let read: Vec<_> = sources.par_iter().map(|(name, source)| read(name, source)).collect();
-    let place = |it: &Function| Names::listed(it.name).filter(|_| it.is_built_in()).map(|(place, _)| place);
+    let read: Vec<_> = sources.par_iter().map(|(name, source)| read(name, source, ours.get(name))).collect();
+    let place = |it: &Function| Names::listed(it.name).filter(|_| it.is_built_in).map(|(place, _)| place);
     let read = read.into_iter().collect::<Result<Vec<_>>>()?.into_iter().sorted_by_key(place);
 
     let (unlisted, mut functions): (Vec<_>, Vec<_>) = read.partition(|function| place(function).is_none());
@@ -131,11 +132,19 @@ fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-fn read(name: &str, source: &Source) -> Result<Function> {
+/// Another spec of a built-in name is of the same function if it has its oracle, or states the same formula.
+fn is_like(spec: &Spec, source: &Source, ours: &Source) -> bool {
+    source.text() == ours.text()
+        || parse(ours).is_ok_and(|ours| spec.oracle == ours.oracle || spec.formula == ours.formula)
+}
+
+/// `ours` is the built-in spec of that name.
+fn read(name: &str, source: &Source, ours: Option<&Source>) -> Result<Function> {
     let name: FunctionName = name.parse().map_err(|cause| source.blame(0..0, cause))?;
     let spec = parse(source)?;
     let oracle = spec.oracle.get_ref().parse::<Oracle>().ok();
-    let known = oracle.map(Oracle::traits);
+    let is_built_in = ours.is_some_and(|ours| is_like(&spec, source, ours));
+    let known = name.parse().ok().filter(|_| is_built_in).or(oracle).map(Oracle::traits);
     let Traits { signature, types, kind } = source.convert(&spec.arguments, |names| {
         let traits = known.or(Traits::of_formula(names.len())).context("a function has 1 to 4 arguments")?;
         expect_count("argument name", names.len(), traits.signature.arguments.len()).map(|()| traits)
@@ -144,11 +153,12 @@ fn read(name: &str, source: &Source) -> Result<Function> {
     let is_unary = (signature.arguments.len(), signature.results.len()) == (1, 1);
     let has_limits = spec.tier_ranges.values().any(|range| range.limits);
     ensure!(is_unary || !has_limits, source.blame(0..0, "only a unary function can have `limits`"));
-    let listed = Names::listed(name).filter(|_| oracle.is_some_and(|oracle| name == oracle.name()));
+    let listed = Names::listed(name).filter(|_| is_built_in);
 
     let typed = types.iter().map(|&ty| Ok((ty, Reader { source, spec: &spec, signature, ty }.typed()?)));
     Ok(Function {
         name,
+        is_built_in,
         names: listed.map_or(Names::plain(name), |(_, names)| names.clone()),
         signature,
         kind,

@@ -80,7 +80,7 @@ pub fn migrate(data: &Path) -> Result<()> {
     if new.text() == before { Ok(()) } else { files::write_whole(&path, new.text().as_bytes()) }
 }
 
-/// With `form` in the place of each `width`. Every other byte stays.
+/// With `form` in the place of each `width`. Its comments and layout stay.
 fn migrated(source: Source) -> Result<Source> {
     let edits = source.toml_with(|root| {
         let entries = root.get_ref().get("target").and_then(|it| it.get_ref().as_array()).into_iter().flatten();

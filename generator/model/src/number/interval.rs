@@ -54,6 +54,9 @@ impl Interval {
             if !ty.is_float() {
                 return Ok(ty.ordinal(ty.parse(text)?));
             }
+            if let Some(sign) = [("max", 0), ("-max", ty.sign())].iter().find(|it| text.eq_ignore_ascii_case(it.0)) {
+                return Ok(ty.ordinal(sign.1 | (ty.infinity() - 1)));
+            }
             let bits = match ty.parse_pattern(text)? {
                 Some(bits) => bits,
                 None => match ty.parse_nearest(text)? {

@@ -20,6 +20,7 @@ use super::names::with_suggestion;
 pub const MEBIBYTE: u64 = 1 << 20;
 
 /// A file's text, and the name to blame.
+#[derive(Clone)]
 pub struct Source {
     pub name: String,
     text: String,

@@ -71,8 +71,7 @@ fn each_shape_of_vector_function_is_called_rightly_at_each_width() {
 #[ignore = "needs libmvec and AVX2"]
 fn a_new_vector_library_is_a_few_lines() {
     let folder = Folder::new();
-    let entry =
-        "name = 'mine'\ndescription = 'A test'\nfiles = ['libmvec.so.1']\nform = 'avx2'\nsymbols.f32 = '_ZGVdN8v_{}f'";
+    let entry = "name = 'mine'\ndescription = 'A test'\nfiles = ['libmvec.so.1']\nform = 'vector256'\nsymbols.f32 = '_ZGVdN8v_{}f'";
     folder.write("data/targets.toml", format!("[[target]]\n{entry}"));
     let found = folder.json("measure --target mine,libmvec --width avx2 --function exp --type f32");
     let stored = store(&folder.path("data")).load().unwrap();
