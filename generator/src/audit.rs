@@ -14,9 +14,9 @@ pub fn check(selection: &Selection, json: bool) -> Result<Status> {
     let (catalog, mut entries) = (&selection.workspace.catalog, selection.stored()?);
     entries.retain(|entry| catalog.library_of(entry.key()).is_some_and(|library| library.is_checked));
     let coverage = if selection.targets.is_empty() { Coverage::SomeTarget } else { Coverage::EveryTarget };
-    let mut report = audit::check(catalog, &entries, selection.subjects(Purpose::Check)?, coverage)?;
+    let report = audit::check(catalog, &entries, selection.subjects(Purpose::Check)?, coverage)?;
     #[cfg(feature = "builtin")]
-    check_own_kernels(selection, &entries, &mut report)?;
+    let report = with_own_kernels(selection, &entries, report)?;
     let listed = report.known_faults.join("\n\n");
     let status = print_report(report, json)?;
     if !listed.is_empty() {
@@ -30,19 +30,19 @@ pub fn check(selection: &Selection, json: bool) -> Result<Status> {
 
 /// Their proofs, and what is stored of them for `cargo site`.
 #[cfg(feature = "builtin")]
-fn check_own_kernels(selection: &Selection, entries: &[Entry], report: &mut Report) -> Result<()> {
+fn with_own_kernels(selection: &Selection, entries: &[Entry], mut report: Report) -> Result<Report> {
     let (workspace, data) = (selection.workspace, &selection.workspace.data);
     if workspace.kernels.is_none()
         || !(selection.targets.is_empty() || entries.iter().any(|it| it.record.tier.is_ours()))
     {
-        return Ok(());
+        return Ok(report);
     }
     let is_selected = |name, tier| selection.wants(Type::F64, tier) && selection.functions().any(|it| it.name == name);
     report.failures.extend(builtin::prove::check_proofs(&workspace.catalog, data, entries, is_selected)?);
     if Kernels::load(data)?.is_some_and(|stored| Some(stored) != workspace.kernels) {
         report.warnings.push(format!("{} is of other source: run `ulpgen measure`", Kernels::path(data).display()));
     }
-    Ok(())
+    Ok(report)
 }
 
 pub fn verify(selection: &Selection, json: bool) -> Result<Status> {

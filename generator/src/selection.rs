@@ -10,7 +10,7 @@ use crate::shared_flags::Shared;
 use crate::workspace::Workspace;
 use measure::target::{self, Connection, Options, Subject};
 use model::catalog::{
-    Backend, Callable, Driver, Function, Identity, Implementation, Key, Library, Target, TargetName, Tier, c_library,
+    Backend, Callable, Driver, Function, Implementation, Key, Library, Target, TargetName, Tier, c_library,
 };
 use model::number::Type;
 use model::records::Entry;
@@ -194,7 +194,7 @@ impl<'a> Selection<'a> {
     }
 
     #[cfg(feature = "builtin")]
-    pub fn identity_of(&self, target: &Target) -> Result<Identity> {
+    pub fn identity_of(&self, target: &Target) -> Result<model::catalog::Identity> {
         Ok(self.open(target)?.identity)
     }
 

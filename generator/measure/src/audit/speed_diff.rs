@@ -43,7 +43,7 @@ pub fn compare(old: &[Run], new: &[Run]) -> Vec<Comparison> {
 
 fn compare_runs(old: &Run, new: &Run) -> Vec<Comparison> {
     let keys = old.cases.iter().chain(&new.cases).map(Case::key).sorted().dedup();
-    let comparisons = keys.cartesian_product(Tier::OURS.into_iter()).filter_map(|(key, tier)| {
+    let comparisons = keys.cartesian_product(Tier::OURS).filter_map(|(key, tier)| {
         let [old, new] = [old, new].map(|run| Side::of(run.cases.iter().find(|case| case.key() == key)?, tier));
         let change = match (old, new) {
             (Some(old), Some(new)) => old.change_to(new),

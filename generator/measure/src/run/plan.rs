@@ -41,7 +41,7 @@ pub struct Plan<'a> {
 enum Need<'a> {
     Nothing(&'a Entry),
     Confirmed(Box<Entry>),
-    Unsupported(Unsupported),
+    Unsupported(Box<Unsupported>),
     Measuring { effort: Effort, outdated: Option<Hash> },
 }
 
@@ -60,7 +60,7 @@ pub fn plan<'a>(tasks: Vec<Task<'a>>, stored: &[Entry], answers: &Answers) -> Pl
             }
             Ok(Need::Nothing(entry)) => plan.fresh.push(entry.clone()),
             Ok(Need::Confirmed(entry)) => plan.confirmed.push(*entry),
-            Ok(Need::Unsupported(gap)) => plan.unsupported.push(gap),
+            Ok(Need::Unsupported(gap)) => plan.unsupported.push(*gap),
             Err(error) => plan.failures.push(error.context(format!("cannot measure {subject}"))),
         }
     }
@@ -109,7 +109,7 @@ fn need<'e>(task: &Task, own: Option<&'e Entry>, stored: &[Entry], answers: &Ans
     let Task { ref subject, ref limit, effort, force } = *task;
     let measuring = |effort, outdated| {
         if let Some(gap) = answers.unsupported(subject)? {
-            return Ok(Need::Unsupported(gap));
+            return Ok(Need::Unsupported(gap.into()));
         }
         vet(subject, limit.as_ref()).map(|()| Need::Measuring { effort, outdated })
     };
