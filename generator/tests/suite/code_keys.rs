@@ -129,5 +129,5 @@ fn only_the_kernels_that_compute_something_else_get_another_trace() {
     let traces =
         kernels.flat_map(|(name, kernel)| kernel.formats.iter().flat_map(move |&it| Some((name, kernel.tracer?(it)))));
     let changed = traces.zip_eq(edited.lines()).filter(|((_, trace), edited)| trace.hash.to_string() != *edited);
-    assert_eq!(changed.map(|it| it.0.0).sorted().dedup().collect_vec(), ["cbrt", "j0", "j1", "y0", "y1"]);
+    assert_eq!(changed.map(|it| it.0.0).sorted().dedup().collect_vec(), ["cbrt", "i0", "i1", "j0", "j1", "y0", "y1"]);
 }

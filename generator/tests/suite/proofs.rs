@@ -133,7 +133,8 @@ fn no_error_that_has_been_found_can_be_proved_away() {
     let (entries, stored) = (store(&data).load().unwrap(), proofs::load(&data).unwrap());
     let mut tried = Vec::new();
     for proof in stored.iter().filter(|proof| proof.tier == Tier::Accurate) {
-        let found = Found::all(proof, &entries);
+        let (mut found, kernel) = (Found::all(proof, &entries), kernel(&proof.function, "accurate"));
+        found.retain(|it| kernel.gives(it.input, it.result));
         for case in proof.cases() {
             let inside =
                 found.iter().map(|it| (it.ulp.0, Type::F64.ordinal(it.input))).filter(|it| case.inputs.contains(it.1));

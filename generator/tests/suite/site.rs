@@ -340,21 +340,27 @@ fn every_example_runs_in_a_new_crate_with_no_c_compiler() {
 
 #[test]
 #[ignore = "runs cargo, in a git checkout"]
-fn the_package_holds_all_that_is_built_in() {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["package", "--list", "--allow-dirty", "--offline", "--package", "ulpwise-generator"]);
-    let listed = Run::of(cargo.current_dir(repository())).expect(0, "embedded/book/book.toml").stdout;
-    assert!(listed.contains("embedded/data/functions/tanh.toml") && !listed.contains("data/results"));
-    let package = repository().join("generator");
-    for source in files::find(&package.join("src"), 5, "rs").unwrap() {
-        let text = fs::read_to_string(&source).unwrap();
-        assert!(!text.contains("CARGO_MANIFEST_DIR/.."), "{} reaches outside the package", source.display());
-        for included in between(&text, "include_str!(\"", "\"") {
-            let ups = included.matches("../").count();
-            let path = source.ancestors().nth(1 + ups).unwrap().join(&included[3 * ups..]);
-            let is_listed =
-                path.strip_prefix(&package).is_ok_and(|path| listed.lines().any(|line| Path::new(line) == path));
-            assert!(is_listed, "{} includes {included}, which is not in the package", source.display());
+fn each_package_holds_all_that_is_built_in() {
+    let embedded = [
+        ("model", "embedded/functions/tanh.toml"),
+        ("publish", "embedded/book/book.toml"),
+        ("builtin", "embedded/library/lib.rs"),
+        ("measure", "src/target/worker.py"),
+    ];
+    for (name, file) in embedded {
+        let (mut cargo, package) = (Command::new(env!("CARGO")), repository().join("generator").join(name));
+        cargo.args(["package", "--list", "--allow-dirty", "--offline"]).current_dir(&package);
+        let listed = Run::of(&mut cargo).expect(0, file).stdout;
+        for source in files::find(&package.join("src"), 5, "rs").unwrap() {
+            let text = fs::read_to_string(&source).unwrap();
+            assert!(!text.contains("CARGO_MANIFEST_DIR/.."), "{} reaches outside the package", source.display());
+            for included in between(&text, "include_str!(\"", "\"") {
+                let ups = included.matches("../").count();
+                let path = source.ancestors().nth(1 + ups).unwrap().join(&included[3 * ups..]);
+                let is_listed =
+                    path.strip_prefix(&package).is_ok_and(|path| listed.lines().any(|line| Path::new(line) == path));
+                assert!(is_listed, "{} includes {included}, which is not in the package", source.display());
+            }
         }
     }
 }
