@@ -55,6 +55,13 @@ fn measuring_again_changes_nothing() {
 }
 
 #[test]
+fn a_record_whose_bias_is_nan_is_up_to_date() {
+    let folder = measured();
+    folder.edit_json(SCALAR, |file| file["records"][0]["all"]["bias_ulp"] = json!("NaN"));
+    folder.run(&format!("measure {EXP} --target scalar")).expect(0, "3 stored record(s) are up to date");
+}
+
+#[test]
 fn weaker_evidence_never_replaces_stronger() {
     let (folder, range) = (Folder::new(), Some("1..1.1"));
     let exp = |factor: f64| subject("exp", F32, move |xs, lane| libm::exp(xs[lane]) * factor);

@@ -6,8 +6,16 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 /// A measured quantity. JSON has no infinity, so that is the string `"inf"`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, Default, PartialOrd)]
 pub struct Figure(pub f64);
+
+/// The bias of infinite errors of both signs is NaN, and its record must still equal itself.
+impl PartialEq for Figure {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0 || (self.0.is_nan() && other.0.is_nan())
+    }
+}
 
 impl Figure {
     /// Rounded up to four digits, where a record needs no more.
