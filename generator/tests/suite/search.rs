@@ -1,5 +1,8 @@
 //! The search, given no hint, finds faults that lie along a curve or at a single pair of inputs.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use measure::oracle::Judge;
 use measure::oracle::Metric;
 
@@ -10,6 +13,7 @@ use serde_json::Value;
 
 use crate::support::{
     CATALOG, Folder, accurate, counter_example, function, in_c_library, measure, measure_subject, repository, store,
+    subject,
 };
 
 const SOURCE: &str = r"
@@ -140,4 +144,28 @@ fn no_listed_hard_case_beats_a_committed_record() {
         }
     }
     assert!(compared >= 9);
+}
+
+#[test]
+fn a_search_makes_few_requests_however_many_probes_it_has() {
+    let requests = Arc::new(AtomicUsize::new(0));
+    let counted = requests.clone();
+    let exp = subject("exp", F32, move |xs, lane| {
+        counted.fetch_add(usize::from(lane == 0), Ordering::Relaxed);
+        xs[lane].exp()
+    });
+    let (inputs, requests) = (measure_subject(exp, Effort::Search, None).all.inputs, requests.load(Ordering::Relaxed));
+    assert!(inputs > 1_000_000 && inputs / requests as u64 > 2000, "{inputs} inputs in {requests} requests");
+}
+
+#[test]
+fn a_search_of_a_range_with_only_wrong_signs_is_verified() {
+    let folder = Folder::new();
+    folder.compile(
+        "libplanted.so",
+        "#include <math.h>\nfloat f(float x) { return x < -6 ? 0 : x * erfc(-x / sqrt(2)) / 2; }",
+    );
+    let flags = "--library libplanted.so --symbol f --function gelu --type f32";
+    folder.run(&format!("measure {flags} --effort search")).expect(0, "");
+    folder.run(&format!("verify {flags}")).expect(0, "1 record(s), 0 failure(s)");
 }

@@ -12,7 +12,7 @@ use crate::oracle::{Judging, Metric};
 use crate::target::Subject;
 use model::catalog::{Catalog, Function, Terms};
 use model::number::{Figure, Row, Type};
-use model::records::{Call, Changed, Entry, Figures};
+use model::records::{Call, Changed, Entry, Figures, Method};
 
 /// `subjects` are the implementations that this machine can run.
 pub fn verify(catalog: &Catalog, entries: &[Entry], subjects: &[Subject]) -> Result<Report> {
@@ -124,6 +124,11 @@ fn figure_faults(judging: Judging, ty: Type, figures: &Figures, subject: Option<
         });
     }
 
+    // A search counts the inputs that it has only screened too, and its histogram has those of its samples.
+    let has_an_error = match figures.method {
+        Method::Searched => figures.wrong_specials == 0 || figures.histogram.iter().any(|&count| count > 0),
+        _ => figures.wrong_specials < figures.inputs,
+    };
     match worst {
         Some(worst) if Some(worst.truth.correct) != figures.worst_correct => {
             faults.push(format!(
@@ -131,7 +136,7 @@ fn figure_faults(judging: Judging, ty: Type, figures: &Figures, subject: Option<
                 worst.truth.input, worst.truth.correct
             ));
         }
-        None if figures.wrong_specials < figures.inputs => faults.push("a figure has no worst input".to_owned()),
+        None if has_an_error => faults.push("a figure has no worst input".to_owned()),
         _ => {}
     }
     let example = figures.wrong_special_input.zip(figures.wrong_special_result);

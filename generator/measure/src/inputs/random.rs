@@ -14,6 +14,11 @@ impl Random {
         Self(Xoshiro256PlusPlus::seed_from_u64(Hash::of(label).0))
     }
 
+    /// Another sequence, for a task that runs beside others.
+    pub fn fork(&mut self) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(self.0.next_u64()))
+    }
+
     /// From 0 to `most`, both included.
     #[inline]
     pub fn up_to(&mut self, most: u64) -> u64 {

@@ -132,7 +132,7 @@ fn add(job: &Job, subject: &Subject, record: &mut Record, found: Option<&Record>
     for range in subject.ranges.iter() {
         match found.and_then(|found| found.ranges.iter().find(|it| it.is_of(range))) {
             Some(figures) => record.ranges.push(figures.clone()),
-            None => record.empty_ranges.push(question::emptiness(&range.region.text(), range.terms.key())),
+            None => record.empty_ranges.push(question::emptiness(range)),
         }
     }
     let Some(found) = found else { return };

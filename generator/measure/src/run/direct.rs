@@ -26,7 +26,9 @@ pub fn judge_some(
     let truths =
         inputs.iter().filter(|&&input| job.needs(input)).map(|&input| job.function.truth(job.ty, input)).collect_vec();
     for (subject, findings) in job.subjects.iter().zip(findings).filter(|(subject, _)| is_chosen(subject)) {
-        let verdicts = judge_subject(job, subject, &truths, origin, findings)?;
+        let admitted = admitted(subject, &truths);
+        let results = subject.run(&inputs_of(&admitted))?;
+        let verdicts = add_verdicts((job, subject), admitted.into_iter().zip(results), origin, findings);
         if !job.is_addition {
             properties::check_calls(job, subject, &verdicts, findings)?;
         }
@@ -34,21 +36,23 @@ pub fn judge_some(
     Ok(())
 }
 
-/// Runs a subject on the inputs that its domain admits, and adds the verdicts to its findings.
-pub fn judge_subject(
-    job: &Job,
-    subject: &Subject,
-    truths: &[Truth],
+/// Those that a subject's domain admits.
+pub fn admitted(subject: &Subject, truths: &[Truth]) -> Vec<Truth> {
+    truths.iter().filter(|truth| subject.domain.admits(truth.input, truth.correct)).copied().collect()
+}
+
+pub fn inputs_of(truths: &[Truth]) -> Vec<Row> {
+    truths.iter().map(|truth| truth.input).collect()
+}
+
+/// Judges a subject's results, and adds the verdicts to its findings.
+pub fn add_verdicts(
+    (job, subject): (&Job, &Subject),
+    calls: impl Iterator<Item = (Truth, Row)>,
     origin: Origin,
     findings: &mut Findings,
-) -> Result<Vec<Verdict>> {
-    let admitted = truths.iter().filter(|truth| subject.domain.admits(truth.input, truth.correct)).collect_vec();
-    let results = subject.run(&admitted.iter().map(|truth| truth.input).collect_vec())?;
-    let verdicts = admitted
-        .into_iter()
-        .zip(results)
-        .map(|(&truth, result)| job.function.verdict(subject.tier, truth, result))
-        .collect_vec();
+) -> Vec<Verdict> {
+    let verdicts = calls.map(|(truth, result)| job.function.verdict(subject.tier, truth, result)).collect_vec();
     verdicts.iter().for_each(|verdict| findings.add(job, subject, verdict, origin));
-    Ok(verdicts)
+    verdicts
 }

@@ -37,7 +37,7 @@ impl Demands {
     }
 
     fn question(&self, subject: &Subject) -> Hash {
-        let ranges = promised(subject).map(|it| question::emptiness(&it.region.text(), it.terms.key()));
+        let ranges = promised(subject).map(question::emptiness);
         let excused = subject.contracts.iter().flat_map(|it| &it.known_faults).map(|it| it.exceptions.to_string());
         let given = subject.function.of(subject.ty).given.iter().map(|it| String::from(it.hash));
         let asked = [self.modes.iter().join(" "), self.exceptions.iter().join(" ")];

@@ -179,7 +179,7 @@ impl Findings {
         record.ranges = record.ranges.drain(..).enumerate().filter_map(filled).collect();
         record
             .empty_ranges
-            .retain(|empty| record.ranges.iter().all(|it| question::emptiness(&it.over, it.terms) != *empty));
+            .retain(|empty| record.ranges.iter().all(|it| question::emptiness_of(&it.over, it.terms) != *empty));
         if self.counter_examples.contains_key(&Property::FloatMode) {
             record.properties.push(PropertyOutcome::blank(Property::FloatMode));
         }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::findings::Findings;
-use super::search::{Beam, Climb};
+use super::search::{Beam, Climb, FittedRuns};
 use super::tally::{Origin, Tally};
 use super::{direct, properties, search, steps, sweep};
 use crate::inputs::{self, Landmarks, Spread};
@@ -49,6 +49,7 @@ pub struct Job<'a> {
     pub(super) close_up_region: Region,
     /// The regions at whose edges an exhaustive run cuts its inputs, with that one first.
     pub(super) cuts: Vec<Region>,
+    pub(super) fitted_runs: FittedRuns,
     landmarks: OnceLock<Landmarks>,
     given: OnceLock<Vec<Row>>,
 }
@@ -177,6 +178,7 @@ impl<'a> Job<'a> {
             plane: if function.is_complex() { Bins::of_plane(ty) } else { Bins::default() },
             close_up_region,
             cuts,
+            fitted_runs: FittedRuns::default(),
             landmarks: OnceLock::new(),
             given: OnceLock::new(),
         }
@@ -455,7 +457,7 @@ impl<'a> Job<'a> {
                 question: question::key(self.function, ty, subject.tier, &subject.target.name),
                 cases: question::cases(self.function, ty, method),
                 cuts: self.cuts.iter().filter(|_| self.is_sweep()).map(Region::text).collect(),
-                empty_ranges: asked.map(|range| question::emptiness(&range.region.text(), range.terms.key())).collect(),
+                empty_ranges: asked.map(question::emptiness).collect(),
                 halt: subject.halt.clone(),
                 usable: None,
                 environment: None,

@@ -118,6 +118,7 @@ pub(super) fn run(
                 (gathered.len() == unit_count).then(|| std::mem::take(gathered))
             });
             if let Some(gathered) = complete {
+                job.fitted_runs.clear();
                 finish(job, gathered)?;
                 job.subjects.iter().for_each(|subject| subject.evaluator.release());
                 progress.has_finished(job);
@@ -126,6 +127,7 @@ pub(super) fn run(
         };
         let is_live = lock().is_ok();
         if is_live && let Err(error) = step() {
+            job.fitted_runs.clear();
             *lock() = Err(error.context(format!("cannot measure {job}")));
         }
     });

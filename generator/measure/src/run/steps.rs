@@ -18,8 +18,8 @@ use model::catalog::Direction;
 use model::number::{Interval, Ordinal, Region, Type};
 use model::records::{Effort, Property};
 
-/// Inputs in a call, and in each of the long runs.
-const BATCH: usize = 4096;
+const BATCH: usize = 1 << 14;
+const LONG_RUN: Ordinal = 4096;
 /// Intervals mostly end at one of these times a number of few bits.
 const SCALES: [f64; 5] = [1.0, LN_2, LOG10_2, FRAC_PI_2, SQRT_2];
 const SEAM_BITS: i32 = 10;
@@ -62,7 +62,7 @@ fn at_random(region: Region, count: usize) -> impl Iterator<Item = Interval> {
     let mut random = Random::seeded("steps");
     (0..count).map(move |index| {
         let start = if index % 8 == 0 { random.by_pattern(&region) } else { random.ordinary(&region) };
-        Interval::around(region.shape[0].ordinal(start[0]), BATCH as Ordinal / 2)
+        Interval::around(region.shape[0].ordinal(start[0]), LONG_RUN / 2)
     })
 }
 

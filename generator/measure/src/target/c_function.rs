@@ -18,8 +18,7 @@ use super::{Columns, Evaluate, float_mode};
 #[derive(Clone)]
 pub struct CFunction {
     address: Address,
-    /// It is given the row.
-    after_call: fn(usize),
+    is_guarded: bool,
     signature: Signature,
     ty: Type,
 }
@@ -61,7 +60,7 @@ impl CFunction {
     /// The address is that of a C function with the implementation's prototype, or else this is a worker process,
     /// which exists to crash in ulpgen's place.
     pub unsafe fn new(implementation: &Implementation, address: Address) -> Self {
-        Self { address, after_call: |_| {}, signature: implementation.signature, ty: implementation.ty }
+        Self { address, is_guarded: false, signature: implementation.signature, ty: implementation.ty }
     }
 
     /// `None` if the C library of this process lacks it.
@@ -72,7 +71,7 @@ impl CFunction {
 
     /// For a library that is not trusted to leave the floating-point mode alone.
     pub fn guarded(self) -> Self {
-        Self { after_call: float_mode::restore_after, ..self }
+        Self { is_guarded: true, ..self }
     }
 
     /// From columns of arguments to columns of results.
@@ -96,7 +95,9 @@ impl CFunction {
                 for row in 0..[$($x.len()),*][0] {
                     $(let $x = $x[row];)*
                     ($($y[row]),*) = $call;
-                    (self.after_call)(row);
+                    if self.is_guarded {
+                        float_mode::restore_after(row);
+                    }
                 }
             }};
         }

@@ -1,5 +1,7 @@
 //! Many calls' arguments or results, laid out as a target takes them.
 
+use std::ops::Range;
+
 use anyhow::Result;
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use itertools::Itertools;
@@ -104,6 +106,23 @@ impl Columns {
     pub fn bytes_mut(&mut self) -> Vec<&mut [u8]> {
         let columns = self.storage.iter_mut().zip(self.shape.iter());
         columns.map(|(words, ty)| &mut cast_slice_mut(words)[..self.len * ty.width() as usize / 8]).collect()
+    }
+
+    /// Fills them from those of `source`, starting at its row `first`.
+    pub fn copy_rows(&mut self, source: &Self, first: usize) {
+        for ((ours, theirs), ty) in self.bytes_mut().into_iter().zip(source.bytes()).zip(source.shape.iter()) {
+            ours.copy_from_slice(&theirs[first * ty.width() as usize / 8..][..ours.len()]);
+        }
+    }
+
+    /// Sets these rows to those of `source`, and any that are left over to its last.
+    pub fn paste(&mut self, source: &Self, rows: Range<usize>) {
+        for ((ours, theirs), ty) in self.bytes_mut().into_iter().zip(source.bytes()).zip(source.shape.iter()) {
+            let size = ty.width() as usize / 8;
+            let (copied, rest) = ours[rows.start * size..rows.end * size].split_at_mut(theirs.len());
+            copied.copy_from_slice(theirs);
+            rest.chunks_mut(size).for_each(|slot| slot.copy_from_slice(&theirs[theirs.len() - size..]));
+        }
     }
 
     /// With the two parts of each complex number side by side, as C has them. Any other column is as it is.

@@ -179,7 +179,7 @@ impl Worker {
     ) -> Result<Option<usize>, Fault> {
         let did = |what: String| Fault::Did { what, ending: Ending::Broken };
         let mut request = protocol::request(wanted, layout, conditions, arguments.len()).into_bytes();
-        arguments.bytes().into_iter().for_each(|column| request.extend(column));
+        arguments.bytes().into_iter().for_each(|column| request.extend_from_slice(column));
         let line = self.socket.get_mut().write_all(&request).and_then(|()| self.line());
         let ending = |error: &io::Error| if is_timeout(error) { Ending::Timeout } else { Ending::Broken };
         let line = line.map_err(|error| Fault::Did { what: self.fate(&error, timeout), ending: ending(&error) })?;

@@ -13,11 +13,22 @@ use super::vendor::{self, VectorFunction};
 use super::{Evaluate, Lacks, Layout, Provider, version};
 use model::catalog::{Form, FunctionName, Identity, Implementation, Names, Target, Width, c_library};
 
+/// How often the floating-point mode is read. Reading it takes as long as a call, but only after each one does it show
+/// a change that a later call undoes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Guard {
+    EachCall,
+    EachBatch,
+}
+
 /// One symbol of a user's library.
 pub fn load_symbol(path: &Path, symbol: &str, form: Form) -> Result<(Address, Provider)> {
     let address = SharedObject::open_apart(path)?.symbol(symbol);
     let address = address.map_err(|cause| anyhow!("{} {cause}", path.display()))?;
-    Ok((address, Box::new(move |implementation, layout| evaluator(implementation, address, form, layout))))
+    Ok((
+        address,
+        Box::new(move |implementation, layout| evaluator(implementation, address, form, layout, Guard::EachCall)),
+    ))
 }
 
 /// A library of `targets.toml`, which may lack any symbol.
@@ -37,7 +48,7 @@ pub fn load(target: &Target) -> Result<(Identity, Provider)> {
         let symbol = |name: &str| if is_own_libc { object.symbol_or_dependency(name) } else { object.symbol(name) };
         let address = find(symbol, pattern, implementation.function).map_err(|cause| Lacks(format!("it {cause}")))?;
         form.check(implementation.signature, implementation.ty)?;
-        evaluator(implementation, address, form, layout)
+        evaluator(implementation, address, form, layout, Guard::EachBatch)
     };
     Ok((identity, Box::new(provider)))
 }
@@ -48,10 +59,16 @@ fn width_of(form: Form) -> Option<Width> {
         .find_map(|(own, width)| (own == form).then_some(width))
 }
 
-fn evaluator(wanted: &Implementation, address: Address, form: Form, layout: Layout) -> Result<Box<dyn Evaluate>> {
+fn evaluator(
+    wanted: &Implementation,
+    address: Address,
+    form: Form,
+    layout: Layout,
+    guard: Guard,
+) -> Result<Box<dyn Evaluate>> {
     Ok(match form {
         _ if let (Some(lanes), Layout::LeastLane | Layout::GreatestLane) = (form.lanes(wanted.ty), layout) => {
-            let function = evaluator(wanted, address, form, Layout::Long)?;
+            let function = evaluator(wanted, address, form, Layout::Long, guard)?;
             Box::new(EveryLane { function, lanes, takes_greatest: layout == Layout::GreatestLane })
         }
         _ if let Some(width) = width_of(form) => {
@@ -60,7 +77,8 @@ fn evaluator(wanted: &Implementation, address: Address, form: Form, layout: Layo
         Form::Array => Box::new(ArrayFunction::new(wanted, address, layout)),
         Form::Scalar if wanted.ty.width() > 16 && wanted.signature.result_type().is_none() => {
             // SAFETY: this is a worker.
-            Box::new(unsafe { CFunction::new(wanted, address) }.guarded())
+            let function = unsafe { CFunction::new(wanted, address) };
+            Box::new(if guard == Guard::EachCall { function.guarded() } else { function })
         }
         #[cfg(target_arch = "x86_64")]
         Form::Scalar => Box::new(super::registers::InRegisters::new(wanted, address)),

@@ -3,7 +3,7 @@
 
 use itertools::Itertools;
 
-use super::Method;
+use super::{Method, Record};
 use crate::catalog::{Function, NamedRange, TargetName, Tier};
 use crate::number::{Region, Type};
 use crate::support::Hash;
@@ -43,9 +43,21 @@ pub fn overlaps(function: &Function, ty: Type, tier: Tier, region: &Region, rang
     function.domain_of(ty, tier).arguments.intersect(region).and_then(|open| open.intersect(&range.region)).is_some()
 }
 
-/// How a record notes that no judged input lay in a range with these inputs and terms.
-pub fn emptiness(over: &str, terms: Option<Hash>) -> String {
+/// How a record notes that no judged input lay in a range.
+pub fn emptiness(range: &NamedRange) -> String {
+    emptiness_of(&range.region.text(), range.terms.key())
+}
+
+/// The same, for a range as a record stores it.
+pub fn emptiness_of(over: &str, terms: Option<Hash>) -> String {
     terms.map_or(over.to_owned(), |key| format!("{over} on {}", String::from(key)))
+}
+
+impl Record {
+    /// Whether no input that it judged lay in a range.
+    pub fn has_none_in(&self, range: &NamedRange) -> bool {
+        self.empty_ranges.contains(&emptiness(range))
+    }
 }
 
 /// The regions at whose edges an exhaustive run cuts its inputs into cells, with that of its close-up first.

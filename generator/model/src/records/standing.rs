@@ -62,7 +62,7 @@ impl Standing {
         let region = record.region(function).expect("a record is validated as it is read");
         let is_missing = |range: &&NamedRange| {
             !record.ranges.iter().any(|it| it.is_of(range))
-                && !record.empty_ranges.contains(&question::emptiness(&range.region.text(), range.terms.key()))
+                && !record.has_none_in(range)
                 && question::overlaps(function, record.ty, record.tier, &region, range)
         };
         ranges.iter().filter(is_missing).collect()

@@ -4,7 +4,6 @@ use anyhow::Result;
 use itertools::Itertools;
 use model::catalog::Function;
 use model::number::Type;
-use model::records::question::emptiness;
 use serde::Serialize;
 
 use super::cells::Cells;
@@ -72,10 +71,8 @@ pub fn write(contents: &Contents, pages: &Pages) -> Result<()> {
 fn with_absolute(cells: Cells, inputs: Inputs, function: &Function, ty: Type, library: &Listed) -> Cell {
     let all = cells.contents.evidence_of(function, ty, library).collect_vec();
     // In f16, a gradient may be subnormal wherever its everyday range ends.
-    let tails = function.of(ty).tails.as_ref().map(|it| emptiness(&it.region.text(), it.terms.key()));
-    if inputs == Inputs::Tails
-        && all.iter().any(|it| it.record().empty_ranges.iter().any(|own| Some(own) == tails.as_ref()))
-    {
+    let tails = function.of(ty).tails.as_ref().filter(|_| inputs == Inputs::Tails);
+    if tails.is_some_and(|tails| all.iter().any(|it| it.record().has_none_in(tails))) {
         return Cell::absent("no such input");
     }
     let [in_ulp, absolute] = [Measure::Ulp, Measure::Absolute].map(|measure| View { inputs, measure });

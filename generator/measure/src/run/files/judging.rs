@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use model::number::{Region, Row, list};
-use model::records::question::emptiness;
+use model::records::question::emptiness_of;
 use model::records::{
     Effort, Entry, Figures, Method, Property, RangeFigures, Record, ResultsFile, Standing, Store, add_earlier,
 };
@@ -179,7 +179,7 @@ fn keep_what_was_found(subject: &Subject, table: &Table, record: &mut Record, ea
         subject.ranges.iter().any(|it| RangeFigures::is_of(old, it) && !record.ranges.iter().any(|new| new.is_of(it)))
     };
     let lacking = earlier.ranges.iter().filter(is_lacking).cloned().collect_vec();
-    record.empty_ranges.retain(|empty| lacking.iter().all(|it| emptiness(&it.over, it.terms) != *empty));
+    record.empty_ranges.retain(|empty| lacking.iter().all(|it| emptiness_of(&it.over, it.terms) != *empty));
     record.ranges.extend(lacking);
     if fingerprints[0] == Hash::default() {
         record.fingerprint = earlier.fingerprint;

@@ -21,7 +21,7 @@ use crate::oracle::Exact;
 use crate::oracle::Truth;
 use crate::target::Columns;
 use model::definition::Formula;
-use model::number::{Interval, Region, Row, Type};
+use model::number::{Interval, Ordinal, Region, Row, Type};
 
 /// The most inputs in a chunk.
 pub const CHUNK: usize = 4096;
@@ -78,6 +78,11 @@ impl Chunk {
     /// For running only: it keeps this chunk's model.
     pub fn mirrored(&self) -> Self {
         Self { run: self.run.mirrored(), ..*self }
+    }
+
+    /// For running only, like [`Chunk::mirrored`].
+    pub fn up_to(&self, hi: Ordinal) -> Self {
+        Self { run: Interval { hi, ..self.run }, ..*self }
     }
 
     /// Returns the first pattern of the last argument, and the step to each next one.

@@ -6,7 +6,6 @@
 //! rest. In a final, copies of the winner race again, which maps the hill that it was lucky enough to find.
 
 use anyhow::Result;
-use itertools::Itertools;
 use libm::scalbn;
 
 use super::aim::Line;
@@ -57,10 +56,11 @@ struct Climber {
     run_bits: [u32; Row::CAPACITY],
 }
 
-struct Race<'a> {
+/// One task of a race.
+struct Mover<'a> {
     job: &'a Job<'a>,
     climb: &'a Climb,
-    prober: Prober<'a>,
+    prober: &'a Prober<'a>,
     random: Random,
 }
 
@@ -70,47 +70,52 @@ impl Climb {
         let is_slow = job.function.kind == Kind::Bessel || (job.function.is_complex() && job.effort < Effort::Full);
         let is_short = self.region.axes.len() == 1 || is_slow;
         let (starts, climbers): (_, usize) = if is_short { (192, 64) } else { (4096, 512) };
-        let random = Random::seeded(&format!("climb {}", self.seed));
-        let prober = Prober::new(
-            job,
-            self.subject,
-            &self.region,
-            self.range,
-            &format!("climb's probes {}", self.seed),
-            findings,
-        );
-        let mut race = Race { job, climb: self, prober, random };
+        let prober = &Prober::new(job, self.subject, &self.region, self.range, findings);
+        let mut race = Mover { job, climb: self, prober, random: Random::seeded(&format!("climb {}", self.seed)) };
 
         let known = job.known_hard.iter().chain(&job.typed().hard_cases).filter(|&&input| self.region.contains(input));
-        let fresh: Vec<_> = (0..starts).map(|_| race.starting_point()).try_collect()?;
-        let run_bits = [longest_run_bits(job.ty); Row::CAPACITY];
-        let mut field = fresh.iter().chain(known).map(|&input| Climber { input, error: None, run_bits }).collect_vec();
-        for climber in &mut field {
-            race.judge(climber)?;
-            race.explore(climber, climber.input, POINTS / 8)?;
-        }
+        let starts = std::iter::repeat_n(None, starts).chain(known.copied().map(Some));
+        let field = prober.batches.run_all(starts.map(|start| race.fork().enter(start)))?;
         let (winner, budget) = (race.rounds(field, climbers, 1)?, Budget::of(job.effort));
         if !is_short && budget.finalists > 0 {
             race.rounds(vec![Climber { error: None, ..winner }; budget.finalists], budget.finalists, 4)?;
         }
-        sift(&mut race.prober, &mut race.random, if is_short { FEW_WALKS } else { budget.walks[1] })
+        sift(prober, &mut race.random, if is_short { FEW_WALKS } else { budget.walks[1] })
     }
 }
 
-impl Race<'_> {
+impl<'a> Mover<'a> {
+    fn fork(&mut self) -> Self {
+        Self { random: self.random.fork(), ..*self }
+    }
+
     /// The best `climbers` of the field take `steps` each in the first round. Returns the winner.
     fn rounds(&mut self, mut field: Vec<Climber>, climbers: usize, steps: usize) -> Result<Climber> {
+        let batches = &self.prober.batches;
         for round in 0..=climbers.ilog2() {
             field.sort_by(|a, b| b.error.unwrap_or(-1.0).total_cmp(&a.error.unwrap_or(-1.0)));
             field.truncate(climbers >> round);
-            for climber in &mut field {
-                (0..steps << round).try_for_each(|_| self.step(climber))?;
-            }
+            batches.run_all(field.iter_mut().map(|climber| self.fork().steps(climber, steps << round)))?;
         }
         Ok(field[0])
     }
 
-    fn starting_point(&mut self) -> Result<Row> {
+    /// A climber at a known input, or else at a new one.
+    async fn enter(mut self, known: Option<Row>) -> Climber {
+        let input = match known {
+            Some(input) => input,
+            None => self.starting_point().await,
+        };
+        let run_bits = [longest_run_bits(self.job.ty); Row::CAPACITY];
+        // The start itself may be a tie, which no input around it is.
+        let mut bracket = Bracket { region: self.climb.region.clone(), best: None, run_bits };
+        self.prober.confirm_input(&mut bracket, input).await;
+        let mut climber = Climber { input, error: bracket.best.map(|(error, _)| error), run_bits };
+        self.explore(&mut climber, input, POINTS / 8).await;
+        climber
+    }
+
+    async fn starting_point(&mut self) -> Row {
         let (region, ty) = (&self.climb.region, self.job.ty);
         let mut input = match self.random.up_to(3) {
             0 => self.random.by_pattern(region),
@@ -128,7 +133,7 @@ impl Race<'_> {
             let near = self.random.ordinal(Interval::around(region.shape[axis].ordinal(relative), radius));
             input = input.with(axis, region.shape[axis].at(near.clamp(region.axes[axis].lo, region.axes[axis].hi)));
             if self.random.up_to(2) == 0 {
-                return Ok(input);
+                return input;
             }
         }
         let ty = self.job.result_type();
@@ -143,70 +148,63 @@ impl Race<'_> {
             4 => 1.0 + if few == 0 { gap } else { -gap },
             // Just under a power of two, a relative error counts double.
             5 => scalbn(1.0 - gap, self.random.up_to(16) as i32 - 8),
-            _ => return Ok(input),
+            _ => return input,
         };
         // Another argument is moved, so that the relation lasts.
         let (part, axis) = (self.part(), if relative.is_some() { (axis + 1) % input.len() } else { self.any_axis() });
-        let goal = magnitude.copysign(self.result(input, part)?);
+        let goal = magnitude.copysign(self.result(input, part).await);
         // A result near an end of the range may need every argument near one too.
         if self.random.up_to(1) == 0
-            && let Some(scaled) = self.scaled(input, part, goal)?
+            && let Some(scaled) = self.scaled(input, part, goal).await
         {
-            return Ok(scaled);
+            return scaled;
         }
-        Ok(self.line(input, axis, part).aim_at(goal)?.unwrap_or(input))
+        self.line(input, axis, part).aim_at(goal).await.unwrap_or(input)
     }
 
     /// Every float argument times the one power of two that would bring a homogeneous function near `goal`.
-    fn scaled(&mut self, input: Row, part: usize, goal: f64) -> Result<Option<Row>> {
+    async fn scaled(&self, input: Row, part: usize, goal: f64) -> Option<Row> {
         let (region, shape) = (&self.climb.region, self.climb.region.shape);
-        let shift = libm::ilogb(goal).saturating_sub(libm::ilogb(self.result(input, part)?)).clamp(-3000, 3000);
+        let shift = libm::ilogb(goal).saturating_sub(libm::ilogb(self.result(input, part).await)).clamp(-3000, 3000);
         for shift in [shift, -shift, shift / 2] {
             let scale =
                 |row: Row, axis: usize| row.with(axis, shape[axis].round(scalbn(shape[axis].value(row[axis]), shift)));
             let scaled = shape.floats().fold(input, scale);
-            if region.contains(scaled) && (0.25..4.0).contains(&(self.result(scaled, part)? / goal)) {
-                return Ok(Some(scaled));
+            if region.contains(scaled) && (0.25..4.0).contains(&(self.result(scaled, part).await / goal)) {
+                return Some(scaled);
             }
         }
-        Ok(None)
+        None
     }
 
-    fn step(&mut self, climber: &mut Climber) -> Result<()> {
-        let (axis, other, part) = (self.any_axis(), self.any_axis(), self.part());
-        let mut input = self.moved(climber.input, axis);
-        if axis != other {
-            let goal = self.result(climber.input, part)?;
-            input = self.line(input, other, part).aim_at(goal)?.unwrap_or(input);
+    async fn steps(mut self, climber: &mut Climber, count: usize) {
+        for _ in 0..count {
+            let (axis, other, part) = (self.any_axis(), self.any_axis(), self.part());
+            let mut input = self.moved(climber.input, axis);
+            if axis != other {
+                let goal = self.result(climber.input, part).await;
+                input = self.line(input, other, part).aim_at(goal).await.unwrap_or(input);
+            }
+            self.explore(climber, input, POINTS).await;
         }
-        self.explore(climber, input, POINTS)
     }
 
     /// Screens the inputs around `centre` along one argument, and moves the climber if one of them is worse.
-    fn explore(&mut self, climber: &mut Climber, centre: Row, points: usize) -> Result<()> {
+    async fn explore(&mut self, climber: &mut Climber, centre: Row, points: usize) {
         let (axis, region) = (self.float_axis(), &self.climb.region);
         let point = |column: usize| Interval::around(region.shape[column].ordinal(centre[column]), 0);
         let narrowest = u64::from(points.ilog2().min(climber.run_bits[axis]));
         let radius = 1 << (narrowest + self.random.up_to(u64::from(climber.run_bits[axis]) - narrowest));
         let mut window = Region { shape: region.shape, axes: (0..centre.len()).map(point).collect() };
         window.axes[axis] = Interval::around(point(axis).lo, radius);
-        let Some(window) = window.intersect(region) else { return Ok(()) };
+        let Some(window) = window.intersect(region) else { return };
 
         let best = climber.error.map(|error| (error, climber.input));
         let mut bracket = Bracket { region: window, best, run_bits: climber.run_bits };
-        self.prober.probe_along(&mut bracket, centre, axis, points)?;
+        self.prober.probe_along(&mut bracket, (centre, axis), points, &mut self.random).await;
         if let Some((error, input)) = bracket.best.filter(|&found| Some(found) != best) {
             *climber = Climber { input, error: Some(error), run_bits: bracket.run_bits };
         }
-        Ok(())
-    }
-
-    /// The start itself may be a tie, which no input around it is.
-    fn judge(&mut self, climber: &mut Climber) -> Result<()> {
-        let mut bracket = Bracket { region: self.climb.region.clone(), best: None, run_bits: climber.run_bits };
-        self.prober.confirm_input(&mut bracket, climber.input)?;
-        climber.error = bracket.best.map(|(error, _)| error);
-        Ok(())
     }
 
     /// With one argument moved by anything from a few binades to a tiny share of one.
@@ -225,19 +223,13 @@ impl Race<'_> {
         input.with(axis, ty.at(end.clamp(within.lo, within.hi)))
     }
 
-    fn line(&self, start: Row, axis: usize, part: usize) -> Line<'_> {
-        Line {
-            subject: &self.job.subjects[self.climb.subject],
-            start,
-            axis,
-            within: self.climb.region.axes[axis],
-            part,
-        }
+    fn line(&self, start: Row, axis: usize, part: usize) -> Line<'a> {
+        Line { batches: &self.prober.batches, start, axis, within: self.climb.region.axes[axis], part }
     }
 
-    fn result(&self, input: Row, part: usize) -> Result<f64> {
+    async fn result(&self, input: Row, part: usize) -> f64 {
         let ty = self.job.function.result_shape(self.job.ty)[part];
-        Ok(ty.value(self.job.subjects[self.climb.subject].run(&[input])?[0][part]))
+        ty.value(self.prober.batches.call_rows(&[input]).await[0][part])
     }
 
     fn any_axis(&mut self) -> usize {

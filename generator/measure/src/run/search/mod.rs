@@ -5,7 +5,9 @@
 //! beside the beams, and each beam and race ends by sifting around its worst input.
 
 mod aim;
+mod batches;
 mod climb;
+mod fitted;
 mod prober;
 mod sift;
 
@@ -14,7 +16,9 @@ use itertools::Itertools;
 use libm::scalbn;
 
 use self::aim::Line;
+use self::batches::Batches;
 pub use self::climb::{Climb, climbs};
+pub use self::fitted::FittedRuns;
 use self::prober::Prober;
 use super::Job;
 use super::findings::Findings;
@@ -170,12 +174,12 @@ impl Beam {
     pub fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {
         let (budget, arguments) = (Budget::of(job.effort), self.region.axes.len());
 
-        let mut prober =
-            Prober::new(job, self.subject, &self.region, self.range, &format!("beam {}", self.seed), findings);
+        let prober = &Prober::new(job, self.subject, &self.region, self.range, findings);
+        let mut random = Random::seeded(&format!("beam {}", self.seed));
         let is_scan = matches!(self.start, Start::Scan);
         let regions = match self.start {
             Start::Scan => self.ordinary_runs(),
-            Start::Seams => self.slivers(job)?,
+            Start::Seams => self.slivers(&prober.batches)?,
             Start::Whole | Start::Range => self.cover(job),
         };
         let bracket = |region| Bracket { region, best: None, run_bits: [longest_run_bits(job.ty); Row::CAPACITY] };
@@ -187,9 +191,12 @@ impl Beam {
                 0 => (budget.probes, budget.points / 4),
                 _ => (budget.probes.div_ceil(arguments), budget.points),
             };
-            for bracket in &mut brackets {
-                (0..probes).try_for_each(|_| prober.probe(bracket, points))?;
-            }
+            let probe = async |bracket: &mut Bracket, mut random| {
+                for _ in 0..probes {
+                    prober.probe(bracket, points, &mut random).await;
+                }
+            };
+            prober.batches.run_all(brackets.iter_mut().map(|bracket| probe(bracket, random.fork())))?;
             let score = |bracket: &Bracket| bracket.best.map_or(-1.0, |(error, _)| error);
             brackets.sort_by(|a, b| score(b).total_cmp(&score(a)));
             brackets.truncate(budget.brackets);
@@ -203,8 +210,8 @@ impl Beam {
         let walks =
             if matches!(self.start, Start::Whole | Start::Seams) { Budget::of(job.effort).walks[0] } else { FEW_WALKS };
         let seed = format!("sifting {}", self.seed);
-        let mut prober = Prober::new(job, self.subject, &self.region, self.range, &seed, findings);
-        sift::sift(&mut prober, &mut Random::seeded(&seed), if is_twin(job, self.subject) { 0 } else { walks })
+        let prober = Prober::new(job, self.subject, &self.region, self.range, findings);
+        sift::sift(&prober, &mut Random::seeded(&seed), if is_twin(job, self.subject) { 0 } else { walks })
     }
 
     fn ordinary_runs(&self) -> Vec<Region> {
@@ -217,15 +224,20 @@ impl Beam {
     }
 
     /// Of several widths, on each side of each seam.
-    fn slivers(&self, job: &Job) -> Result<Vec<Region>> {
-        let (ty, within, subject) = (self.region.shape[0], self.region.axes[0], &job.subjects[self.subject]);
+    fn slivers(&self, batches: &Batches) -> Result<Vec<Region>> {
+        let (ty, within) = (self.region.shape[0], self.region.axes[0]);
         let powers = (-SEAM_EXPONENT..=SEAM_EXPONENT).map(|exponent| scalbn(1.0, exponent));
         let powers = powers.flat_map(|power| [power, -power]).collect_vec();
         let mut seams = powers.iter().map(|&power| ty.ordinal_near(power)).collect_vec();
-        for (start, &goal) in [0.5, -0.5].into_iter().cartesian_product(&powers) {
-            let line = Line { subject, start: ty.row([within.nearest(ty, start)]), axis: 0, within, part: 0 };
-            seams.extend(line.aim_at(goal)?.map(|input| ty.ordinal(input[0])));
-        }
+        let lines = [0.5, -0.5].map(|start| Line {
+            batches,
+            start: ty.row([within.nearest(ty, start)]),
+            axis: 0,
+            within,
+            part: 0,
+        });
+        let aimed = batches.run_all(lines.iter().cartesian_product(&powers).map(|(line, &goal)| line.aim_at(goal)))?;
+        seams.extend(aimed.into_iter().flatten().map(|input| ty.ordinal(input[0])));
         let widths = (SHORTEST_RUN.ilog2()..longest_run_bits(ty)).rev().step_by(7).take(5).map(|bits| 1 << bits);
         let sides = seams.into_iter().cartesian_product(widths).flat_map(|(seam, width)| {
             [Interval { lo: seam - width, hi: seam }, Interval { lo: seam, hi: seam + width }]

@@ -17,7 +17,7 @@ const TRIES: usize = 1024;
 const STEPS: usize = 256;
 
 /// Makes that many walks from around the worst input that the prober has found so far.
-pub fn sift(prober: &mut Prober, random: &mut Random, walks: usize) -> Result<()> {
+pub fn sift(prober: &Prober, random: &mut Random, walks: usize) -> Result<()> {
     let region = prober.region;
     let mut bracket = Bracket { region: region.clone(), best: prober.worst(), run_bits: [0; Row::CAPACITY] };
     for _ in 0..walks {
@@ -27,13 +27,13 @@ pub fn sift(prober: &mut Prober, random: &mut Random, walks: usize) -> Result<()
         let Some(nearby) = nearby.intersect(region.axes[axis]) else { continue };
         let start = worst.with(axis, ty.at(random.ordinal(nearby)));
         bracket.run_bits[axis] = longest_run_bits(ty);
-        walk(prober, random, &mut bracket, start, axis)?;
+        prober.batches.run(walk(prober, random, &mut bracket, start, axis))?;
     }
     Ok(())
 }
 
-fn walk(prober: &mut Prober, random: &mut Random, bracket: &mut Bracket, start: Row, axis: usize) -> Result<()> {
-    let Some((run, fits)) = prober.fits_around(bracket, start, axis)? else { return Ok(()) };
+async fn walk(prober: &Prober<'_>, random: &mut Random, bracket: &mut Bracket, start: Row, axis: usize) {
+    let Some((run, fits)) = prober.fits_around(bracket, start, axis).await else { return };
     // The best size and width differ from one function to the next.
     let size = 1 + random.up_to(1) as usize;
     let (kept_count, tries, steps) = (KEPT * size, TRIES * size * size, (STEPS / size / size) as Ordinal);
@@ -49,14 +49,15 @@ fn walk(prober: &mut Prober, random: &mut Random, bracket: &mut Bracket, start: 
         let Some(front) = (Interval { lo: lo + width / 2, hi: lo + width }).intersect(run) else { break };
         let mut inputs = sums(&kept, front, tries, random);
         inputs.resize_with(if step == 0 { 8 * tries } else { tries }, || random.ordinal(front));
-        let errors = prober.screen(start, axis, &inputs, &fits[part], part)?;
+        let screened = prober.screen(start, axis, inputs).await;
+        let errors = prober.errors(&screened, &fits[part], part);
         let sign = *sign.get_or_insert_with(|| {
             errors.iter().max_by(|a, b| a.abs().total_cmp(&b.abs())).map_or(1.0, |it| it.signum())
         });
 
         kept.retain(|&(_, input)| input >= lo);
         let bar = if kept.len() < kept_count { 0.5 * worst.0 } else { kept[kept_count - 1].0 };
-        kept.extend(errors.iter().map(|error| error * sign).zip(inputs).filter(|&(error, _)| error > bar));
+        kept.extend(errors.iter().map(|error| error * sign).zip(screened.ordinals).filter(|&(error, _)| error > bar));
         if kept.len() > 4 * kept_count {
             kept.select_nth_unstable_by(4 * kept_count, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
             kept.truncate(4 * kept_count);
@@ -66,7 +67,7 @@ fn walk(prober: &mut Prober, random: &mut Random, bracket: &mut Bracket, start: 
         kept.truncate(kept_count);
         worst = kept.first().copied().filter(|best| best.0 > worst.0).unwrap_or(worst);
     }
-    prober.confirm_input(bracket, start.with(axis, Type::F64.at(worst.1)))
+    prober.confirm_input(bracket, start.with(axis, Type::F64.at(worst.1))).await
 }
 
 /// Up to `count` inputs `a + b - c` that lie in `front`.

@@ -7,6 +7,7 @@ use half::slice::HalfFloatSliceExt;
 use half::{bf16, f16};
 use itertools::Itertools;
 
+use super::read_ahead::ReadAhead;
 use super::reference::Reference;
 use crate::oracle::Verdict;
 use crate::run::findings::Findings;
@@ -21,6 +22,7 @@ use model::records::Property;
 pub struct Calls<'a> {
     job: &'a Job<'a>,
     subject: &'a Subject<'a>,
+    ahead: ReadAhead<'a>,
     arguments: Columns,
     raw: Columns,
     /// One column per result, with every NaN the same.
@@ -35,17 +37,17 @@ pub struct Calls<'a> {
 }
 
 impl<'a> Calls<'a> {
-    pub fn new(job: &'a Job, subject: &'a Subject) -> Self {
+    pub fn new(job: &'a Job, subject: &'a Subject, cell: &Region) -> Self {
         let (arguments, raw) = (Columns::new(job.region.shape, 0), Columns::new(job.function.result_shape(job.ty), 0));
         let results = vec![Vec::new(); raw.width()];
-        Self { job, subject, arguments, raw, results, digest: 0, is_plain: false, previous: None }
+        let ahead = ReadAhead::new(subject, cell);
+        Self { job, subject, ahead, arguments, raw, results, digest: 0, is_plain: false, previous: None }
     }
 
     pub fn run(&mut self, chunk: &Chunk) -> Result<()> {
         let (ty, last, is_negative) = (self.job.ty, chunk.base.len() - 1, chunk.run.lo < 0);
         let [first, step] = chunk.write_inputs(&mut self.arguments);
-        self.raw.resize(chunk.len());
-        self.subject.evaluator.run(&self.arguments, &mut self.raw)?;
+        self.ahead.run(chunk, &mut self.raw)?;
 
         let unsigned_input = (chunk.base[..last].iter().sum::<u64>() << 16) as u32 | first & !ty.sign() as u32;
         self.digest = 0;

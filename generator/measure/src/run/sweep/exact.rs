@@ -5,6 +5,7 @@ use anyhow::{Result, ensure};
 use itertools::Itertools;
 
 use super::AUDIT_EVERY;
+use super::read_ahead::ReadAhead;
 use crate::run::findings::{Findings, on_terms};
 use crate::run::screen::{self, Chunk, ExactBits};
 use crate::run::tally::{Origin, Tally};
@@ -13,30 +14,9 @@ use crate::target::{Columns, Subject};
 use model::number::Region;
 use model::support::Hash;
 
-/// The arguments of a chunk, and the results that one subject gives for them.
-struct Buffers {
-    arguments: Columns,
-    results: Columns,
-}
-
-impl Buffers {
-    fn new(job: &Job) -> Self {
-        Self {
-            arguments: Columns::new(job.region.shape, 0),
-            results: Columns::new(job.function.result_shape(job.ty), 0),
-        }
-    }
-
-    fn move_to(&mut self, chunk: &Chunk) {
-        chunk.write_inputs(&mut self.arguments);
-        self.results.resize(chunk.len());
-    }
-
-    fn make_nans_alike(&mut self) {
-        let shape = self.results.shape;
-        let rows = (0..self.results.len()).map(|row| shape.canonical(self.results.row(row))).collect_vec();
-        self.results = Columns::from_rows(shape, &rows);
-    }
+fn make_nans_alike(results: &mut Columns) {
+    let rows = (0..results.len()).map(|row| results.shape.canonical(results.row(row))).collect_vec();
+    *results = Columns::from_rows(results.shape, &rows);
 }
 
 fn chunk_digest(chunk: &Chunk, results: &Columns) -> u64 {
@@ -48,16 +28,18 @@ pub fn sweep_cell(job: &Job, exact_bits: ExactBits, cell: &Region, findings: &mu
     let subjects = job.subjects.iter().zip(findings);
     let inside =
         subjects.filter(|(subject, _)| subject.domain.arguments.contains(cell.nth(0)) && job.needs(cell.nth(0)));
-    let mut lanes = inside.map(|(subject, findings)| (subject, findings, Tally::default())).collect_vec();
+    let mut lanes = inside
+        .map(|(subject, findings)| (subject, ReadAhead::new(subject, cell), findings, Tally::default()))
+        .collect_vec();
     if lanes.is_empty() {
         return Ok(());
     }
-    let mut buffers = Buffers::new(job);
-    let mut correct = buffers.results.clone();
+    let mut arguments = Columns::new(cell.shape, 0);
+    let [mut results, mut correct] = [(); 2].map(|()| Columns::new(job.function.result_shape(job.ty), 0));
     for (index, chunk) in screen::chunks(cell, cell.axes.iter().copied()).enumerate() {
-        buffers.move_to(&chunk);
+        chunk.write_inputs(&mut arguments);
         correct.resize(chunk.len());
-        exact_bits(buffers.arguments.column(0), &mut correct);
+        exact_bits(arguments.column(0), &mut correct);
         let correct_digest = chunk_digest(&chunk, &correct);
         let truth = |row: usize| {
             let truth = job.function.truth(job.ty, chunk.input(job.ty, row));
@@ -72,15 +54,15 @@ pub fn sweep_cell(job: &Job, exact_bits: ExactBits, cell: &Region, findings: &mu
         let audited = (index % AUDIT_EVERY == 0).then(|| truth(Hash::of(index.to_le_bytes()).0 as usize % chunk.len()));
         let audited = audited.transpose()?;
 
-        for (subject, findings, tally) in &mut lanes {
-            subject.evaluator.run(&buffers.arguments, &mut buffers.results)?;
-            if buffers.results.bytes() != correct.bytes() {
-                buffers.make_nans_alike();
+        for (subject, ahead, findings, tally) in &mut lanes {
+            ahead.run(&chunk, &mut results)?;
+            if results.bytes() != correct.bytes() {
+                make_nans_alike(&mut results);
             }
             // Results that are all right have every property that the function has.
             let ranges = on_terms(subject, cell.nth(0)).collect_vec();
             let is_restated = ranges.iter().any(|(_, range)| range.terms.stated_result(cell.nth(0)).is_some());
-            if buffers.results.bytes() == correct.bytes() && !is_restated {
+            if results.bytes() == correct.bytes() && !is_restated {
                 let mut right = Tally::default();
                 (right.counts.inputs, right.counts.histogram[0]) = (chunk.len() as u64, chunk.len() as u64);
                 audited.inspect(|truth| right.nominate(&truth.judge(truth.correct)));
@@ -94,7 +76,7 @@ pub fn sweep_cell(job: &Job, exact_bits: ExactBits, cell: &Region, findings: &mu
                 findings.add_digest(correct_digest);
                 continue;
             }
-            let judge = |row| Ok(job.function.verdict(subject.tier, truth(row)?, buffers.results.row(row)));
+            let judge = |row| Ok(job.function.verdict(subject.tier, truth(row)?, results.row(row)));
             let verdicts = (0..chunk.len()).map(judge).collect::<Result<Vec<_>>>()?;
             verdicts.iter().for_each(|verdict| tally.merge(&Tally::of(verdict, Origin::Drawn)));
             for ((place, range), plain) in ranges.iter().cartesian_product(&verdicts) {
@@ -104,23 +86,23 @@ pub fn sweep_cell(job: &Job, exact_bits: ExactBits, cell: &Region, findings: &mu
                     .inspect(|it| findings.add_to_range(*place, &Tally::of(it, Origin::Drawn)));
             }
             properties::check_calls(job, subject, &verdicts, findings)?;
-            findings.add_digest(chunk_digest(&chunk, &buffers.results));
+            findings.add_digest(chunk_digest(&chunk, &results));
         }
     }
-    lanes.into_iter().for_each(|(subject, findings, tally)| findings.add_tally(job, subject, cell.nth(0), &tally));
+    lanes.into_iter().for_each(|(subject, _, findings, tally)| findings.add_tally(job, subject, cell.nth(0), &tally));
     Ok(())
 }
 
 /// A cell's share of the output hash.
 pub fn digest(job: &Job, subject: &Subject, cell: &Region) -> Result<u64> {
-    let mut buffers = Buffers::new(job);
+    let mut ahead = ReadAhead::new(subject, cell);
+    let mut results = Columns::new(job.function.result_shape(job.ty), 0);
     screen::chunks(cell, cell.axes.iter().copied()).try_fold(0_u64, |sum, chunk| {
-        buffers.move_to(&chunk);
-        subject.evaluator.run(&buffers.arguments, &mut buffers.results)?;
-        let has_nan = |part| buffers.results.column::<f32>(part).iter().fold(false, |any, value| any | value.is_nan());
-        if buffers.results.shape.floats().any(has_nan) {
-            buffers.make_nans_alike();
+        ahead.run(&chunk, &mut results)?;
+        let has_nan = |part| results.column::<f32>(part).iter().fold(false, |any, value| any | value.is_nan());
+        if results.shape.floats().any(has_nan) {
+            make_nans_alike(&mut results);
         }
-        Ok(sum.wrapping_add(chunk_digest(&chunk, &buffers.results)))
+        Ok(sum.wrapping_add(chunk_digest(&chunk, &results)))
     })
 }

@@ -54,7 +54,7 @@ impl<'a> Lane<'a> {
                 }),
             }
         }
-        Self { job, subject, findings, calls: Calls::new(job, subject), digest: 0, views }
+        Self { job, subject, findings, calls: Calls::new(job, subject, cell), digest: 0, views }
     }
 
     /// Runs the reference's chunk. `earlier` have run it already.

@@ -7,6 +7,7 @@ mod calls;
 mod errors;
 mod exact;
 mod lane;
+mod read_ahead;
 mod reference;
 mod vectors;
 
@@ -93,7 +94,7 @@ pub fn sweep(job: &Job, cell: &Region, findings: &mut [Findings]) -> Result<()> 
 }
 
 fn find_asymmetry(job: &Job, subject: &Subject, cell: &Region, findings: &mut Findings) -> Result<()> {
-    let [mut calls, mut mirrored] = [(); 2].map(|()| Calls::new(job, subject));
+    let [mut calls, mut mirrored] = [(); 2].map(|()| Calls::new(job, subject, cell));
     for chunk in screen::chunks(cell, cell.axes.last().copied().into_iter()) {
         calls.run(&chunk)?;
         mirrored.run(&chunk.mirrored())?;
@@ -148,7 +149,7 @@ fn hash_of_pass(job: &Job, subject: &Subject) -> Result<u64> {
         if screen::exact_bits(job).is_some() {
             return exact::digest(job, subject, &cell);
         }
-        let mut calls = Calls::new(job, subject);
+        let mut calls = Calls::new(job, subject, &cell);
         let mut chunks = screen::chunks(&cell, cell.axes.last().copied().into_iter());
         let digest = chunks.try_fold(0_u32, |sum, chunk| calls.run(&chunk).map(|()| sum.wrapping_add(calls.digest)));
         digest.map(|digest| widen_digest(&cell, digest))
