@@ -136,3 +136,12 @@ fn an_exhaustive_run_counts_each_misrounded_result() {
     let counts = ["up", "down", "zero"].map(|it| mode(record, it)["misrounded"].as_u64().unwrap());
     assert_eq!((counts, &mode(record, "down")["method"]), ([0, 1, 0], &"exhaustive".into()));
 }
+
+#[test]
+fn a_correctly_rounded_piece_is_judged_in_each_mode() {
+    let keys = format!("max_ulp = 2\n{ALL_MODES}\n[[function.piece]]\nrange = '1..2'\ncorrectly_rounded = true");
+    let command = "measure --effort full --range 1..1.1";
+    project("sqrt", &keys, &around("sqrtf", "", "")).run(command).expect(0, "");
+    let once = "if (x == 1.0123f && fegetround() == FE_DOWNWARD) y = nextafterf(y, 2)";
+    project("sqrt", &keys, &around("sqrtf", "", once)).run(command).expect(1, "rounding downward");
+}

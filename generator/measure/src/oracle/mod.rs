@@ -19,6 +19,7 @@ pub use cause::explain;
 pub use exact::{Exact, PRECISION};
 pub use formula::{Evaluable, evaluations};
 pub use judge::Judge;
+pub use mpfr::rint_in;
 pub use overflow::overflows;
 pub use signals::{Expected, expected_signals};
 pub use terms::Judging;

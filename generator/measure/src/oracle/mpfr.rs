@@ -16,6 +16,16 @@ use model::number::{Rounding, Row, Shape, Type};
 /// It replaces its argument by the result, rounded toward zero, and says whether that is exact.
 pub type Unary = fn(&mut Float) -> Ordering;
 
+/// The function that `rint` is in a rounding mode.
+pub fn rint_in(rounding: Rounding) -> Oracle {
+    match rounding {
+        Rounding::Nearest => Oracle::Rint,
+        Rounding::Up => Oracle::Ceil,
+        Rounding::Down => Oracle::Floor,
+        Rounding::Zero => Oracle::Trunc,
+    }
+}
+
 /// The functions from one float to one float.
 pub fn unary(oracle: Oracle) -> Option<Unary> {
     use Oracle::*;
@@ -113,7 +123,7 @@ pub fn rounded_results(
     input: Row,
 ) -> [Exact; Row::MOST_RESULTS] {
     use Oracle::*;
-    let to_integer = [Rint, Ceil, Floor, Trunc][rounding as usize];
+    let to_integer = rint_in(rounding);
     let mut parts = match oracle {
         _ if rounding == Rounding::Nearest => return results(oracle, ty, arguments, input),
         Rint => results(to_integer, ty, arguments, input),

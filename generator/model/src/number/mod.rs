@@ -159,6 +159,10 @@ impl Type {
         self.is_float() && bits & !self.sign() >= self.least_nan()
     }
 
+    pub const fn is_signalling(self, bits: u64) -> bool {
+        self.is_nan(bits) && bits & self.nan() != self.nan()
+    }
+
     #[inline]
     pub const fn canonical(self, bits: u64) -> u64 {
         if self.is_nan(bits) { self.nan() } else { bits }

@@ -2,8 +2,7 @@
 
 use itertools::Itertools;
 
-use super::question::emptiness;
-use super::{Call, Entry, Figures, Misreport, Mode, Property, Record, Standing};
+use super::{Call, Entry, Figures, Misreport, Property, Record, Standing};
 use crate::catalog::{Bound, Catalog, Contract, Function, KnownFault, NamedRange, Role};
 use crate::number::{Figure, Rounding, Row, Shape, Type};
 
@@ -15,14 +14,6 @@ struct Part<'a> {
 }
 
 type Parts = for<'a> fn(&Function, &'a Contract, &'a Record) -> Vec<Part<'a>>;
-
-impl Mode {
-    /// Those inside the contract whose range this is.
-    pub fn inside(&self, range: &NamedRange) -> Option<&Figures> {
-        let is_empty = self.empty_ranges.contains(&emptiness(&range.region.text(), range.terms.key()));
-        self.ranges.iter().find(|it| it.is_of(range)).map(|it| &it.figures).or((!is_empty).then_some(&self.all))
-    }
-}
 
 fn promises_of<'a>(catalog: &'a Catalog, entry: &Entry) -> Vec<(&'a Function, Contract)> {
     let Ok(function) = entry.function_in(catalog) else { return Vec::new() };
@@ -51,9 +42,16 @@ fn by_faults<'a>(function: &Function, contract: &'a Contract, record: &'a Record
 /// Whether no error among figures that were taken on its terms is over its limit. Wrong specials are another matter.
 /// `ty` is that of the results.
 pub fn keeps(contract: &Contract, ty: Type, figures: &Figures) -> bool {
+    keeps_in(Rounding::Nearest, contract, ty, figures)
+}
+
+/// The same, for figures that were taken in any rounding mode.
+pub fn keeps_in(rounding: Rounding, contract: &Contract, ty: Type, figures: &Figures) -> bool {
     let size = figures.deciding_call().map_or(0.0, |call| call.error.0);
     match contract.limits.bound() {
         Some(Bound::Exact | Bound::CorrectlyRounded) if figures.misrounded > 0 => false,
+        // In a directed mode, a correctly rounded result may be all but 1 ULP off.
+        Some(Bound::CorrectlyRounded) if rounding != Rounding::Nearest => figures.steps(ty).0 == 0,
         Some(Bound::Normwise) => {
             figures.max_normwise.is_none_or(|error| error.0 < libm::scalbn(2.0, -(ty.precision() as i32)))
         }
@@ -65,8 +63,14 @@ pub fn keeps(contract: &Contract, ty: Type, figures: &Figures) -> bool {
 
 /// The call that comes nearest to breaking the limit, or goes furthest beyond it.
 pub fn gravest_call(contract: &Contract, figures: &Figures) -> Option<Call> {
-    let counts_steps = matches!(contract.limits.bound(), Some(Bound::Steps(_)));
-    figures.worst_by_steps.filter(|_| counts_steps).or(figures.deciding_call())
+    call_by_steps(contract, figures).or(figures.deciding_call())
+}
+
+/// The same, if it is so by its count of steps and not by its error.
+pub fn call_by_steps(contract: &Contract, figures: &Figures) -> Option<Call> {
+    figures
+        .worst_by_steps
+        .filter(|_| matches!(contract.limits.bound(), Some(Bound::Steps(_) | Bound::CorrectlyRounded)))
 }
 
 /// A message for each way in which the record breaks its promise, whether or not that is known.
@@ -83,7 +87,7 @@ pub fn new_faults(catalog: &Catalog, entry: &Entry) -> Vec<String> {
 pub fn faults_under(function: &Function, contract: &Contract, record: &Record) -> Vec<String> {
     by_faults(function, contract, record)
         .into_iter()
-        .flat_map(|part| faults_of_part(function, contract, record.ty, part))
+        .flat_map(|part| faults_of_part(function, contract, (record.ty, Rounding::Nearest), part))
         .collect()
 }
 
@@ -117,7 +121,12 @@ pub fn mended_faults(catalog: &Catalog, entry: &Entry) -> Vec<String> {
 }
 
 /// How one part breaks the limit, or its own fault's size.
-fn faults_of_part(function: &Function, contract: &Contract, ty: Type, Part { figures, known }: Part) -> Vec<String> {
+fn faults_of_part(
+    function: &Function,
+    contract: &Contract,
+    (ty, rounding): (Type, Rounding),
+    Part { figures, known }: Part,
+) -> Vec<String> {
     let (shape, measure, limits) = (contract.domain.arguments.shape, &contract.terms.measure, &contract.limits);
     let beyond =
         |size: Option<String>| size.map_or(String::new(), |size| format!(", which is worse than the known {size}"));
@@ -128,11 +137,11 @@ fn faults_of_part(function: &Function, contract: &Contract, ty: Type, Part { fig
     let mut faults = Vec::new();
     let known_size = known.and_then(|fault| fault.size);
     let size = figures.deciding_call().map_or(Figure(0.0), |call| call.error);
-    if !keeps(contract, function.result_type(ty), figures) && known_size.is_none_or(|most| size.0 > most) {
+    if !keeps_in(rounding, contract, function.result_type(ty), figures) && known_size.is_none_or(|most| size.0 > most) {
         let call = gravest_call(contract, figures);
         let (found, input) = match (limits.bound(), figures.max_normwise, call.map(|call| call.input)) {
             (Some(Bound::Normwise), Some(error), _) => (error.scientific(2), figures.max_normwise_input),
-            (Some(Bound::Steps(_)), _, input) if figures.worst_by_steps.is_some() && known_size.is_none() => {
+            (.., input) if call_by_steps(contract, figures).is_some() && known_size.is_none() => {
                 let steps = figures.steps(function.result_type(ty)).0;
                 (format!("{steps} step{}", if steps == 1 { "" } else { "s" }), input)
             }
@@ -166,14 +175,6 @@ fn faults_of_part(function: &Function, contract: &Contract, ty: Type, Part { fig
     faults
 }
 
-/// As it applies to figures in a directed mode, where a correctly rounded result may be all but 1 ULP off.
-pub fn when_directed(contract: &Contract) -> Contract {
-    let mut new = contract.clone();
-    new.limits.general.ulp =
-        new.limits.general.ulp.map(|it| if it == Bound::CorrectlyRounded { Bound::Steps(0.0) } else { it });
-    new
-}
-
 /// `does not raise the invalid flag at -1, rounding upward, and in 12 more calls`.
 pub fn misreport(shape: Shape, fault: &Misreport) -> String {
     let more = (fault.calls > 1).then(|| format!(", and in {} more call(s)", fault.calls - 1));
@@ -190,31 +191,22 @@ fn faults(catalog: &Catalog, entry: &Entry, parts: Parts) -> Vec<String> {
         return Vec::new();
     };
     let mut faults = Vec::new();
-    let in_one_mode = |function, contract: &Contract, record: &Record| {
-        let range = contract.range();
-        let is_empty =
-            record.range.is_none() && record.empty_ranges.contains(&emptiness(&range.region.text(), range.terms.key()));
-        let unheld = is_empty
+    let in_one_mode = |function, contract: &Contract, record: &Record, rounding| {
+        let unheld = (record.range.is_none() && record.has_none_in(&contract.range()))
             .then(|| "no input that was tried is inside its contract, so nothing was held to the limit".to_owned());
         let parts = parts(function, contract, record).into_iter();
         unheld
             .into_iter()
-            .chain(parts.flat_map(|part| faults_of_part(function, contract, record.ty, part)))
+            .chain(parts.flat_map(|part| faults_of_part(function, contract, (record.ty, rounding), part)))
             .collect_vec()
     };
     for (function, contract) in &promises {
         if contract.has_limit_in(Rounding::Nearest) {
-            faults.extend(in_one_mode(function, contract, record));
+            faults.extend(in_one_mode(function, contract, record, Rounding::Nearest));
         }
         for mode in record.modes().filter(|it| contract.has_limit_in(it.rounding)) {
-            let found = in_one_mode(function, &when_directed(contract), &record.in_mode(mode)).into_iter();
-            let worded = found.map(|fault| match contract.limits.bound() {
-                Some(Bound::CorrectlyRounded) => {
-                    fault.replacen(&Bound::Steps(0.0).to_string(), &contract.limits.to_string(), 1)
-                }
-                _ => fault,
-            });
-            faults.extend(worded.map(|fault| format!("rounding {}, {fault}", mode.rounding.direction())));
+            let found = in_one_mode(function, contract, &record.in_mode(mode), mode.rounding).into_iter();
+            faults.extend(found.map(|fault| format!("rounding {}, {fault}", mode.rounding.direction())));
         }
         let promised = record.misreports().filter(|it| contract.exceptions.contains(&it.signal.reporting()));
         faults.extend(promised.map(|it| format!("it {}", misreport(shape, it))));

@@ -475,15 +475,35 @@ impl Record {
 
     /// The figures of just these inputs on these terms, under whatever name.
     pub fn over(&self, function: &Function, range: &NamedRange) -> Option<&Figures> {
+        self.choose(function, range, &self.all, &self.ranges)
+    }
+
+    /// The same, in one of its directed modes.
+    pub fn over_in<'a>(&self, mode: &'a Mode, function: &Function, range: &NamedRange) -> Option<&'a Figures> {
+        self.choose(function, range, &mode.all, &mode.ranges)
+    }
+
+    fn choose<'a>(
+        &self,
+        function: &Function,
+        range: &NamedRange,
+        all: &'a Figures,
+        ranges: &'a [RangeFigures],
+    ) -> Option<&'a Figures> {
         let (over, terms) = (range.region.text(), range.terms.key());
         let measured = || self.domain(function).ok()?.arguments.intersect(&self.region(function).ok()?);
         if terms.is_none() && measured().is_some_and(|measured| range.region.includes(&measured)) {
-            return Some(&self.all);
+            return Some(all);
         }
-        self.ranges.iter().find(|it| (&it.over, it.terms) == (&over, terms)).map(|it| &it.figures)
+        ranges.iter().find(|it| (&it.over, it.terms) == (&over, terms)).map(|it| &it.figures)
     }
 
-    /// The same, each with the key of its terms.
+    /// Those of its directed modes.
+    pub fn directed_figures(&self) -> impl Iterator<Item = &Figures> {
+        self.modes().flat_map(|it| [&it.all].into_iter().chain(it.ranges.iter().map(|range| &range.figures)))
+    }
+
+    /// Those of all its inputs and of each range, each with the key of its terms.
     pub fn figures_by_terms(&self) -> impl Iterator<Item = (Option<Hash>, &Figures)> {
         [(None, &self.all)].into_iter().chain(self.ranges.iter().map(|range| (range.terms, &range.figures)))
     }
@@ -498,10 +518,9 @@ impl Record {
 
     /// Those that have set a figure in a directed mode, or shown a wrong flag or `errno`.
     pub fn environment_inputs(&self) -> impl Iterator<Item = Row> {
-        let figures =
-            self.modes().flat_map(|it| [&it.all].into_iter().chain(it.ranges.iter().map(|range| &range.figures)));
-        let worst =
-            figures.flat_map(|it| [it.worst_input, it.wrong_special_input, it.worst_by_steps.map(|call| call.input)]);
+        let worst = self
+            .directed_figures()
+            .flat_map(|it| [it.worst_input, it.wrong_special_input, it.worst_by_steps.map(|call| call.input)]);
         worst.flatten().chain(self.misreports().map(|it| it.input))
     }
 

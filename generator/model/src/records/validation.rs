@@ -23,9 +23,7 @@ pub fn validate(record: &Record, function: &Function, source: &Source) -> Result
         _ => Ok(()),
     };
     record.misreports().try_for_each(|it| fits(Some(it.input), arguments))?;
-    let in_modes =
-        record.modes().flat_map(|it| [&it.all].into_iter().chain(it.ranges.iter().map(|range| &range.figures)));
-    for it in record.figures().chain(in_modes) {
+    for it in record.figures().chain(record.directed_figures()) {
         let inputs = [it.worst_input, it.wrong_special_input, it.max_absolute_input, it.max_relative_input];
         inputs
             .into_iter()

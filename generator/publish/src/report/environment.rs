@@ -1,8 +1,7 @@
 //! Findings in C's floating-point environment: in a directed rounding mode, and in flags or `errno`.
 
-use model::catalog::Bound;
 use model::number::{Rounding, Signal};
-use model::records::promises::{gravest_call, keeps, when_directed};
+use model::records::promises::{call_by_steps, gravest_call, keeps_in};
 use model::records::{Call, Lapse, Misreport, Mode};
 use serde::Serialize;
 
@@ -30,19 +29,18 @@ impl<'a> Finding<'a> {
     /// The gravest in any directed mode.
     pub(super) fn directed(figures: &'a [Evidence<'a>]) -> Option<Self> {
         let evidence = Evidence::headline(figures)?;
-        let (record, contract) = (evidence.record(), when_directed(&evidence.contract));
+        let (record, contract) = (evidence.record(), &*evidence.contract);
         let in_mode = |mode: &'a Mode| {
-            let inside = mode.inside(&contract.range())?;
-            let Call { error, input, result, correct } = gravest_call(&contract, inside)?;
+            let inside = record.over_in(mode, evidence.function, &contract.range())?;
+            let Call { error, input, result, correct } = gravest_call(contract, inside)?;
             // The size of a call that counts steps is not in ULP.
-            let is_counted =
-                matches!(contract.limits.bound(), Some(Bound::Steps(_))) && inside.worst_by_steps.is_some();
+            let is_counted = call_by_steps(contract, inside).is_some();
             let (got, expected, error) = (Some(result), Some(correct), Some(error).filter(|_| !is_counted));
             let plain = Self::new(Kind::Excess, figures, evidence, input);
             let found =
                 Self { figures: inside, rounding: mode.rounding, everyday: None, got, expected, error, ..plain };
-            match evidence.contract.has_limit_in(mode.rounding) {
-                true if keeps(&contract, record.ulp_type(), inside) || result == correct => None,
+            match contract.has_limit_in(mode.rounding) {
+                true if keeps_in(mode.rounding, contract, record.ulp_type(), inside) || result == correct => None,
                 true => Some(if found.is_narrow() { Self { kind: Kind::NarrowExcess, ..found } } else { found }),
                 false => found.is_large().then_some(Self { kind: Kind::Large, ..found }),
             }

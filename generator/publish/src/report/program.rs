@@ -123,7 +123,7 @@ impl<'a> Call<'a> {
             let value = bits.map(|bits| recipe.spelling.literal(ty, bits));
             // A double carries every number to the test, and no literal is a signalling NaN.
             let is_lost = bits.is_some_and(|bits| match ty.is_float() {
-                true => ty.is_nan(bits) && bits & ty.nan() != ty.nan(),
+                true => ty.is_signalling(bits),
                 false => ty.integer(bits).unsigned_abs() > 1 << f64::MANTISSA_DIGITS,
             });
             Some(Variable { name, ty, spelt: recipe.types.get(&ty)?, value }).filter(|_| !is_lost)

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use model::catalog::Function;
 use model::number::Rounding;
-use model::records::promises::{keeps, when_directed};
+use model::records::promises::keeps_in;
 use model::records::{Cause, Figures, Record};
 use serde::Serialize;
 
@@ -60,7 +60,6 @@ fn figure(Evidence { function, contract, .. }: &Evidence, record: &Record, round
     let (shape, worst) = (function.argument_shape(record.ty), figures.deciding_call());
     let cell = Cell::figure(contract.terms.measure.text(worst.map(|it| it.error).unwrap_or_default()))
         .badge(figures.claimed_method());
-    let own = if rounding == Rounding::Nearest { (**contract).clone() } else { when_directed(contract) };
     let special = figures
         .wrong_special_input
         .map(|it| format!("{} wrong special values, as at {}", words::count(*wrong_specials), shape.decimals(it)));
@@ -69,7 +68,8 @@ fn figure(Evidence { function, contract, .. }: &Evidence, record: &Record, round
         .each(figures.is_large(record.ulp_type()).then(|| figures.cause.unwrap_or(Cause::Unknown).clause()), Cell::note)
         .each(special, Cell::warning)
         .each(
-            (contract.has_limit_in(rounding) && !keeps(&own, record.ulp_type(), figures)).then_some("over its limit"),
+            (contract.has_limit_in(rounding) && !keeps_in(rounding, contract, record.ulp_type(), figures))
+                .then_some("over its limit"),
             Cell::warning,
         )
 }

@@ -1,5 +1,6 @@
 //! The screens of the exact functions of one `f32`. They work in `f64`, and give the very bits.
 
+use crate::oracle::rint_in;
 use crate::run::{Job, vectorised};
 use crate::target::Columns;
 use model::definition::Oracle;
@@ -11,8 +12,7 @@ pub type ExactBits = fn(&[f32], &mut Columns);
 pub fn exact_bits(job: &Job) -> Option<ExactBits> {
     let (oracle, rounding) =
         (job.function.oracle.named().filter(|_| job.result_type() == job.ty)?, job.function.rounding);
-    let to_integer = [Oracle::Rint, Oracle::Ceil, Oracle::Floor, Oracle::Trunc][rounding as usize];
-    Some(match if oracle == Oracle::Rint { to_integer } else { oracle } {
+    Some(match if oracle == Oracle::Rint { rint_in(rounding) } else { oracle } {
         Oracle::Lrint if rounding == Rounding::Up => |xs, out| each(xs, out, 0, |x| x.ceil() as i64 as u64),
         Oracle::Lrint if rounding == Rounding::Down => |xs, out| each(xs, out, 0, |x| x.floor() as i64 as u64),
         Oracle::Lrint if rounding == Rounding::Zero => |xs, out| each(xs, out, 0, |x| x as i64 as u64),

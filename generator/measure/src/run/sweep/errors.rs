@@ -15,7 +15,7 @@ use crate::run::screen::CHUNK;
 use crate::run::tally::{Counts, Origin};
 use crate::run::vectorised;
 use libm::scalbn;
-use model::catalog::{Results, Terms};
+use model::catalog::{Measure, Results, Terms};
 use model::number::{Domain, Row};
 
 /// Errors from here on would overflow the f32 sums.
@@ -125,7 +125,10 @@ impl Summary {
             reference.values.iter().any(|it| count_within(it, [0.0, ty.max_finite()], true) < it.len())
                 || calls.results.iter().flatten().any(|it| it.is_infinite())
         };
+        // The vector loops do not count steps, and in a directed mode a misrounded result may have the smaller error.
+        let needs_steps = reference.is_directed() && matches!(terms.measure, Measure::Share(_));
         if is_ordinary
+            && !needs_steps
             && !may_flush
             && !may_saturate
             && !reference.may_have_corner()
