@@ -72,7 +72,7 @@ pub fn build(
         Some(folder) => Templates::replaced_by(folder, docs::data_of_library(catalog, store, records)?)?,
         None => Templates::built_in(),
     });
-    let pages = Pages::new(scratch.path().join("src"), templates.clone());
+    let pages = Pages::new(scratch.path(), templates.clone())?;
     write_pages(&Contents::new(catalog, store, edition, &templates, records)?, &releases, &pages)?;
 
     let mut config = mdbook_driver::config::Config::from_disk(scratch.path().join("book.toml"))?;

@@ -2,7 +2,8 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
@@ -21,8 +22,9 @@ const VERBATIM: [&str; 2] = ["<!--verbatim", "verbatim-->"];
 pub struct Pages {
     pub folder: PathBuf,
     templates: Arc<Templates>,
-    /// Each comment holds a place in this list.
-    verbatim: Mutex<Vec<String>>,
+    /// It has a file for each comment, by the number in that. Together they are too much to keep in memory.
+    verbatim: PathBuf,
+    blocks: AtomicUsize,
 }
 
 /// A picture as a page shows it.
@@ -35,15 +37,17 @@ pub struct Image {
 }
 
 impl Pages {
-    pub fn new(folder: PathBuf, templates: Arc<Templates>) -> Self {
-        Self { folder, templates, verbatim: Mutex::default() }
+    pub fn new(book: &Path, templates: Arc<Templates>) -> Result<Self> {
+        let verbatim = book.join("verbatim");
+        fs::create_dir(&verbatim)?;
+        Ok(Self { folder: book.join("src"), templates, verbatim, blocks: AtomicUsize::new(0) })
     }
 
     pub fn render(&self, template: &str, path: &str, data: &impl Serialize) -> Result<()> {
         let set_aside = |html: &str| {
-            let mut verbatim = self.verbatim.lock().expect("no panic holds it");
-            verbatim.push(html.to_owned());
-            Ok(format!("{}{}{}", VERBATIM[0], verbatim.len() - 1, VERBATIM[1]))
+            let number = self.blocks.fetch_add(1, Ordering::Relaxed);
+            fs::write(self.verbatim.join(number.to_string()), html).context("cannot write in the temporary folder")?;
+            Ok(format!("{}{number}{}", VERBATIM[0], VERBATIM[1]))
         };
         self.write(path, replace_verbatim(&self.templates.render(template, data)?, set_aside)?)
     }
@@ -62,10 +66,9 @@ impl Pages {
 
     /// Puts the verbatim HTML into the pages that mdBook has built.
     pub fn complete(self, built: &Path) -> Result<()> {
-        let verbatim = self.verbatim.into_inner().expect("no panic holds it");
+        let block = |number: &str| Ok(fs::read_to_string(self.verbatim.join(number.parse::<usize>()?.to_string()))?);
         files::find(built, 2, "html")?.par_iter().try_for_each(|page| {
-            let whole =
-                replace_verbatim(&fs::read_to_string(page)?, |place| Ok(verbatim[place.parse::<usize>()?].clone()));
+            let whole = replace_verbatim(&fs::read_to_string(page)?, block);
             fs::write(page, whole?).with_context(|| format!("cannot write {}", page.display()))
         })
     }
