@@ -146,6 +146,10 @@ impl<'a> Selection<'a> {
         }
         let is_named = |target: &Target| {
             let owns = |name: &String| catalog.optional_target(name).is_some_and(|owner| owner.name == target.name);
+            // In a build without ulpwise, `host` is the C library alone.
+            if matches!(target.driver, Driver::Backend(_)) && self.options.kernels.is_none() {
+                return self.targets.iter().any(|name| name == target.name.as_str());
+            }
             self.includes_identity(&target.name) || self.targets.iter().any(owns)
         };
         let is_usual = |target: &Target| {

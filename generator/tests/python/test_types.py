@@ -108,3 +108,8 @@ def test_each_device_has_records_of_its_own(run, as_json):
     entry = '[[function]]\nname = "sqrt"\ntype = "f32"\npython = "torch.sqrt"\nmax_ulp = 1\n'
     Path("ulpgen.toml").write_text(f'name = "mine"\n{entry}{entry}device = "cuda:1"\n')
     assert "broken promise: sqrt f32 platform on mine-cuda-1" in run("ulpgen measure", 1)
+
+
+def test_host_is_the_c_library_in_a_build_without_ulpwise(as_json):
+    [record] = as_json("measure --target host --function sqrt --type f32")
+    assert_exact(record)
