@@ -1,6 +1,7 @@
 //! Stored records: when they are kept, when they are stale, and what `check` and `verify` make of them.
 
 use itertools::Itertools;
+use model::number::Figure;
 use model::number::Type::F32;
 use model::records::{Effort, Entry, Method, Standing, kernel_key};
 use serde_json::json;
@@ -212,4 +213,16 @@ fn verify_fails_on_a_figure_that_does_not_reproduce() {
         folder.run("verify").expect(1, message);
         folder.write(SCALAR, &sound);
     }
+}
+
+#[test]
+fn a_plots_heights_are_read_as_they_were_written() {
+    let folder = measured();
+    let store = store(&folder.path("data"));
+    let mut entry = store.load().unwrap().remove(0);
+    let heights = [0.0, 0.0, 0.0, 0.001, 0.499, 1.0, 1000.0, 1234.5, 4_294_967.296, 1e16, 2.13e37, f64::INFINITY];
+    let heights = heights.map(|height| Some(Figure(height))).into_iter().chain([None; 3]);
+    entry.record.plots.close_up.iter_mut().zip(heights.cycle()).for_each(|(slot, height)| *slot = height);
+    store.save(entry.clone(), None).unwrap();
+    assert_eq!(store.load().unwrap().remove(0).record.plots, entry.record.plots);
 }

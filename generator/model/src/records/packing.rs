@@ -1,11 +1,14 @@
 //! What a file of records leaves out, so that the data folder stays small: nulls, the figures that a range shares with
-//! the whole, and the repeats in a plot.
+//! the whole, and the repeats and decimal points in a plot.
 
 use itertools::Itertools;
 use serde_json::{Map, Value};
 
 /// A range that lacks one of these has the value that it has in `all`.
-const SHARED: [&str; 15] = [
+const SHARED: [&str; 18] = [
+    "method",
+    "inputs",
+    "max_ulp",
     "worst_input",
     "worst_result",
     "worst_correct",
@@ -23,7 +26,7 @@ const SHARED: [&str; 15] = [
     "max_relative_input",
 ];
 const HEIGHTS: [&str; 2] = ["by_magnitude", "close_up"];
-/// In a plot, `"+5"` stands for five more of the height before it. No plot has more bins than this.
+/// In a plot, `+5` stands for five more of the height before it. No plot has more bins than this.
 const MOST_REPEATS: usize = 256;
 
 type Object = Map<String, Value>;
@@ -39,13 +42,7 @@ pub fn pack(file: &mut Value) {
             mode["all"].as_object_mut().into_iter().for_each(drop_nulls);
         }
         objects(record.get_mut("properties")).for_each(drop_nulls);
-        for heights in plots(record) {
-            let runs = std::mem::take(heights).into_iter().dedup_with_count();
-            heights.extend(runs.flat_map(|(count, height)| match count {
-                ..=2 => vec![height; count],
-                _ => vec![height, format!("+{}", count - 1).into()],
-            }));
-        }
+        plots(record).for_each(|heights| *heights = heights_as_text(heights.as_array().expect("it is a list")).into());
     }
 }
 
@@ -59,15 +56,52 @@ pub fn unpack(file: &mut Value) {
             }
         }
         for heights in plots(record) {
-            for item in std::mem::take(heights) {
-                let repeats = item.as_str().and_then(|text| text.strip_prefix('+')?.parse().ok());
-                match repeats.filter(|&count| count <= MOST_REPEATS).zip(heights.last().cloned()) {
-                    Some((count, height)) => heights.extend(std::iter::repeat_n(height, count)),
-                    None => heights.push(item),
-                }
-            }
+            let words = match &heights {
+                Value::String(text) => text.split_whitespace().map(height_of_word).collect(),
+                Value::Array(items) => items.clone(),
+                _ => continue,
+            };
+            *heights = with_repeats(words).into();
         }
     }
+}
+
+/// A word for each height: `-` for none, a whole number for so many thousandths, and otherwise the number itself.
+fn heights_as_text(heights: &[Value]) -> String {
+    let word = |height: &Value| {
+        let thousandths = height.as_f64().map(|height| (height * 1000.0).round() as u32);
+        match height {
+            _ if let Some(count) = thousandths.filter(|&it| *height == f64::from(it) / 1000.0) => count.to_string(),
+            Value::Null => "-".to_owned(),
+            Value::String(infinity) => infinity.clone(),
+            _ => height.to_string(),
+        }
+    };
+    let run = |(count, height)| match count {
+        ..=2 => vec![word(height); count],
+        _ => vec![word(height), format!("+{}", count - 1)],
+    };
+    heights.iter().dedup_with_count().flat_map(run).join(" ")
+}
+
+fn height_of_word(word: &str) -> Value {
+    match word.parse::<u32>() {
+        _ if word == "-" => Value::Null,
+        Ok(thousandths) if !word.starts_with('+') => (f64::from(thousandths) / 1000.0).into(),
+        _ => serde_json::from_str(word).unwrap_or(word.into()),
+    }
+}
+
+fn with_repeats(items: Vec<Value>) -> Vec<Value> {
+    let mut heights = Vec::<Value>::new();
+    for item in items {
+        let repeats = item.as_str().and_then(|text| text.strip_prefix('+')?.parse().ok());
+        match repeats.filter(|&count| count <= MOST_REPEATS).zip(heights.last().cloned()) {
+            Some((count, height)) => heights.extend(std::iter::repeat_n(height, count)),
+            None => heights.push(item),
+        }
+    }
+    heights
 }
 
 fn objects(list: Option<&mut Value>) -> impl Iterator<Item = &mut Object> {
@@ -78,9 +112,9 @@ fn range_figures(record: &mut Object) -> impl Iterator<Item = &mut Object> {
     objects(record.get_mut("ranges")).filter_map(|range| range.get_mut("figures")?.as_object_mut())
 }
 
-fn plots(record: &mut Object) -> impl Iterator<Item = &mut Vec<Value>> {
+fn plots(record: &mut Object) -> impl Iterator<Item = &mut Value> {
     let all = record.get_mut("plots").and_then(Value::as_object_mut).into_iter().flatten();
-    all.filter(|(key, _)| HEIGHTS.contains(&key.as_str())).filter_map(|(_, heights)| heights.as_array_mut())
+    all.filter(|(key, _)| HEIGHTS.contains(&key.as_str())).map(|(_, heights)| heights)
 }
 
 fn drop_nulls(object: &mut Object) {
