@@ -1,6 +1,7 @@
 //! The folder of pages that mdBook is given, and the finished HTML that it gives back.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -59,9 +60,15 @@ impl Pages {
     }
 
     pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) -> Result<()> {
+        let mut file = self.create(path)?;
+        file.write_all(contents.as_ref()).and_then(|()| file.flush()).with_context(|| format!("cannot write {path}"))
+    }
+
+    /// For a file that is too large to make in memory.
+    pub fn create(&self, path: &str) -> Result<BufWriter<File>> {
         let path = self.folder.join(path);
         fs::create_dir_all(path.parent().context("a file has a folder")?)?;
-        fs::write(&path, contents).with_context(|| format!("cannot write {}", path.display()))
+        File::create(&path).map(BufWriter::new).with_context(|| format!("cannot write {}", path.display()))
     }
 
     /// Puts the verbatim HTML into the pages that mdBook has built.

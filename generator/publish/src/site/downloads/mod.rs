@@ -3,6 +3,7 @@
 mod contracts;
 
 use std::borrow::Cow;
+use std::io::Write;
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -274,13 +275,6 @@ impl<'a> Writer<'a> {
         rows: impl Iterator<Item = R>,
         columns: &[Column<R>],
     ) -> Result<()> {
-        let (mut csv, mut lines) = (csv::Writer::from_writer(Vec::new()), Vec::new());
-        csv.write_record(columns.iter().map(|(name, ..)| name))?;
-        for row in rows {
-            let object: Map<_, _> = columns.iter().map(|(name, _, value)| (name.to_string(), value(&row))).collect();
-            csv.write_record(object.values().map(|value| csv_field(value).into_owned()))?;
-            lines.push(serde_json::to_string(&object)?);
-        }
         let edition = self.contents.edition;
         let head = json!({
             "schema": SCHEMA,
@@ -290,10 +284,18 @@ impl<'a> Writer<'a> {
             "is_release": edition.release.is_some(),
             "generator": VERSION,
         });
-        let json = format!("{},\"rows\":[\n{}\n]}}\n", head.to_string().trim_end_matches('}'), lines.join(",\n"));
         let stem = format!("downloads/v{SCHEMA}/{name}");
-        self.pages.write(&format!("{stem}.json"), json)?;
-        self.pages.write(&format!("{stem}.csv"), csv.into_inner()?)?;
+        let mut json = self.pages.create(&format!("{stem}.json"))?;
+        let mut csv = csv::Writer::from_writer(self.pages.create(&format!("{stem}.csv"))?);
+        writeln!(json, "{},\"rows\":[", head.to_string().trim_end_matches('}'))?;
+        csv.write_record(columns.iter().map(|(name, ..)| name))?;
+        for (place, row) in rows.enumerate() {
+            let object: Map<_, _> = columns.iter().map(|(name, _, value)| (name.to_string(), value(&row))).collect();
+            csv.write_record(object.values().map(|value| csv_field(value).into_owned()))?;
+            write!(json, "{}{}", if place == 0 { "" } else { ",\n" }, serde_json::to_string(&object)?)?;
+        }
+        writeln!(json, "\n]}}")?;
+        json.flush().and(csv.flush())?;
 
         let mut table = Table::new("plain", ["Column", "Holds"]);
         columns.iter().for_each(|(name, meaning, _)| table.row(Cell::default().code(name), [Cell::text(meaning)]));
