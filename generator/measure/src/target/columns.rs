@@ -98,6 +98,11 @@ impl Columns {
         self.shape.row((0..self.width()).map(|column| self.get(column, row)))
     }
 
+    /// Every row, with all NaNs alike.
+    pub fn canonical_rows(&self) -> Vec<Row> {
+        (0..self.len).map(|row| self.shape.canonical(self.row(row))).collect()
+    }
+
     pub fn bytes(&self) -> Vec<&[u8]> {
         let columns = self.storage.iter().zip(self.shape.iter());
         columns.map(|(words, ty)| &cast_slice(words)[..self.len * ty.width() as usize / 8]).collect()
@@ -108,14 +113,14 @@ impl Columns {
         columns.map(|(words, ty)| &mut cast_slice_mut(words)[..self.len * ty.width() as usize / 8]).collect()
     }
 
-    /// Fills them from those of `source`, starting at its row `first`.
+    /// Fills every row from `source`, starting at its row `first`.
     pub fn copy_rows(&mut self, source: &Self, first: usize) {
         for ((ours, theirs), ty) in self.bytes_mut().into_iter().zip(source.bytes()).zip(source.shape.iter()) {
             ours.copy_from_slice(&theirs[first * ty.width() as usize / 8..][..ours.len()]);
         }
     }
 
-    /// Sets these rows to those of `source`, and any that are left over to its last.
+    /// Copies `source` into `rows`, and pads the rest of `rows` with its last row.
     pub fn paste(&mut self, source: &Self, rows: Range<usize>) {
         for ((ours, theirs), ty) in self.bytes_mut().into_iter().zip(source.bytes()).zip(source.shape.iter()) {
             let size = ty.width() as usize / 8;

@@ -13,8 +13,8 @@ use super::vendor::{self, VectorFunction};
 use super::{Evaluate, Lacks, Layout, Provider, version};
 use model::catalog::{Form, FunctionName, Identity, Implementation, Names, Target, Width, c_library};
 
-/// How often the floating-point mode is read. Reading it takes as long as a call, but only after each one does it show
-/// a change that a later call undoes.
+/// How often the floating-point mode is checked. A check can cost as much as a cheap call, but a check after each batch
+/// misses a change that a later call undoes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Guard {
     EachCall,

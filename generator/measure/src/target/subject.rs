@@ -169,8 +169,7 @@ impl<'a> Subject<'a> {
     }
 
     pub fn run(&self, inputs: &[Row]) -> Result<Vec<Row>> {
-        let results = self.run_columns(inputs)?;
-        Ok((0..inputs.len()).map(|row| results.shape.canonical(results.row(row))).collect())
+        Ok(self.run_columns(inputs)?.canonical_rows())
     }
 
     fn run_columns(&self, inputs: &[Row]) -> Result<Columns> {

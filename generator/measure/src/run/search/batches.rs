@@ -1,7 +1,7 @@
 //! Joining the calls of many tasks into a few long ones.
 //!
-//! A search asks for results a hundred thousand times, mostly of one input, and a request to a Python library or a GPU
-//! takes up to a millisecond whatever its length. So each probe or climber is a future, which waits for its results
+//! A search may ask for results a hundred thousand times, often of one input, and a request to a Python library can
+//! take most of a millisecond however short it is. So each probe or climber is a future, which waits for its results
 //! while the others go on. They take their turns in a fixed order, on one thread.
 
 use std::cell::{Cell, RefCell};
@@ -29,7 +29,7 @@ struct Call {
 pub struct Batches<'a> {
     pub subject: &'a Subject<'a>,
     waiting: RefCell<Vec<Rc<Call>>>,
-    /// Those of the waiting calls, with their padding.
+    /// How many inputs the waiting calls have, with their padding.
     rows: Cell<usize>,
 }
 
@@ -50,8 +50,7 @@ impl<'a> Batches<'a> {
     }
 
     pub async fn call_rows(&self, inputs: &[Row]) -> Vec<Row> {
-        let results = self.call(Columns::from_rows(self.subject.domain.arguments.shape, inputs)).await;
-        (0..inputs.len()).map(|row| results.shape.canonical(results.row(row))).collect()
+        self.call(Columns::from_rows(self.subject.domain.arguments.shape, inputs)).await.canonical_rows()
     }
 
     /// Returns what each task gave, in their order.

@@ -12,7 +12,7 @@ use crate::run::fit::{Fit, Nodes};
 
 /// How closely a fit must follow MPFR, in ULP.
 pub const FIT_ULP: f64 = 1.0 / 512.0;
-/// About 60 MB.
+/// It bounds the memory of a long search. Later runs are fitted for each subject.
 const MOST_KEPT: usize = 1 << 15;
 
 /// The other arguments, the axis and the run along it.

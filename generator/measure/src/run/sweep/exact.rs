@@ -15,8 +15,7 @@ use model::number::Region;
 use model::support::Hash;
 
 fn make_nans_alike(results: &mut Columns) {
-    let rows = (0..results.len()).map(|row| results.shape.canonical(results.row(row))).collect_vec();
-    *results = Columns::from_rows(results.shape, &rows);
+    *results = Columns::from_rows(results.shape, &results.canonical_rows());
 }
 
 fn chunk_digest(chunk: &Chunk, results: &Columns) -> u64 {
