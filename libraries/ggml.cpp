@@ -1,4 +1,4 @@
-// ggml's operators on arrays: ggml_silu_f32_array computes a graph of one ggml_silu on one thread of the CPU.
+// ggml's operators on arrays: array_silu_f32 computes a graph of one ggml_silu on one thread of the CPU.
 #include <ggml-cpu.h>
 #include <ggml.h>
 
@@ -45,8 +45,8 @@ class Graph {
         const Build build = [](ggml_context *c, ggml_tensor *a, ggml_tensor *b) { return value; }; \
         graphs.try_emplace(n, build, GGML_TYPE_##type, n).first->second.run(x, other, out);     \
     }
-#define WIDE(name, ...) DEFINE(ggml_##name##_f32_array, F32, __VA_ARGS__) DEFINE(ggml_##name##_f16_array, F16, __VA_ARGS__)
-#define ALL(name, ...) WIDE(name, __VA_ARGS__) DEFINE(ggml_##name##_bf16_array, BF16, __VA_ARGS__)
+#define WIDE(name, ...) DEFINE(array_##name##_f32, F32, __VA_ARGS__) DEFINE(array_##name##_f16, F16, __VA_ARGS__)
+#define ALL(name, ...) WIDE(name, __VA_ARGS__) DEFINE(array_##name##_bf16, BF16, __VA_ARGS__)
 #define NAMED(types, name, call) types(name, ggml_##call(c, a), nullptr, void *x)
 #define UNARY(name) NAMED(ALL, name, name)
 #define BINARY(name, call) ALL(name, ggml_##call(c, a, b), y, void *x, void *y)

@@ -1,4 +1,4 @@
-// oneDNN's element-wise primitive on arrays of floats: onednn_gelu runs eltwise_gelu_erf on one thread of the CPU.
+// oneDNN's element-wise primitive on arrays of floats: array_gelu_f32 runs eltwise_gelu_erf on one thread of the CPU.
 #include <omp.h>
 
 #include <map>
@@ -48,7 +48,7 @@ class Kernel {
 };
 
 #define DEFINE(name, kind, ...)                                                                      \
-    extern "C" void onednn_##name(float *x, float *out, std::size_t n) {                             \
+    extern "C" void array_##name##_f32(float *x, float *out, std::size_t n) {                        \
         static auto &kernels = *new std::map<std::size_t, Kernel>;                                   \
         kernels.try_emplace(n, Operation{algorithm::eltwise_##kind, __VA_ARGS__}, n).first->second.run(x, out); \
     }

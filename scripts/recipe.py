@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from mpmath import cos, log, mp, mpf, pi, polyval
+from mpmath import cos, fdot, log, lu_solve, mp, mpf, pi, polyval
 
 mp.dps = 70
 
@@ -45,6 +45,53 @@ def fit(f: Function, lo: mpf, hi: mpf, centre: mpf, terms: int) -> Fit:
 
 def single(value: mpf) -> float:
     return float(struct.unpack("f", struct.pack("f", float(value)))[0])
+
+
+@dataclass
+class Quotient:
+    """Two polynomials in f32, from the constant term up, with the largest weighted error of their quotient."""
+
+    numerator: list[float]
+    denominator: list[float]
+    error: mpf
+
+
+def rational(f: Function, weight: Function, nodes: list[mpf], degrees: tuple[int, int], one: int = 0) -> Quotient:
+    """`P / Q` with near the least `weight * error` on the nodes. `Q`'s coefficient of `x^one` is 1.
+
+    It is least squares on `P - f Q`, divided by the last `Q` (Sanathanan and Koerner) and weighted by the last errors
+    (Lawson). The coefficients are rounded one by one, and the others make up for each.
+    """
+    values, weights, terms = [f(x) for x in nodes], [weight(x) for x in nodes], degrees[0] + 1
+    basis = [[x**k for x in nodes] for k in range(terms)]
+    basis += [[-y * x**k for x, y in zip(nodes, values)] for k in range(degrees[1] + 1)]
+    rounded = {terms + one: 1.0}
+
+    def solve(scales: list[mpf]) -> list[mpf]:
+        free = [k for k in range(len(basis)) if k not in rounded]
+        rest = [-sum(c * basis[k][i] for k, c in rounded.items()) for i in range(len(nodes))]
+        rows = [[scale * term for scale, term in zip(scales, basis[k])] for k in free]
+        solved = lu_solve([[fdot(row, basis[k]) for k in free] for row in rows], [fdot(row, rest) for row in rows])
+        return [c for _, c in sorted([*rounded.items(), *zip(free, solved)])]
+
+    def divisors_and_errors(c: list[mpf]) -> tuple[list[mpf], list[mpf]]:
+        divisors = [polyval(c[terms:][::-1], x) for x in nodes]
+        found = [polyval(c[:terms][::-1], x) / q for x, q in zip(nodes, divisors)]
+        return divisors, [abs(w * (near - y)) for w, near, y in zip(weights, found, values)]
+
+    shares, divisors = [mpf(1)] * len(nodes), [mpf(1)] * len(nodes)
+    for k in sorted(set(range(len(basis))) - set(rounded), key=lambda k: (k if k < terms else k - terms, k)):
+        for _ in range(20 if len(rounded) == 1 else 2):
+            c = solve([share * (w / q) ** 2 for share, w, q in zip(shares, weights, divisors)])
+            divisors, errors = divisors_and_errors(c)
+            shares = [share * (error / max(errors)) ** 0.5 + 1e-6 for share, error in zip(shares, errors)]
+        rounded[k] = single(c[k])
+    c = [value for _, value in sorted(rounded.items())]
+    return Quotient(c[:terms], c[terms:], max(divisors_and_errors(c)[1]))
+
+
+def chebyshev_nodes(lo: float, hi: float, count: int = 80) -> list[mpf]:
+    return [(mpf(lo) + hi) / 2 - (mpf(hi) - lo) / 2 * cos(pi * (i + 0.5) / count) for i in range(count)]
 
 
 def words(value: mpf, count: int = 2, rounded: Callable[[mpf], float] = float) -> list[float]:
@@ -95,6 +142,11 @@ def numbers(name: str, doc: str, narrow: float, wide: float) -> None:
 def polynomial(name: str, doc: str, narrow: Fit, wide: Fit) -> None:
     singles, doubles = [single(c) for c in narrow.coefficients], [float(c) for c in wide.coefficients]
     item(doc, f"const {name}: Polynomial", f"PerType {{ f32: &{singles}, f64: &{doubles} }}")
+
+
+def rational_function(name: str, doc: str, it: Quotient) -> None:
+    value = f"Rational {{ numerator: &{it.numerator}, denominator: &{it.denominator} }}"
+    item(f"{doc} In f32, where it adds {float(it.error * 2**24):.2f} `u`.", f"const {name}: Rational", value)
 
 
 def in_words(name: str, doc: str, it: Fit, count: int = 1) -> None:

@@ -17,56 +17,56 @@ crate::api::catalog! {
         exp2: Unary Faithful { accurate: lanes(exp2), nearest: nearest_exp2<Real>, fast: fast_exp2, platform: "exp2" }
         exp2m1: Unary Faithful { accurate: lanes(exp2m1) chain, nearest: nearest_exp2m1<UpToF32>, platform: "exp2m1" }
         expm1: Unary Faithful
-            { accurate: lanes(expm1) chain, nearest: nearest_expm1<UpToF32>, fast: fast_expm1, platform: "expm1" }
+            { accurate: lanes(expm1) chain, nearest: nearest_expm1<Real>, fast: fast_expm1, platform: "expm1" }
         log: Unary Faithful { accurate: lanes(log), nearest: nearest_log<Real>, fast: fast_log, platform: "log" }
         log10: Unary Faithful
             { accurate: lanes(log10), nearest: nearest_log10<Real>, fast: fast_log10, platform: "log10" }
         log10p1: Unary Faithful { accurate: lanes(log10p1), nearest: nearest_log10p1<UpToF32>, platform: "log10p1" }
         log1p: Unary Faithful
-            { accurate: lanes(log1p) chain, nearest: nearest_log1p<UpToF32>, fast: fast_log1p chain, platform: "log1p" }
+            { accurate: lanes(log1p) chain, nearest: nearest_log1p<Real>, fast: fast_log1p chain, platform: "log1p" }
         log2: Unary Faithful { accurate: lanes(log2), nearest: nearest_log2<Real>, fast: fast_log2, platform: "log2" }
         log2p1: Unary Faithful { accurate: lanes(log2p1) chain, nearest: nearest_log2p1<UpToF32>, platform: "log2p1" }
 
         acos: Unary Faithful
-            { accurate: lanes(acos) chain, nearest: nearest_acos<UpToF32>, fast: fast_acos, platform: "acos" }
+            { accurate: lanes(acos) chain, nearest: nearest_acos<Real>, fast: fast_acos, platform: "acos" }
         acospi: Unary Faithful { accurate: lanes(acospi) chain, nearest: nearest_acospi<UpToF32>, platform: "acospi" }
         asin: Unary Faithful
-            { accurate: lanes(asin) chain, nearest: nearest_asin<UpToF32>, fast: fast_asin, platform: "asin" }
+            { accurate: lanes(asin) chain, nearest: nearest_asin<Real>, fast: fast_asin, platform: "asin" }
         asinpi: Unary Faithful { accurate: lanes(asinpi) chain, nearest: nearest_asinpi<UpToF32>, platform: "asinpi" }
         atan: Unary Faithful
-            { accurate: lanes(atan) chain, nearest: nearest_atan<UpToF32>, fast: fast_atan chain, platform: "atan" }
+            { accurate: lanes(atan) chain, nearest: nearest_atan<Real>, fast: fast_atan chain, platform: "atan" }
         atan2: Angle Faithful
-            { accurate: lanes(guarded_atan2, atan2_tiebreak) chain, nearest: nearest_atan2<UpToF32>, fast: guarded_fast_atan2, platform: "atan2" }
+            { accurate: lanes(guarded_atan2, atan2_tiebreak) chain, nearest: nearest_atan2<Real>, fast: guarded_fast_atan2, platform: "atan2" }
         atan2pi: Angle Faithful
             { accurate: lanes(guarded_atan2pi), nearest: nearest_atan2pi<UpToF32>, platform: "atan2pi" }
         atanpi: Unary Faithful { accurate: lanes(atanpi), nearest: nearest_atanpi<UpToF32>, platform: "atanpi" }
         cos: Unary Faithful
-            { accurate: lanes(cos) chain, nearest: nearest_cos<UpToF32>, fast: fast_cos chain, platform: "cos" }
+            { accurate: lanes(cos) chain, nearest: nearest_cos<Real>, fast: fast_cos chain, platform: "cos" }
         cospi: Unary Faithful
             { accurate: lanes(cospi) chain, nearest: nearest_cospi<UpToF32>, fast: fast_cospi, platform: "cospi" }
         sin: Unary Faithful
-            { accurate: lanes(sin) chain, nearest: nearest_sin<UpToF32>, fast: fast_sin chain, platform: "sin" }
+            { accurate: lanes(sin) chain, nearest: nearest_sin<Real>, fast: fast_sin chain, platform: "sin" }
         sincos: Pair Faithful
-            { accurate: lanes(sincos), nearest: nearest_sincos<UpToF32>, fast: fast_sincos, platform: "sincos" }
+            { accurate: lanes(sincos), nearest: nearest_sincos<Real>, fast: fast_sincos, platform: "sincos" }
         sincospi: Pair Faithful { accurate: lanes(sincospi) }
         sinpi: Unary Faithful
             { accurate: lanes(sinpi), nearest: nearest_sinpi<UpToF32>, fast: fast_sinpi, platform: "sinpi" }
         tan: Unary Faithful
-            { accurate: lanes(tan) chain, nearest: nearest_tan<UpToF32>, fast: fast_tan chain, platform: "tan" }
+            { accurate: lanes(tan) chain, nearest: nearest_tan<Real>, fast: fast_tan chain, platform: "tan" }
         tanpi: Unary Faithful { accurate: lanes(tanpi), platform: "tanpi" }
 
         acosh: Unary Faithful
-            { accurate: lanes(acosh) chain, nearest: nearest_acosh<UpToF32>, fast: fast_acosh chain, platform: "acosh" }
+            { accurate: lanes(acosh) chain, nearest: nearest_acosh<Real>, fast: fast_acosh chain, platform: "acosh" }
         asinh: Unary Faithful
-            { accurate: lanes(asinh) chain, nearest: nearest_asinh<UpToF32>, fast: fast_asinh chain, platform: "asinh" }
+            { accurate: lanes(asinh) chain, nearest: nearest_asinh<Real>, fast: fast_asinh chain, platform: "asinh" }
         atanh: Unary Faithful
-            { accurate: lanes(atanh) chain, nearest: nearest_atanh<UpToF32>, fast: fast_atanh chain, platform: "atanh" }
+            { accurate: lanes(atanh) chain, nearest: nearest_atanh<Real>, fast: fast_atanh chain, platform: "atanh" }
         cosh: Unary Faithful
-            { accurate: lanes(cosh) chain, nearest: nearest_cosh<UpToF32>, fast: fast_cosh, platform: "cosh" }
+            { accurate: lanes(cosh) chain, nearest: nearest_cosh<Real>, fast: fast_cosh, platform: "cosh" }
         sinh: Unary Faithful
-            { accurate: lanes(sinh) chain, nearest: nearest_sinh<UpToF32>, fast: fast_sinh chain, platform: "sinh" }
+            { accurate: lanes(sinh) chain, nearest: nearest_sinh<Real>, fast: fast_sinh chain, platform: "sinh" }
         tanh: Unary Faithful
-            { accurate: lanes(tanh), nearest: nearest_tanh<UpToF32>, fast: fast_tanh chain, platform: "tanh" }
+            { accurate: lanes(tanh), nearest: nearest_tanh<Real>, fast: fast_tanh chain, platform: "tanh" }
 
         gelu: Unary Faithful { accurate: lanes(gelu, gate_tiebreak), fast: fast_gelu }
         gelu_tanh: Unary Faithful { accurate: lanes(gelu_tanh, gate_tiebreak), fast: fast_gelu_tanh }
@@ -77,9 +77,9 @@ crate::api::catalog! {
         silu: Unary Faithful { accurate: lanes(silu, gate_tiebreak), fast: fast_silu }
         softplus: Unary Faithful { accurate: lanes(softplus), fast: fast_softplus }
 
-        cbrt: Unary Faithful { accurate: lanes(cbrt), nearest: nearest_cbrt<UpToF32>, fast: cbrt, platform: "cbrt" }
+        cbrt: Unary Faithful { accurate: lanes(cbrt), nearest: nearest_cbrt<Real>, fast: cbrt, platform: "cbrt" }
         pow: Binary Faithful
-            { accurate: lanes(pow) chain, nearest: nearest_pow<UpToF32>, fast: fast_pow chain, platform: "pow" }
+            { accurate: lanes(pow) chain, nearest: nearest_pow<Real>, fast: fast_pow chain, platform: "pow" }
         powi: Power Faithful { accurate: lanes(powi) chain }
         rcbrt: Unary Faithful { accurate: lanes(rcbrt) }
         rsqrt: Unary Faithful
@@ -98,9 +98,9 @@ crate::api::catalog! {
 
         digamma: Unary Faithful { accurate: lanes(digamma), with gpu_source }
         erf: Unary Faithful
-            { accurate: lanes(erf) chain, nearest: nearest_erf<UpToF32>, fast: fast_erf, platform: "erf" }
+            { accurate: lanes(erf) chain, nearest: nearest_erf<Real>, fast: fast_erf, platform: "erf" }
         erfc: Unary Faithful
-            { accurate: lanes(erfc), nearest: nearest_erfc<UpToF32>, fast: fast_erfc, platform: "erfc" }
+            { accurate: lanes(erfc), nearest: nearest_erfc<Real>, fast: fast_erfc, platform: "erfc" }
         erfcinv: Unary Faithful { accurate: lanes(erfcinv) chain }
         erfcx: Unary Faithful { accurate: lanes(erfcx) }
         erfinv: Unary Faithful { accurate: lanes(erfinv) chain }

@@ -25,7 +25,7 @@
 //!
 //! Exactly specified functions, such as `sqrt`, `fma` and `fmod`, are exact or correctly rounded in every type. The
 //! Bessel functions `j0` to `yn` have a looser limit in `f64`, as do most complex functions in `f32` and `f64`.
-//! [`integer`] has the integer intrinsics of CUDA and HIP.
+//! [`integer`] has the integer intrinsics of CUDA and HIP, and [`row`] has softmax and its relatives.
 //!
 //! A promise is checked on every input for a function of one `f16`, `bf16` or `f32`. For most others there are too many
 //! inputs, and it rests on an error analysis and on a search for the worst case. For some `f64` functions of
@@ -75,6 +75,7 @@ mod promise;
 #[cfg(feature = "registry")]
 #[doc(hidden)]
 pub mod registry;
+pub mod row;
 #[cfg(all(feature = "vendor", unix))]
 pub mod vendor;
 

@@ -82,3 +82,14 @@ fn a_thread_that_flushes_to_zero_spoils_no_table() {
     assert_eq!(thread::scope(|scope| scope.spawn(flushing).join().unwrap()), 0);
     assert_eq!(first_result(), subnormal.to_bits());
 }
+
+#[test]
+fn a_table_of_the_fast_tier_keeps_the_limits_of_that_tier() {
+    let xs = Vec::from_iter((0..=u16::MAX).map(bf16::from_bits).filter(|x| !x.is_nan()));
+    for _ in 0..3 {
+        let mut found = xs.clone();
+        ulpwise::fast::in_place::exp(&mut found);
+        assert!(found == Vec::from_iter(xs.iter().map(|&x| ulpwise::fast::exp(x))));
+        assert!(xs.iter().zip(found).all(|(x, found)| x.to_f32() >= -87.0 || found.to_bits() == 0));
+    }
+}

@@ -18,7 +18,7 @@ SOURCES := $(shell find . ../interface ../Cargo.* ../../Cargo.toml ../../build* 
 
 LIBRARIES := libulpwise.a libulpwise.so
 ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine)),)
-LIBRARIES += libulpwise_mvec.so libulpwise_mvec_scalars.a
+LIBRARIES += $(foreach name,mvec mvec_nearest,libulpwise_$(name).so libulpwise_$(name)_scalars.a)
 endif
 
 .PHONY: all install clean
@@ -26,11 +26,11 @@ endif
 
 all: $(LIBRARIES:%=$(BUILD)/%)
 
-# $(call compile,CRATE,PREFIX OF ITS EXPORTS,GENERATED FILES) makes one object of a crate. Rust's own static library also
-# exports its standard library, with copies of C functions such as `fmod` that would displace the C library's.
+# $(call compile,CRATE,PREFIX OF ITS EXPORTS,GENERATED FILES,FEATURE) makes one object of a crate. Rust's own static library
+# also exports its standard library, with copies of C functions such as `fmod` that would displace the C library's.
 define compile
 	mkdir -p $(BUILD)
-	$(CARGO) build --locked --release --package ulpwise-$(1) --message-format json-render-diagnostics > $@.json
+	$(CARGO) build --locked --release --package ulpwise-$(1) --features '$(4)' --message-format json-render-diagnostics > $@.json
 	generated=$$(sed -n 's/.*ulpwise-$(1)@.*"out_dir":"\([^"]*\)".*/\1/p' $@.json) && \
 	    for file in $(3); do cp "$$generated/$$file" $(BUILD); done
 	archive="$$CARGO_TARGET_DIR/release/libulpwise_$(1).a" && \
@@ -44,11 +44,15 @@ $(BUILD)/ulpwise.o: $(SOURCES)
 	$(call compile,c,ulpwise_,ulpwise.h)
 
 $(BUILD)/ulpwise_mvec.o: $(SOURCES)
-	$(call compile,mvec,_ZGV,ulpwise_mvec.h scalars.c)
+	$(call compile,mvec,_ZGV,ulpwise_mvec.h ulpwise_mvec_scalars.c)
+
+# After the other, since Cargo writes both to one file.
+$(BUILD)/ulpwise_mvec_nearest.o: $(SOURCES) | $(BUILD)/ulpwise_mvec.o
+	$(call compile,mvec,_ZGV,ulpwise_mvec_nearest.h ulpwise_mvec_nearest_scalars.c,nearest)
 
 # Hidden, so that they serve only the program or library that they are linked into.
-$(BUILD)/ulpwise_mvec_scalars.o: $(BUILD)/ulpwise.o $(BUILD)/ulpwise_mvec.o
-	$(CC) $(CFLAGS) -O2 -fPIC -fno-builtin -fvisibility=hidden -c $(BUILD)/scalars.c -o $@
+$(BUILD)/%_scalars.o: $(BUILD)/ulpwise.o $(BUILD)/%.o
+	$(CC) $(CFLAGS) -O2 -fPIC -fno-builtin -fvisibility=hidden -c $(BUILD)/$*_scalars.c -o $@
 
 $(BUILD)/lib%.a: $(BUILD)/%.o
 	$(AR) rcs $@ $<

@@ -46,8 +46,9 @@ mkdir -p "$cmake"
 } > "$cmake/ulpwise-config.cmake"
 { echo "set(PACKAGE_VERSION $VERSION)" && cat cmake/ulpwise-config-version.cmake; } > "$cmake/ulpwise-config-version.cmake"
 
-if [ -e "$build/libulpwise_mvec.so" ]; then
-    package ulpwise_mvec libulpwise_mvec_scalars.a "ulpwise in the place of libmvec" "Requires: ulpwise
+for library in ulpwise_mvec ulpwise_mvec_nearest; do
+    [ -e "$build/lib$library.so" ] || continue
+    package "$library" "lib${library}_scalars.a" "ulpwise in the place of libmvec" "Requires: ulpwise
 Cflags: -I\${includedir}
-Libs: -L\${libdir} -lulpwise_mvec -lulpwise_mvec_scalars"
-fi
+Libs: -L\${libdir} -l$library -l${library}_scalars"
+done

@@ -96,7 +96,7 @@ def test_every_function_has_the_bits_of_ulpgen(tmp_path, language, linking):
                 assert all(expected.matches(bytes.fromhex(next(lines))) for expected in results), symbol
                 called.add(symbol)
         assert case.symbol in called or case.type in ["f16", "bf16"]
-    assert called == set(prototypes()) and next(lines, None) is None
+    assert called == {name for name in prototypes() if "_row_" not in name} and next(lines, None) is None
 
 
 def test_only_our_names_are_exported():
@@ -122,13 +122,37 @@ def test_edge_cases_and_a_small_static_program(tmp_path):
     assert program.stat().st_size < (PREFIX / "lib/libulpwise.so").stat().st_size / 8
 
 
+def test_functions_of_a_row_work_in_place_and_on_nothing(tmp_path):
+    source = """
+    #include <math.h>
+    #include <stdio.h>
+    #include <ulpwise.h>
+    static double x[1025], logs[1025];
+    int main(void) {
+        for (int i = 0; i < 1024; i++) x[i] = 1000;
+        x[1024] = -INFINITY;
+        ulpwise_row_log_softmax_f64(x, logs, 1025);
+        printf("%.6f %g %.6f ", logs[0], logs[1024], ulpwise_row_log_sum_exp_f64(x, 1025));
+        ulpwise_row_softmax_f64(x, x, 1025);
+        ulpwise_row_softmax_f32(NULL, NULL, 0);
+        ulpwise_f16 ones[] = {0x3c00, 0x3c00};
+        ulpwise_row_softmax_f16(ones, ones, 2);
+        printf("%g %g %g %g ", 1 / x[0], 1 / x[1023], x[1024], ulpwise_row_log_sum_exp_f32(NULL, 0));
+        printf("%x %x", ones[1], ulpwise_row_log_sum_exp_f16(ones, 1));
+        return 0;
+    }
+    """
+    program = compile_program(tmp_path, "c", source, *pkg_config("--cflags", "--libs", "ulpwise"))
+    assert run(program) == "-6.931472 -inf 1006.931472 1024 1024 0 -inf 3800 3800"
+
+
 def test_the_header_states_each_promise():
     header = (PREFIX / "include/ulpwise.h").read_text()
     comments = dict(re.findall(r"^/// (\w+ \w+): .*\n((?:///.*\n)+)", header, re.MULTILINE))
     assert set(comments) == {f"{case.tier} {case.function}" for case in cases()}
     assert "f32, f64: under 1 ULP, on every input." in comments["accurate tanh"]
     assert "f64: under 4 ULP, for -128 ≤ n ≤ 128" in comments["accurate jn"]
-    assert "f16, bf16, f32: correctly rounded" in comments["nearest sin"]
+    assert "f16, bf16, f32: correctly rounded" in comments["nearest sinpi"]
     assert (
         "f32: at most 3.5 ULP, for x in [-87, 88].\n/// f64: at most 3.5 ULP, for x in [-708, 709]."
         in comments["fast exp"]
@@ -143,7 +167,7 @@ def test_a_staged_install_names_its_final_place(tmp_path):
     assert flags == [f"-I{prefix}/include", f"-L{prefix}/lib", "-lulpwise"]
 
 
-@pytest.mark.parametrize("target", ["ulpwise", "static", "mvec"])
+@pytest.mark.parametrize("target", ["ulpwise", "static", "mvec", "mvec_nearest"])
 def test_cmake_finds_an_install_that_has_been_moved(tmp_path, target):
     run("make", "-C", REPOSITORY / "bindings/c", "install", "PREFIX=/opt/x", f"DESTDIR={tmp_path}")
     prefix = (tmp_path / "opt/x").rename(tmp_path / "my libs")

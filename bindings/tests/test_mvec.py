@@ -1,4 +1,4 @@
-"""The drop-in vector library, under loops that GCC has vectorised."""
+"""The drop-in vector libraries, under loops that GCC has vectorised."""
 
 import functools
 import re
@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 from support import ENVIRONMENT, PREFIX, exports, pkg_config, run
 
-LIBRARY = PREFIX / "lib/libulpwise_mvec.so"
+NAMES = {"accurate": "ulpwise_mvec", "nearest": "ulpwise_mvec_nearest"}
+LIBRARIES = {tier: PREFIX / f"lib/lib{name}.so" for tier, name in NAMES.items()}
+LIBRARY = LIBRARIES["accurate"]
 # The flags that make GCC call each instruction set's functions, and a CPU feature that they need.
 ISAS = {
     "b": (["-msse2"], "sse2"),
@@ -51,42 +53,53 @@ int main(void) {
 
 
 @functools.cache
-def checks():
+def checks(tier):
     """For each C name that the library has vector forms of."""
     found = {}
-    for lanes, arguments, name in re.findall(r"_ZGVbN(\d)(v+)_(\w+)", " ".join(exports(LIBRARY, "--dynamic"))):
+    for lanes, arguments, name in re.findall(r"_ZGVbN(\d)(v+)_(\w+)", " ".join(exports(LIBRARIES[tier], "--dynamic"))):
         c_type, ty, function = ("float", "f32", name[:-1]) if lanes == "4" else ("double", "f64", name)
-        ours, passed = f"ulpwise_accurate_{function}_{ty}", "x, y" if arguments == "vv" else "x"
+        ours, passed = f"ulpwise_{tier}_{function}_{ty}", "x, y" if arguments == "vv" else "x"
         found[name] = f"CHECK({c_type}, found[i] = {name}({passed}), expected = {ours}({passed}))"
         if arguments == "vvv":
             found[name] = f"CHECK({c_type}, pair_{ty}(x, &found[i], &seconds[i]), {ours}(x, &expected, &second))"
     return found
 
 
-def build(folder, names, length, flags, libraries, compiler="gcc"):
+def build(folder, names, length, flags, libraries, compiler="gcc", tier="accurate"):
     """The program, and the vector functions that it calls."""
-    (folder / "main.c").write_text(PROGRAM % "\n".join(checks()[name] for name in names))
+    (folder / "main.c").write_text(PROGRAM % "\n".join(checks(tier)[name] for name in names))
     flags = ["-O2", "-fopenmp-simd", f"-DLEN={length}", *flags, *pkg_config("--cflags", "ulpwise-mvec")]
     run(compiler, "-c", "main.c", *flags, cwd=folder)
     run(compiler, "main.o", *libraries, "-lm", "-o", "main", cwd=folder)
     return folder / "main", set(re.findall(r"_ZGV\w+", run("nm", "main.o", cwd=folder)))
 
 
-def test_it_has_every_name_of_libmvec_and_no_other_kind():
+@pytest.mark.parametrize("tier", NAMES)
+def test_it_has_every_name_of_libmvec_and_no_other_kind(tier):
     theirs = {name.split("@")[0] for name in exports(run("gcc", "-print-file-name=libmvec.so.1").strip(), "--dynamic")}
-    ours = exports(LIBRARY, "--dynamic")
+    ours = exports(LIBRARIES[tier], "--dynamic")
     assert len(theirs) > 40 and {name for name in theirs if name.startswith("_ZGV")} <= ours
     assert all(name.startswith("_ZGV") for name in ours)
 
 
 @pytest.mark.parametrize("isa", OF_THIS_CPU)
-def test_every_loop_has_our_bits_to_its_last_element(tmp_path, isa):
-    flags = [*ISAS[isa][0], "-fno-math-errno", "-include", "ulpwise_mvec.h"]
-    program, called = build(tmp_path, checks(), 1003, flags, pkg_config("--libs", "ulpwise-mvec"))
-    assert {name for name in exports(LIBRARY, "--dynamic") if name[4] == isa} - called <= {"_ZGVcN8vvv_sincosf"}
+@pytest.mark.parametrize("tier", NAMES)
+def test_every_loop_has_our_bits_to_its_last_element(tmp_path, isa, tier):
+    flags = [*ISAS[isa][0], "-fno-math-errno", "-include", f"{NAMES[tier]}.h"]
+    libraries = pkg_config("--libs", NAMES[tier].replace("_", "-"))
+    program, called = build(tmp_path, checks(tier), 1003, flags, libraries, tier=tier)
+    exported = exports(LIBRARIES[tier], "--dynamic")
+    assert {name for name in exported if name[4] == isa} - called <= {"_ZGVcN8vvv_sincosf"}
     assert run(program) == "0"
     if isa in "bc":
         assert run("qemu-x86_64", "-cpu", "SandyBridge", program) == "0", "a CPU without FMA"
+
+
+def test_a_program_that_is_linked_already_can_be_given_correct_rounding(tmp_path):
+    libraries = pkg_config("--libs", "ulpwise")
+    program, _ = build(tmp_path, ["sin", "pow", "tanf"], 1024, ["-ffast-math"], libraries, tier="nearest")
+    differing = {tier: run(program, env={**ENVIRONMENT, "LD_PRELOAD": str(LIBRARIES[tier])}) for tier in NAMES}
+    assert differing["nearest"] == "0" and differing["accurate"] != "0"
 
 
 def test_the_one_function_that_gcc_never_calls_takes_its_arguments_as_libmvec_does(tmp_path):

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 import ulpwise
 from support import PARTS, cases, example, exports, run
-from ulpwise import accurate, fast, nearest
+from ulpwise import accurate, fast, nearest, row
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -62,7 +62,7 @@ def test_types_are_chosen_as_numpy_chooses_them():
     assert type(accurate.exp(0.0)) is np.float64 and accurate.exp(np.empty((0, 3))).shape == (0, 3)
     assert_same(accurate.log(X + 1j), accurate.clog(X + 1j))
     assert_same(accurate.fdivide(X + 1j, 2j), accurate.cdiv(X + 1j, 2j))
-    for function, argument in [(nearest.sin, X), (fast.exp, X + 1j), (accurate.exp, X.astype(np.longdouble))]:
+    for function, argument in [(nearest.sinpi, X), (fast.exp, X + 1j), (accurate.exp, X.astype(np.longdouble))]:
         with pytest.raises(TypeError, match="not supported for the input types"):
             function(argument)
 
@@ -229,6 +229,32 @@ def test_the_methods_of_a_ufunc():
         assert pickle.loads(pickle.dumps(fast.exp, protocol)) is fast.exp
 
 
+@pytest.mark.parametrize("dtype", [np.float16, "bfloat16", np.float32, np.float64])
+@pytest.mark.parametrize("axis", [0, 1, -1])
+def test_functions_of_a_row_along_any_axis(dtype, axis):
+    x = np.random.default_rng(1).normal(0, 2, (5, 40, 74)).astype(dtype)[..., ::2]
+    x[1, 2, 3] = -np.inf
+    wide = x.astype(np.longdouble if dtype is np.float64 else np.float64)
+    total = np.exp(wide).sum(axis, keepdims=True)
+    epsilon = float(ml_dtypes.finfo(x.dtype).eps)
+    for function, expected, floor in [
+        (row.softmax, np.exp(wide) / total, 1e-7 if dtype is np.float16 else 0),
+        (row.log_softmax, wide - np.log(total), 1e-7 if dtype is np.float16 else 1e-15),
+        (row.log_sum_exp, np.log(total).squeeze(axis), 8 * epsilon),
+    ]:
+        found = function(x, axis=axis)
+        assert found.dtype == x.dtype
+        np.testing.assert_allclose(found.astype(wide.dtype), expected, rtol=5 * epsilon, atol=floor)
+    expected = row.softmax(x, axis=axis)
+    assert row.softmax(x, axis=axis, out=x).tobytes() == expected.tobytes()
+
+
+def test_rows_of_integers_and_of_masks():
+    assert row.softmax([3, 3]).dtype == np.float64 and row.softmax([3, 3]).tolist() == [0.5, 0.5]
+    assert row.softmax([[-np.inf] * 2, [0, -np.inf]]).tolist() == [[0, 0], [1, 0]]
+    assert row.log_sum_exp(np.empty((2, 0))).tolist() == [-np.inf] * 2
+
+
 def test_nothing_warns_and_contiguous_arrays_are_not_copied():
     x = np.resize([np.inf, np.nan, -1, 0, 1e-310, 1e300], 1_000_000)
     out = np.empty_like(x)
@@ -255,7 +281,16 @@ def test_docstrings_and_stubs(tmp_path):
     assert "float32, float64: under 1 ULP, on every input." in accurate.tanh.__doc__
     assert "complex64, complex128: under 2 ULP" in accurate.tanh.__doc__
     assert "float32: at most 3.5 ULP, for x in [-87, 88]." in fast.exp.__doc__
-    run(sys.executable, "-m", "mypy.stubtest", "ulpwise.accurate", "ulpwise.nearest", "ulpwise.fast", cwd=tmp_path)
+    run(
+        sys.executable,
+        "-m",
+        "mypy.stubtest",
+        "ulpwise.accurate",
+        "ulpwise.nearest",
+        "ulpwise.fast",
+        "ulpwise.row",
+        cwd=tmp_path,
+    )
 
 
 def test_the_extension_exports_only_its_entry_point():

@@ -8,8 +8,8 @@ use crate::output::{Status, Table, print};
 use crate::selection::{Purpose, Selection};
 use builtin::speed::Others;
 use builtin::speed::bench::{self, Bench};
-use model::catalog::{Driver, Function};
-use model::speed::record::{Case, Run, Timing};
+use model::catalog::{Driver, Function, Vendor};
+use model::speed::record::{Case, DROP_IN, IN_CACHE, Run, Timing};
 use model::speed::score::{Headline, headlines};
 use model::support::note;
 
@@ -19,7 +19,8 @@ pub fn bench(selection: &Selection, lengths: &[usize], json: bool) -> Result<Sta
     ensure!(is_ours, "bench times only ulpwise and the libraries that it is compared with, and not your own library");
     selection.check_target_names(&[])?;
     let (functions, others) = (functions(selection)?, others(selection)?);
-    let run = Bench { functions, lengths, others, is_wanted: &|key| selection.includes(key) }.run()?;
+    let has_rows = selection.functions.is_empty() && lengths.contains(&IN_CACHE);
+    let run = Bench { functions, has_rows, lengths, others, is_wanted: &|key| selection.includes(key) }.run()?;
     if selection.tiers.is_empty() && selection.targets.is_empty() && selection.skipped.is_empty() {
         run.save(&workspace.data)?;
         note!("The timings are in {}", run.path(&workspace.data).display());
@@ -55,20 +56,24 @@ fn others(selection: &Selection) -> Result<Others> {
         if let Err(cause) = opened {
             ensure!(selection.targets.is_empty(), "this machine lacks the target `{}` ({cause:#})", target.name);
             note!("skipped {}, which this machine lacks ({cause:#})", target.name);
+        } else if target.driver == Driver::Vendor(Vendor::Libmvec)
+            && let Err(cause) = others.open_drop_in(target)
+        {
+            note!("skipped {DROP_IN}, since {cause:#}");
         }
     }
     Ok(others)
 }
 
 fn timings(run: &Run) -> Table<10> {
-    let row = |case: &Case, Timing { target, tier, ns, spread }: &Timing| {
+    let row = |case: &Case, Timing { target, tier, ns, spread, off_by }: &Timing| {
         [
             case.function.to_string(),
             case.ty.to_string(),
             case.mode.to_string(),
             case.inputs.to_string(),
             case.length.to_string(),
-            format!("{target} {tier}"),
+            format!("{target} {tier}{}", off_by.map_or(String::new(), |error| format!(", off by {error:.0e}"))),
             format!("{ns:.3}"),
             format!("{:.0}%", spread * 100.0),
             format!("{:.2}", ns / case.timings[0].ns),

@@ -10,7 +10,8 @@ use builtin::emit::{self, Item};
 use model::catalog::Language;
 
 const SCOPE: &str = "There is GPU source in f32 and f64 for the functions that have a fast tier, for the activations and \
-    C23's additions such as exp2m1, and for digamma and cexp";
+    C23's additions such as exp2m1, and for digamma and cexp. In f64, `nearest` has it only for exp, log, their other \
+    bases and hypot";
 
 pub fn emit(selection: &Selection, language: Language, json: bool) -> Result<Status> {
     let library = selection.workspace.catalog.main_library();

@@ -11,7 +11,7 @@ mod simd;
 pub(crate) use crate::registry::real_row;
 pub(crate) use broadcast::broadcast_form;
 pub(crate) use forms::{form, public};
-pub(crate) use operations::operation;
+pub(crate) use operations::{operation, routed};
 pub use promises::Promised;
 pub(crate) use promises::promises;
 pub(crate) use signatures::with_signature;
@@ -42,7 +42,7 @@ macro_rules! catalog {
         /// The correctly rounded tier: each result is the nearest number to the exact value, and the even one at a tie.
         ///
         /// So it has the bits of every other correctly rounded library. It covers every input, and treats special
-        /// values as `accurate` does. Most of its functions have no `f64` form: see [`UpToF32`](crate::UpToF32).
+        /// values as `accurate` does. Some of its functions have no `f64` form: see [`UpToF32`](crate::UpToF32).
         pub mod nearest {
             crate::api::tier!(
                 $($(($name $signature Rounded $nearest_types (nearest($nearest)) []))?)*
@@ -61,7 +61,7 @@ macro_rules! catalog {
         /// Outside its range, a function that tends to a limit, such as `exp` or `tanh`, returns that limit, and NaN
         /// for NaN. The others return some value, and never panic. Results may differ between CPUs.
         pub mod fast {
-            crate::api::tier!($($(($name $signature Fast Real (plain_lanes($fast)) [$($fast_chain)?]))?)*);
+            crate::api::tier!($($(($name $signature Fast Real (fast($fast)) [$($fast_chain)?]))?)*);
             crate::api::simd_module!($($(($name $signature Real $fast))?)*);
             crate::api::promises!("fast" $($(($name Fast Real $fast))?)*);
         }
@@ -128,7 +128,7 @@ macro_rules! tier {
             /// Each has a module, which lets rustc compile them in parallel.
             mod each {$(
                 pub mod $name {
-                    crate::api::with_signature!($signature operation $name $source $chain);
+                    crate::api::with_signature!($signature routed $name $source $chain);
                 }
             )*}
         }

@@ -276,4 +276,18 @@ macro_rules! operation {
     (@rows_on_vectors $($other:tt)*) => {};
 }
 
-pub(crate) use operation;
+/// [`operation`], with one more route. `fast(kernel)` is `lanes` for a function of one argument, which gives its 16-bit
+/// slices a table of results. For the others it is `plain_lanes`, which spares them the search for midpoints.
+macro_rules! routed {
+    (($x:ident: T) $results:tt $name:ident (fast $kernel:tt) $chain:tt) => {
+        crate::api::operation!(($x: T) $results $name (lanes $kernel) $chain);
+    };
+    ($arguments:tt $results:tt $name:ident (fast $kernel:tt) $chain:tt) => {
+        crate::api::operation!($arguments $results $name (plain_lanes $kernel) $chain);
+    };
+    ($($other:tt)*) => {
+        crate::api::operation!($($other)*);
+    };
+}
+
+pub(crate) use {operation, routed};

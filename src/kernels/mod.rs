@@ -8,7 +8,8 @@
 //! kernels, and their steps follow. The larger shared steps have files of their own.
 //!
 //! A `nearest` kernel follows [Ziv's strategy](crate::numeric::Bracket). Where one with a single argument breaks no tie
-//! in `f64`, running every `f32` has shown that it needs to break none.
+//! in `f64`, running every `f32` has shown that it needs to break none. One that opens with `return_if_f64!` is
+//! described for `f32`, and has its method for `f64` in [`nearest_f64`].
 //!
 //! # Terms
 //!
@@ -37,6 +38,7 @@ mod extended;
 mod gamma;
 mod hyperbolic;
 pub mod integer;
+mod nearest_f64;
 mod norm;
 mod power;
 mod trig;

@@ -88,6 +88,12 @@ pub trait Lanes: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> 
     /// Mark the closure `#[inline(always)]`, or it is compiled without the back end's instruction set.
     fn patch<const N: usize>(usual: [Self; N], mask: Self::Mask, rare: impl FnOnce() -> [Self; N]) -> [Self; N];
 
+    /// `self`, with `slow` of the arguments in the lanes of `mask`. It takes one lane at a time, so it may branch and loop.
+    /// A back end that computes nothing cannot follow it, and has NaN there.
+    fn patch_one_by_one<const IN: usize>(self, mask: Self::Mask, _: [Self; IN], _slow: fn([f64; IN]) -> f64) -> Self {
+        self.replace_if(mask, f64::NAN)
+    }
+
     /// [`Lanes::patch`] where `|x|` is above `limit`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn patch_beyond<const N: usize>(

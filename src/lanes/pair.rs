@@ -144,6 +144,27 @@ impl<L: VectorLanes> Lanes for Pair<L> {
         patch_if_any(usual, x.abs().gt(limit), rare)
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn patch_one_by_one<const IN: usize>(
+        self,
+        mask: Self::Mask,
+        arguments: [Self; IN],
+        slow: fn([f64; IN]) -> f64,
+    ) -> Self {
+        if Self::any(mask) {
+            core::hint::cold_path();
+            let mut halves = [[self.0; IN]; 2];
+            for i in 0..IN {
+                Pair(halves[0][i], halves[1][i]) = arguments[i];
+            }
+            return Self(
+                self.0.patch_one_by_one(mask.0, halves[0], slow),
+                self.1.patch_one_by_one(mask.1, halves[1], slow),
+            );
+        }
+        self
+    }
+
     /// One half after the other, since each is two vectors of `f64` already.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn in_f64<const IN: usize, const OUT: usize>(

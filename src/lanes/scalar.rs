@@ -136,6 +136,15 @@ impl<T: Float, S: Isa> Lanes for Scalar<T, S> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
+    fn patch_one_by_one<const IN: usize>(self, mask: bool, arguments: [Self; IN], slow: fn([f64; IN]) -> f64) -> Self {
+        if mask {
+            core::hint::cold_path();
+            return Self(T::from_f64(slow(arguments.map(|argument| argument.0.to_f64()))), self.1);
+        }
+        self
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn in_f64<const IN: usize, const OUT: usize>(
         arguments: [Self; IN],
         kernel: impl Fn([Self::Wide; IN]) -> [Self::Wide; OUT],

@@ -25,7 +25,7 @@ macro_rules! methods {
 methods!(
     add sub mul div neg bitand bitor bitxor not shl shr splat splat_bits to_bits from_bits mul_add rint floor sqrt lt le
     eq is_sign_negative is_positive_normal select lookup lookup_pair lookup_two_tables lookup_four_tables patch
-    patch_beyond in_f64 min max ldexp ldexp_normal frexp_normal frexp_any rsqrt_estimate alternate_with
+    patch_beyond in_f64 min max ldexp ldexp_normal frexp_normal frexp_any rsqrt_estimate alternate_with patch_one_by_one
 );
 
 const _: () = assert!(METHODS.len() <= u64::BITS as usize);
@@ -176,6 +176,12 @@ impl<T: Float, const IS_NATIVE: bool> Lanes for Traced<T, IS_NATIVE> {
 
     fn patch<const N: usize>(usual: [Self; N], mask: Trace, rare: impl FnOnce() -> [Self; N]) -> [Self; N] {
         Self::parts(apply(Method::patch, &[Trace::of(usual), mask, Trace::of(rare())]))
+    }
+
+    /// The source of every such function counts with this method, and one result tells which of them it is.
+    fn patch_one_by_one<const IN: usize>(self, mask: Trace, arguments: [Self; IN], slow: fn([f64; IN]) -> f64) -> Self {
+        let sample = Trace::constant(slow([0.75; IN]).to_bits() ^ slow([1.5; IN]).to_bits().rotate_left(1));
+        Self::of(Method::patch_one_by_one, &[self.0, mask, Trace::of(arguments), sample])
     }
 
     fn patch_beyond<const N: usize>(

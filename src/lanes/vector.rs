@@ -216,6 +216,26 @@ impl<T: Float, S: Isa> Lanes for Vector<T, S> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
+    fn patch_one_by_one<const IN: usize>(
+        self,
+        mask: Self::Mask,
+        arguments: [Self; IN],
+        slow: fn([f64; IN]) -> f64,
+    ) -> Self {
+        if Self::any(mask) {
+            core::hint::cold_path();
+            let (mut results, mut columns) = (self.0, [self.0; IN]);
+            for i in 0..IN {
+                columns[i] = arguments[i].0;
+            }
+            let flags = self.splat(0.0).replace_if(mask, 1.0).0;
+            replace_flagged(results.as_mut_slice(), flags.as_slice(), columns.each_ref().map(|it| it.as_slice()), slow);
+            return Self(results, self.1);
+        }
+        self
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn in_f64<const IN: usize, const OUT: usize>(
         arguments: [Self; IN],
         kernel: impl Fn([Self::Wide; IN]) -> [Self::Wide; OUT],
@@ -282,4 +302,19 @@ pub(super) fn patch_if_any<L: VectorLanes, const N: usize>(
         }
     }
     usual
+}
+
+/// A lane that repeats the one before it, as the spare ones of a last vector do, takes its result.
+#[inline(never)]
+fn replace_flagged<T: Float, const IN: usize>(
+    results: &mut [T],
+    flags: &[T],
+    columns: [&[T]; IN],
+    slow: fn([f64; IN]) -> f64,
+) {
+    for lane in (0..results.len()).filter(|&lane| flags[lane].to_bits_u64() != 0) {
+        let repeats = lane > 0 && columns.iter().all(|it| it[lane].to_bits_u64() == it[lane - 1].to_bits_u64());
+        results[lane] =
+            if repeats { results[lane - 1] } else { T::from_f64(slow(columns.map(|it| it[lane].to_f64()))) };
+    }
 }

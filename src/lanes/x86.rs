@@ -145,14 +145,47 @@ macro_rules! masked {
     };
 }
 
+/// The same on AVX2, where a store under a mask takes a Zen 3 twelve cycles. So only a vector that straddles the end has one.
+macro_rules! masked_on_avx2 {
+    ($vector:ident $element:ident, |$len:ident| $mask:expr, $load:expr, $store:ident) => {
+        #[inline(always)]
+        fn load_partly(self, values: &[$element], first: usize) -> Option<Self> {
+            fearless_simd::kernel!(
+                #[inline(always)]
+                fn load(isa: Avx2, others: $vector<Avx2>, values: &[$element], first: usize) -> $vector<Avx2> {
+                    let $len = values.len().min(MAX_LANES) as isize - first as isize;
+                    // SAFETY: the mask leaves out every lane past the slice's end.
+                    unsafe { $load(others.into(), $mask, values.as_ptr().wrapping_add(first)) }.simd_into(isa)
+                }
+            );
+            Some(load(self.simd, self, values, first))
+        }
+
+        #[inline(always)]
+        fn store_partly(self, values: &mut [$element], first: usize) -> Option<()> {
+            fearless_simd::kernel!(
+                #[inline(always)]
+                fn store(_isa: Avx2, lanes: $vector<Avx2>, values: &mut [$element]) {
+                    let $len = values.len();
+                    // SAFETY: as above.
+                    unsafe { $store(values.as_mut_ptr(), $mask, lanes.into()) }
+                }
+            );
+            if let Some(whole) = values.get_mut(first..first + Self::LEN) {
+                self.store_slice(whole);
+            } else if first < values.len() {
+                store(self.simd, self, &mut values[first..]);
+            }
+            Some(())
+        }
+    };
+}
+
 impl Register<Avx2> for f32x8<Avx2> {
     limits!(Avx2 f32x8 _mm256_min_ps _mm256_max_ps);
-    masked!(
-        Avx2 f32x8 f32,
-        |first, end| _mm256_cmpgt_epi32(
-            _mm256_set1_epi32(end as i32),
-            _mm256_add_epi32(_mm256_set1_epi32(first as i32), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7))
-        ),
+    masked_on_avx2!(
+        f32x8 f32,
+        |len| _mm256_cmpgt_epi32(_mm256_set1_epi32(len as i32), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7)),
         |others, mask, start| _mm256_blendv_ps(others, _mm256_maskload_ps(start, mask), _mm256_castsi256_ps(mask)),
         _mm256_maskstore_ps
     );
@@ -208,12 +241,9 @@ impl Register<Avx2> for f32x8<Avx2> {
 
 impl Register<Avx2> for f64x4<Avx2> {
     limits!(Avx2 f64x4 _mm256_min_pd _mm256_max_pd);
-    masked!(
-        Avx2 f64x4 f64,
-        |first, end| _mm256_cmpgt_epi64(
-            _mm256_set1_epi64x(end as i64),
-            _mm256_add_epi64(_mm256_set1_epi64x(first as i64), _mm256_setr_epi64x(0, 1, 2, 3))
-        ),
+    masked_on_avx2!(
+        f64x4 f64,
+        |len| _mm256_cmpgt_epi64(_mm256_set1_epi64x(len as i64), _mm256_setr_epi64x(0, 1, 2, 3)),
         |others, mask, start| _mm256_blendv_pd(others, _mm256_maskload_pd(start, mask), _mm256_castsi256_pd(mask)),
         _mm256_maskstore_pd
     );

@@ -63,6 +63,9 @@ pub struct Implementation {
     /// Present if it has GPU source.
     #[cfg(feature = "registry-recording")]
     pub recorder: Option<Recorder>,
+    /// Present if it has GPU source in some type, and a kernel in `F64`.
+    #[cfg(feature = "registry-recording")]
+    pub vector_recorder: Option<VectorRecorder>,
     /// Present if it has a vectorised kernel.
     #[cfg(feature = "registry-recording")]
     pub tracer: Option<Tracer>,

@@ -6,17 +6,34 @@ pub use crate::lanes::recording::{Kind, Operation, Program, Step};
 pub use crate::lanes::tracing::Trace;
 use crate::lanes::{Float, tracing::Traced};
 
-/// Gives a kernel's steps in `F32` or `F64`.
+/// Gives a kernel's steps in `F32` or `F64`, unless it has a slow path that takes one lane at a time.
 pub type Recorder = fn(Format) -> Option<Program>;
+
+/// Gives a kernel's steps in `F64`, with NaN for the result of such a slow path.
+pub type VectorRecorder = fn() -> Program;
 
 /// Traces every vectorised kernel that a call in this type may reach.
 pub type Tracer = fn(Format) -> Trace;
 
 pub(crate) fn record<K: Kernel<IN, OUT>, const IN: usize, const OUT: usize>(format: Format) -> Option<Program> {
     match format {
-        Format::F64 => Some(Program::of::<f64, IN, OUT>(|arguments| K::apply(arguments))),
+        Format::F64 if in_type::<K, f64, IN, OUT>().methods().any(|name| name == "patch_one_by_one") => None,
+        Format::F64 => Some(record_vector_steps::<K, IN, OUT>()),
         _ => record_f32::<K, IN, OUT>(format),
     }
+}
+
+pub(crate) fn record_vector_steps<K: Kernel<IN, OUT>, const IN: usize, const OUT: usize>() -> Program {
+    Program::of::<f64, IN, OUT>(|arguments| K::apply(arguments))
+}
+
+/// What `hypot` does for a root in `F64` if the CPU can estimate its inverse, which a recording takes it not to. The
+/// arguments are the square and the estimate, and the results are the ends of a rounding test.
+pub fn record_root_from_estimate() -> Program {
+    Program::of::<f64, 2, 2>(|[square, inverse]| {
+        let bracket = crate::kernels::bracket_of_root(square, inverse);
+        [bracket.first, bracket.second]
+    })
 }
 
 pub(crate) fn record_f32<K: Kernel<IN, OUT>, const IN: usize, const OUT: usize>(format: Format) -> Option<Program> {

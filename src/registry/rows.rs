@@ -7,6 +7,10 @@ macro_rules! real_row {
     (@recorder UpToF32 $tier:ident $name:ident $marks:tt) => {
         Some(crate::registry::record_f32::<$tier::operations::$name, _, _>)
     };
+    (@vector_recorder Real $tier:ident $name:ident [$($mark:tt)+]) => {
+        Some(crate::registry::record_vector_steps::<$tier::operations::$name, _, _>)
+    };
+    (@vector_recorder $($rest:tt)*) => { None };
     (@tracer scalar $($rest:tt)*) => { None };
     (@tracer bits $($rest:tt)*) => { None };
     (@tracer vector $($rest:tt)*) => { None };
@@ -40,6 +44,8 @@ macro_rules! real_row {
             }),
             #[cfg(feature = "registry-recording")]
             recorder: crate::registry::real_row!(@recorder $types $tier $name $marks),
+            #[cfg(feature = "registry-recording")]
+            vector_recorder: crate::registry::real_row!(@vector_recorder $types $tier $name $marks),
             #[cfg(feature = "registry-recording")]
             tracer: crate::registry::real_row!(@tracer $route $types $tier $name),
         }
@@ -80,6 +86,8 @@ macro_rules! integer_row {
                 }),
                 #[cfg(feature = "registry-recording")]
                 recorder: None,
+                #[cfg(feature = "registry-recording")]
+                vector_recorder: None,
                 #[cfg(feature = "registry-recording")]
                 tracer: None,
             }],

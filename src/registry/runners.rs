@@ -28,6 +28,16 @@ impl Runners {
     }
 }
 
+/// The functions of [`row`](crate::row) on one back end: the softmax, the log-softmax and the log-sum-exp.
+pub fn on_row<T: crate::Real>(backend: Backend, scores: &[T], [weights, logs]: [&mut [T]; 2]) -> T {
+    use crate::dispatch::Columns;
+    use crate::row::on_backend;
+
+    on_backend::softmax(backend, Columns::new([scores], [weights]));
+    on_backend::log_softmax(backend, Columns::new([scores], [logs]));
+    on_backend::log_sum_exp(backend, scores)
+}
+
 /// For each type, a function that gives `$body` its columns as typed slices, and that type as `T`.
 macro_rules! runners {
     ([$($type:ident)*] $form:ident $arguments:tt $results:tt $body:expr) => {

@@ -15,4 +15,7 @@ endfunction()
 
 _ulpwise_import(ulpwise SHARED libulpwise.so.${_ulpwise_abi})
 _ulpwise_import(static STATIC libulpwise.a ${_ulpwise_system_libraries})
-_ulpwise_import(mvec SHARED libulpwise_mvec.so.${_ulpwise_abi} "${_ulpwise_lib}/libulpwise_mvec_scalars.a" ulpwise::ulpwise)
+foreach(_ulpwise_name mvec mvec_nearest)
+  _ulpwise_import(${_ulpwise_name} SHARED libulpwise_${_ulpwise_name}.so.${_ulpwise_abi}
+    "${_ulpwise_lib}/libulpwise_${_ulpwise_name}_scalars.a" ulpwise::ulpwise)
+endforeach()

@@ -21,25 +21,26 @@ const ISAS: [Isa; 4] = [
 
 fn main() {
     println!("cargo::rerun-if-changed=ulpwise_mvec.h.in");
-    let accurate = TIERS.iter().find(|tier| tier.name == "accurate").expect("the usual tier");
-    let calls = FUNCTIONS.iter().flat_map(|function| Call::all_of(function, accurate)).filter(is_wanted).collect_vec();
+    let (tier, library) =
+        if cfg!(feature = "nearest") { ("nearest", "ulpwise_mvec_nearest") } else { ("accurate", "ulpwise_mvec") };
+    let tier = TIERS.iter().find(|it| it.name == tier).expect("a tier of the catalog");
+    let calls = FUNCTIONS.iter().flat_map(|function| Call::all_of(function, tier)).filter(is_wanted).collect_vec();
     write("exports.rs", &String::from_iter(calls.iter().map(|&call| exports(call))));
 
     // GCC turns `sincos` into a complex exponential, and never calls its vector forms.
     let declared = calls.iter().copied().filter(|call| call.results().len() == 1);
     let declarations = String::from_iter(declared.map(|call| format!("ULPWISE_VECTORISED({});\n", prototype(call))));
-    write("ulpwise_mvec.h", &include_str!("ulpwise_mvec.h.in").replace("@FUNCTIONS@\n", &declarations));
-    write(
-        "scalars.c",
-        &format!("#include \"ulpwise.h\"\n{}", String::from_iter(calls.iter().map(|&call| scalar(call)))),
-    );
+    let header = include_str!("ulpwise_mvec.h.in").replace("@GUARD@", &format!("{}_H", library.to_uppercase()));
+    write(&format!("{library}.h"), &header.replace("@FUNCTIONS@\n", &declarations));
+    let scalars = String::from_iter(calls.iter().map(|&call| scalar(call)));
+    write(&format!("{library}_scalars.c"), &format!("#include \"ulpwise.h\"\n{scalars}"));
 }
 
 /// The common real functions of `<math.h>` that are approximated. They take in all of libmvec's.
 fn is_wanted(call: &Call) -> bool {
-    let is_common = call.function.implementations[0].has_gpu_source;
+    let accurate = &call.function.implementations[0];
     let is_real = call.style() == Style::Plain && matches!(call.format, Format::F32 | Format::F64);
-    is_common && is_real && call.function.c_name.is_some() && call.promise == Promise::Faithful
+    accurate.has_gpu_source && is_real && call.function.c_name.is_some() && accurate.promise == Promise::Faithful
 }
 
 fn c_name(call: Call) -> String {
@@ -64,13 +65,12 @@ fn scalar(call: Call) -> String {
 fn exports(call: Call) -> String {
     let (name, arguments, results) = (c_name(call), call.arguments(), call.results().len());
     let (names, ty) = (arguments.iter().map(|argument| argument.name).join(" "), type_name(call.format));
-    let kernel =
-        format!("kernel!({name}, {}, {ty}, {} ({names}) -> {results});\n", call.path("simd::"), arguments.len());
+    let kernel = format!("kernel!({name}, {}, {ty}, ({names}) -> {results});\n", call.path("simd::"));
 
     let export = |&Isa { letter, feature, bits, pointer_bits }: &Isa| {
         let (lanes, each) =
             (bits / 8 / call.format.bytes(), "v".repeat(if results == 1 { arguments.len() } else { 3 }));
-        let head = format!("_ZGV{letter}N{lanes}{each}_{name}, {feature:?}, {name}, of_{bits}_bits, __m{bits}");
+        let head = format!("_ZGV{letter}N{lanes}{each}_{name}, {feature:?}, {name}, __m{bits}");
         let registers = |result| (0..64 * lanes / pointer_bits).map(|place| format!("{result}{place}")).join(" ");
         match results {
             1 => format!("export!({head}, ({names}));\n"),

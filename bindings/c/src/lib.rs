@@ -3,8 +3,11 @@
 //! No kernel panics. If one did, `extern "C"` would abort the process and not unwind into the caller.
 
 mod pointers;
+#[allow(clippy::missing_safety_doc, reason = "the header has it")]
+mod row;
 
 pub use exports::*;
+pub use row::*;
 
 #[allow(unused_unsafe, clippy::missing_safety_doc, clippy::undocumented_unsafe_blocks, clippy::unused_unit)]
 mod exports {

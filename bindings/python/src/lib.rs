@@ -14,7 +14,7 @@ use numpy::npyffi::{PY_UFUNC_API, npy_intp};
 use operand::Operand;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFloat};
-use table::{UFUNCS, Ufunc};
+use table::{Shape, UFUNCS, Ufunc};
 
 /// `PyUFunc_None`: a reduction has no identity, and keeps its order.
 const NO_IDENTITY: c_int = -1;
@@ -22,6 +22,8 @@ const NO_IDENTITY: c_int = -1;
 const HAS_IDENTITY: c_int = -3;
 /// NumPy keeps the GIL for a loop of up to this many elements.
 const SHORT_LEN: usize = 500;
+
+type LoopFunction = unsafe extern "C" fn(*mut *mut c_char, *mut npy_intp, *mut npy_intp, *mut c_void);
 
 #[pymodule]
 fn _ufuncs(module: &Bound<PyModule>) -> PyResult<()> {
@@ -60,7 +62,11 @@ fn bfloat16_number(py: Python) -> PyResult<c_int> {
 fn create<'py>(py: Python<'py>, ufunc: &'static Ufunc, bfloat16: Option<c_int>) -> PyResult<Bound<'py, PyAny>> {
     let Loop { operands, arguments, .. } = &ufunc.loops[0];
     let (in_bf16, loops): (Vec<_>, Vec<_>) = ufunc.loops.iter().partition(|it| it.operands.contains(&Operand::Bf16));
-    let function = if ufunc.is_reduction { reduce } else { map };
+    let (function, signature): (LoopFunction, _) = match ufunc.shape {
+        Shape::Elements => (map, ptr::null()),
+        Shape::Reduction => (on_axis::<false>, c"(n)->()".as_ptr()),
+        Shape::Row => (on_axis::<true>, c"(n)->(n)".as_ptr()),
+    };
     // NumPy keeps these pointers for as long as the ufunc lives.
     let functions = vec![Some(function as _); loops.len()].leak();
     let data = Vec::from_iter(loops.iter().map(|&it| ptr::from_ref(it).cast_mut().cast())).leak();
@@ -79,7 +85,7 @@ fn create<'py>(py: Python<'py>, ufunc: &'static Ufunc, bfloat16: Option<c_int>) 
             ufunc.qualified_name.as_ptr(),
             ufunc.doc.as_ptr(),
             0,
-            if ufunc.is_reduction { c"(n)->()".as_ptr() } else { ptr::null() },
+            signature,
             identity.as_ref().map_or(ptr::null_mut(), Bound::as_ptr),
         );
         Bound::from_owned_ptr_or_err(py, object)?
@@ -120,16 +126,17 @@ unsafe extern "C" fn map(starts: *mut *mut c_char, lengths: *mut npy_intp, strid
     clear_exception_flags();
 }
 
-unsafe extern "C" fn reduce(
+unsafe extern "C" fn on_axis<const GIVES_A_ROW: bool>(
     starts: *mut *mut c_char,
     lengths: *mut npy_intp,
     strides: *mut npy_intp,
     data: *mut c_void,
 ) {
-    // SAFETY: as for `map`. The vectors' own length and stride come last.
+    // SAFETY: as for `map`. The vectors' own length and strides come last.
     unsafe {
         let array = |place| Strided { start: starts.add(place).read().cast(), stride: strides.add(place).read() };
-        (*data.cast::<Loop>()).reduce([0, 1].map(array), *lengths as usize, *strides.add(2), *lengths.add(1) as usize);
+        let (len, result_stride) = (*lengths.add(1) as usize, GIVES_A_ROW.then(|| *strides.add(3)));
+        (*data.cast::<Loop>()).on_axis([0, 1].map(array), *lengths as usize, len, *strides.add(2), result_stride);
     }
     clear_exception_flags();
 }

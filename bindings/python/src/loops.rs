@@ -92,22 +92,37 @@ impl Loop {
         Ok(())
     }
 
-    /// Reduces each of `count` vectors, whose `len` components are `stride` bytes apart.
+    /// Runs on each of `count` vectors, whose `len` components are `stride` bytes apart. With a `result_stride`, each gives
+    /// a vector, and otherwise one number.
     ///
     /// # Safety
     /// The arrays have those elements.
-    pub unsafe fn reduce(&self, [vectors, results]: [Strided; 2], count: usize, stride: isize, len: usize) {
-        let (operand, mut pointers) = (self.operands[0], [ptr::null_mut(); MOST_OPERANDS]);
-        let mut copy = (stride != operand.size() as isize).then(|| vec![0_u64; len]);
+    pub unsafe fn on_axis(
+        &self,
+        [vectors, results]: [Strided; 2],
+        count: usize,
+        len: usize,
+        stride: isize,
+        result_stride: Option<isize>,
+    ) {
+        let (operand, size, mut pointers) =
+            (self.operands[0], self.operands[0].size() as isize, [ptr::null_mut(); MOST_OPERANDS]);
+        let (is_gathered, scattered) = (stride != size, result_stride.filter(|&stride| stride != size));
+        // No component is larger than a word.
+        let mut room = vec![0_u64; if is_gathered || scattered.is_some() { len } else { 0 }];
+        let room = room.as_mut_ptr().cast();
         for row in 0..count {
-            (pointers[0], pointers[1]) = (vectors.at(row), results.at(row));
-            // SAFETY: passed on to the caller. No component is larger than a word of the copy.
+            pointers[0] = if is_gathered { room } else { vectors.at(row) };
+            pointers[1] = if scattered.is_some() { room } else { results.at(row) };
+            // SAFETY: passed on to the caller.
             unsafe {
-                if let Some(copy) = &mut copy {
-                    pointers[0] = copy.as_mut_ptr().cast();
-                    operand.copy(vectors.at(row), stride, pointers[0], operand.size() as isize, len);
+                if is_gathered {
+                    operand.copy(vectors.at(row), stride, room, size, len);
                 }
                 (self.run)(&pointers, len);
+                if let Some(stride) = scattered {
+                    operand.copy(room, size, results.at(row), stride, len);
+                }
             }
         }
     }

@@ -11,11 +11,20 @@ pub struct Ufunc {
     /// Its `__name__`, which has the tier too. pandas and others take a ufunc with one of NumPy's names to be NumPy's.
     pub qualified_name: &'static CStr,
     pub doc: &'static CStr,
-    /// Whether it makes one number of a whole axis.
-    pub is_reduction: bool,
+    pub shape: Shape,
     /// What `reduce` starts from, if the function is associative and commutative.
     pub identity: Option<f64>,
     pub loops: &'static [Loop],
+}
+
+/// What one call of a loop's function takes and gives.
+#[derive(Clone, Copy)]
+pub enum Shape {
+    Elements,
+    /// One number from a whole axis.
+    Reduction,
+    /// A whole axis from a whole axis.
+    Row,
 }
 
 #[allow(clippy::undocumented_unsafe_blocks, reason = "`Loop::run` says what each needs")]

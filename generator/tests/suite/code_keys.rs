@@ -87,6 +87,28 @@ fn an_operation_of_one_back_end_counts_on_that_one_alone() {
 }
 
 #[test]
+fn the_slow_path_counts_only_for_the_kernels_that_take_it() {
+    for (file, old, new) in [("numeric/ball.rs", "+ 1.5", "+ 0.5"), ("kernels/nearest_f64/slow.rs", "27.3", "27.0")] {
+        let folder = copy_of_the_library();
+        edit(&folder, file, old, new);
+        assert_eq!(changed_source(&folder, BackEnd::Baseline), [vec![], vec!["patch_one_by_one"]]);
+    }
+}
+
+#[test]
+fn an_operation_of_avx2_counts_on_avx512_only_if_that_calls_it() {
+    let counts_on = |old, new| {
+        let folder = copy_of_the_library();
+        edit(&folder, "lanes/x86.rs", old, new);
+        [BackEnd::Baseline, BackEnd::Avx2, BackEnd::Avx512].map(|it| !changed_source(&folder, it).concat().is_empty())
+    };
+    assert_eq!(counts_on("_mm256_min_ps", "_mm256_max_ps"), [false, true, false]);
+    assert_eq!(counts_on("_mm256_slli_epi64::<1>", "_mm256_slli_epi64::<2>"), [false, true, false]);
+    // AVX-512 looks a pair up in each of its halves.
+    assert_eq!(counts_on("_mm256_unpacklo_pd", "_mm256_unpackhi_pd"), [false, true, true]);
+}
+
+#[test]
 fn each_method_that_a_back_end_has_its_own_way_of_is_one_step_of_a_trace() {
     let read = |file: &str| fs::read_to_string(repository().join("src/lanes").join(file)).unwrap();
     let name = |rest: &str| rest.split(['(', '<']).next().unwrap().to_owned();

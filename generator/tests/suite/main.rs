@@ -43,6 +43,7 @@ mod records;
 mod released;
 mod reports;
 mod results_files;
+mod rows;
 mod running;
 mod screens;
 mod search;

@@ -43,6 +43,56 @@ fn the_published_worst_cases_in_f64() {
     }
 }
 
+/// The vector path misrounds each of these, so each fails unless the rounding test sends it down the slow path.
+#[test]
+fn inputs_that_only_the_slow_path_rounds_correctly() {
+    let cases = [
+        ("acos", "0.9999985355161111 0.9999982808800465"),
+        ("acosh", "20.560178683530424 35.175859058692474"),
+        ("asin", "0.0018621684487787186 0.0018806496297439344"),
+        ("asinh", "0.8632235805483064 -0.020423592516083763"),
+        ("atan", "0.0018291939996243464 0.0017373359612540872"),
+        ("atan2", "0.001839692954745884,0.9830105109634554 0.0018305942745677993,0.9976632412735638"),
+        ("atanh", "0.3461356656206111 -0.6111422206013385"),
+        ("cbrt", "0x1.00000087c3b67p+0"),
+        ("cos", "-2.1522159372436995 -6.180854126053796"),
+        ("cosh", "-7.298136576371286 -2.6126859738284027"),
+        ("erf", "-0.10195200464030475"),
+        ("erfc", "7.836899761881609 7.491966032562431"),
+        ("expm1", "-0.062223748022639476 4.1330090948291085"),
+        ("log1p", "3.1091355908118503 3.1422377274778595"),
+        ("pow", "0.016533767444906994,3.881007328995448 6.1307380220988135,3.148519147059528"),
+        ("sin", "-2.8775270365675456 -8.756608150026455"),
+        ("sincos", "-2.8775270365675456 -2.1522159372436995"),
+        ("sinh", "-9.413047516160798 9.654850336290428"),
+        ("tan", "6.741686988355362 -0.006042748569932261"),
+        ("tanh", "-0.03386848119888878 -0.03694698990981034"),
+    ];
+    for (name, inputs) in cases {
+        let call = |text: &str| F64.row(text.split(',').map(|it| row(F64, it)[0]).collect_vec());
+        assert_correctly_rounded(function(name), F64, NEAREST, &inputs.split(' ').map(call).collect_vec());
+    }
+}
+
+/// The vector path leaves these to the slow one, however far they are from a midpoint.
+#[test]
+fn the_ends_of_the_range_in_f64() {
+    let between = |lo: f64, hi: f64| (0..300).map(move |step| lo + (hi - lo) * f64::from(step) / 299.0);
+    let tiny = || between(-1074.0, -890.0).map(|exponent| [exponent.exp2()]);
+    let cases = [
+        ("expm1", rounded(F64, between(707.0, 711.0).map(|x| [x]))),
+        ("sinh", rounded(F64, between(-711.0, -707.0).map(|x| [x]))),
+        ("cosh", rounded(F64, between(707.0, 711.0).map(|x| [x]))),
+        ("atanh", rounded(F64, between(1.0 - 2e-15, 1.0).map(|x| [x]))),
+        ("erfc", rounded(F64, between(26.0, 28.0).map(|x| [x]))),
+        ("erf", rounded(F64, tiny())),
+        ("cbrt", rounded(F64, tiny())),
+        ("atan2", rounded(F64, tiny().flat_map(|[y]| [[y, 3e-310], [y, -1e-290], [y, 7.0], [1e300, 0.1 / y]]))),
+        ("pow", rounded(F64, between(640.0, 685.0).flat_map(|y| [[3.0, y], [3.0, -y], [1e-310, y / 700.0]]))),
+    ];
+    cases.into_iter().for_each(|(name, inputs)| assert_correctly_rounded(function(name), F64, NEAREST, &inputs));
+}
+
 /// Of a million inputs, the few hundred whose results are the nearest to a midpoint.
 #[test]
 fn results_that_are_nearly_ties_in_f32() {
@@ -94,6 +144,17 @@ fn exact_ties_go_to_the_even_number() {
     assert_correctly_rounded(function("hypot"), F32, NEAREST, &rounded(F32, legs));
     let tiny_quotients = (1..40).step_by(2).map(|odd| [f64::from(odd) * 2_f64.powi(-149), 2.0]);
     assert_correctly_rounded(function("atan2"), F32, NEAREST, &rounded(F32, tiny_quotients));
+}
+
+#[test]
+fn exact_ties_go_to_the_even_number_in_f64() {
+    // These squares, cubes and 34th powers are odd numbers of 54 bits.
+    let squares = (94_906_267..94_906_500).step_by(2).map(|base| [f64::from(base), 2.0]);
+    let cubes = (208_065..208_300).step_by(2).map(f64::from).flat_map(|base| [[-base, 3.0], [base * base, 1.5]]);
+    let others = [[3.0, 34.0], [6561.0, 4.25], [2.0, -1075.0], [16.0, -268.75], [3.0 * 2_f64.powi(-215), 5.0]];
+    assert_correctly_rounded(function("pow"), F64, NEAREST, &rounded(F64, squares.chain(cubes).chain(others)));
+    let tiny_quotients = (1..40).step_by(2).map(|odd| [f64::from_bits(odd), 2.0]);
+    assert_correctly_rounded(function("atan2"), F64, NEAREST, &rounded(F64, tiny_quotients));
 }
 
 #[test]

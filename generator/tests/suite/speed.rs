@@ -80,6 +80,45 @@ fn nearest_and_the_activations_have_peers_of_their_own() {
 }
 
 #[test]
+fn a_rough_peer_is_in_no_ratio_and_the_drop_in_is_held_against_libmvec() {
+    let timings = [
+        ("avx2", "accurate", 1.0),
+        ("drop-in", "platform", 2.0),
+        ("libmvec-2", "platform", 1.5),
+        ("onednn-3", "platform", 3.0),
+        ("ggml-1", "platform", 0.5),
+    ];
+    let ratios = |off_by: Value| {
+        let cases = [4096, 65_536].map(|length| {
+            let mut case = case("tanh", "f32", &timings);
+            (case["length"], case["timings"][4]["off_by"]) = (json!(length), off_by.clone());
+            case
+        });
+        let folder = Folder::new();
+        folder.write("run.json", run(&cases));
+        headlines(&record::read(&folder.path("run.json")).unwrap())
+            .iter()
+            .map(|it| (it.goal, it.worst_ratio))
+            .collect_vec()
+    };
+    assert_eq!(ratios(Value::Null), [("drop_in", 0.75), ("activations", 0.5)]);
+    assert_eq!(ratios(json!(0.002)), [("drop_in", 0.75), ("activations", 3.0)]);
+}
+
+#[test]
+fn the_site_shows_avx2_beside_avx512() {
+    let mut wide = case("exp", "f32", &[("avx512", "accurate", 0.111), ("avx512", "fast", 0.099)]);
+    wide["mode"] = json!("avx512");
+    let folder = Folder::new();
+    folder.write("data/speed/a-cpu.json", run(&[wide, case("exp", "f32", &[("avx2", "accurate", 0.222)])]));
+    folder.run("site --out out").expect(0, "");
+    let page = folder.read("out/timings.html");
+    let place = |text| page.find(text).unwrap_or_else(|| panic!("the page lacks {text}"));
+    let texts = ["ns per element, AVX-512", "ns per element, AVX2", "0.099", "not timed", "0.111", "0.222"];
+    assert!(texts.map(place).is_sorted());
+}
+
+#[test]
 fn each_length_and_family_has_a_baseline_of_its_own() {
     let with = |mut case: Value, changes: Value| {
         case.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
@@ -171,6 +210,8 @@ fn every_kind_of_case_is_timed() {
     assert!(timings.clone().all(|timing| timing["ns"].as_f64().unwrap() > 0.0));
     assert!(timings.clone().any(|timing| timing["target"] == "textbook"));
     assert!(cases.iter().any(|case| case["function"] == "tgamma" && case["inputs"] == "negative"));
+    let in_16_bits = cases.iter().find(|case| case["function"] == "atanh" && case["type"] == "bf16").unwrap();
+    assert!(in_16_bits["timings"].as_array().unwrap().iter().any(|timing| timing["tier"] == "fast"));
     let long = Folder::new().json("bench --function hypot --type f32 --length 100000");
     assert!(long["cases"][0]["plain_loop"].as_f64().unwrap() > 0.0);
 }

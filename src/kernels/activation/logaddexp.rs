@@ -8,8 +8,7 @@
 //! impossible. If the last bits of `d` are taken as random, the chance that any pair of arguments comes so close is
 //! about `2^-17` in `f32` and `2^-20` in `f64`.
 
-use super::softplus::add_log1p;
-use crate::kernels::{EXP_SATURATION_LIMIT, PreciseExp, multi_word_exp};
+use crate::kernels::{EXP_SATURATION_LIMIT, PreciseExp, half_log1p, multi_word_exp};
 use crate::lanes::{Float, Lanes, PerType, in_f64, patch, power_of_two};
 use crate::numeric::{DoubleWord, MultiWord, TINY};
 
@@ -60,4 +59,13 @@ fn near_zero<W: Lanes<Float = f64>, const N: usize>(max: W, min: W) -> W {
     let d = sum.to_double_word();
     let log = add_log1p(max.splat(0.0), d).rounded();
     log.replace_if(is_tiny | d.hi.abs().lt(TINY), d.hi * (-shift).exp2_of_integer())
+}
+
+/// `offset + ln(1 + y)` in two words, for a `y` above -1 that is not tiny.
+#[inline(always)]
+fn add_log1p<L: Lanes>(offset: L, y: DoubleWord<L>) -> DoubleWord<L> {
+    let y = y.normalised();
+    let half = half_log1p(y.hi);
+    let sum = DoubleWord::two_sum(offset, half.hi + half.hi);
+    DoubleWord { hi: sum.hi, lo: half.lo.mul_add(2.0, y.lo / (y.hi + 1.0)) + sum.lo }
 }

@@ -2,6 +2,7 @@
 
 mod gelu;
 mod logaddexp;
+mod logistic;
 mod logit;
 mod sigmoid;
 mod silu;

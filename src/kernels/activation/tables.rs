@@ -2,14 +2,110 @@
 #![allow(clippy::approx_constant, clippy::excessive_precision)]
 
 use crate::lanes::PerType;
+use crate::numeric::{Polynomial, Rational};
 
-/// `2 sqrt(2 / pi)` as a sum.
-pub const GELU_LINEAR: PerType<[f64; 2]> =
-    PerType { f32: [1.5957691669464111, -4.534068054340423e-08], f64: [1.5957691216057308, -9.96930880911092e-17] };
+/// `r coth(r / 2) = 2 + r^2 P(r^2)`, to `ln(2) / 2`.
+pub const HALF_COTH: Polynomial = PerType {
+    f32: &[0.16666655242443085, -0.002769848797470331],
+    f64: &[
+        0.1666666666666666,
+        -0.002777777777756395,
+        6.613756471397471e-05,
+        -1.653405968382717e-06,
+        4.143749638551104e-08,
+    ],
+};
 
-/// 0.044715 times that.
+/// `atanh s = s + s^3 P(s^2)`, to 1/3.
+pub const ATANH: Polynomial = PerType {
+    f32: &[0.3333333432674408, 0.19999852776527405, 0.142961785197258, 0.1085328757762909, 0.11612164974212646],
+    f64: &[
+        0.3333333333333333,
+        0.19999999999999762,
+        0.1428571428580005,
+        0.11111111099118386,
+        0.09090909948981357,
+        0.07692271982430275,
+        0.06667589315724629,
+        0.05867139530651599,
+        0.05422589197440007,
+        0.03746071897775383,
+        0.07815288900461426,
+    ],
+};
+
+/// `ln(1 + y) = y - y^2 R(y)`, from 0 to 1. In f32, where it adds 0.65 `u`.
+pub const LOG1P: Rational = Rational {
+    numerator: &[1.5413707494735718, 0.865939199924469, 0.007473323494195938],
+    denominator: &[3.082756519317627, 3.7867591381073, 1.0],
+};
+
+/// `c3 = 0.044715 c1` as a sum.
 pub const GELU_CUBIC: PerType<[f64; 2]> =
     PerType { f32: [0.07135481387376785, 2.3988324659995897e-09], f64: [0.07135481627260025, -6.175149918155315e-19] };
+
+/// `c1 = 2 sqrt(2 / pi)` as a sum. The first word is a multiple of the ULP of 64.
+pub const GELU_LINEAR: PerType<[f64; 2]> =
+    PerType { f32: [1.5957717895507812, -2.6679450505382404e-06], f64: [1.595769121605727, 3.675065195634423e-15] };
+
+/// `ln(2) / c3`, shortened.
+pub const GELU_STEP: PerType<f64> = PerType { f32: 9.714111328125, f64: 9.714091028023176 };
+
+/// `c1 / c3`, as a multiple of the ULP of its sum with any `x^2` of the fast range.
+pub const GELU_OFFSET: PerType<f64> = PerType { f32: 22.363861083984375, f64: 22.36386000223638 };
+
+/// The share by which `GELU_STEP` is too long.
+pub const GELU_STEP_ERROR: PerType<f64> = PerType { f32: 2.089758192026577e-06, f64: -5.349119284975534e-14 };
+
+/// What `GELU_OFFSET` lacks.
+pub const GELU_OFFSET_ERROR: PerType<f64> = PerType { f32: -1.0817479889997765e-06, f64: 7.068084733670861e-15 };
+
+/// `2^(r / GELU_STEP) = 1 + r P(r)`, within half a step.
+pub const GELU_POWER: Polynomial = PerType {
+    f32: &[
+        0.07135466486215591,
+        0.0025457441806793213,
+        6.054965706425719e-05,
+        1.0801302323670825e-06,
+        1.5480885906526964e-08,
+        1.8391357881064607e-10,
+    ],
+    f64: &[
+        0.07135481627260407,
+        0.002545754902648544,
+        6.055062445118925e-05,
+        1.0801446707240756e-06,
+        1.541470490548978e-08,
+        1.833189066493502e-10,
+        1.868669555078977e-12,
+        1.6667265662499013e-14,
+        1.3214342377268805e-16,
+        9.45274784511748e-19,
+        6.129641792036477e-21,
+    ],
+};
+
+/// `2 ln 2`, shortened so that its product with any `n` is exact.
+pub const GAUSSIAN_STEP: f64 = 1.38629150390625;
+
+/// `2^(r / GAUSSIAN_STEP) = 1 + r P(r)`, within half a step.
+pub const GAUSSIAN_POWER: &[f64] = &[
+    0.500001072883606,
+    0.12500056624412537,
+    0.020832978188991547,
+    0.002603835891932249,
+    0.0002619900624267757,
+    2.2278682081378065e-05,
+];
+
+/// Near the slope `sqrt(2 pi)` that the next approaches, and a good choice for its fit.
+pub const MILLS_SLOPE: f64 = 2.5009765625;
+
+/// `2^(-a^2 / GAUSSIAN_STEP) / normcdf(-a) = 2 + a (MILLS_SLOPE - R(a))`, to 10. In f32, where it adds 0.36 `u`.
+pub const MILLS: Rational = Rational {
+    numerator: &[548.5527954101562, 198.66722106933594, 39.02312088012695, 1.7611024379730225],
+    denominator: &[605.9968872070312, 402.39495849609375, 132.453125, 20.346147537231445, 1.0],
+};
 
 /// `log2 normcdf` around each multiple of 1/2 from -10 to 5.5, by twice that modulo 32: `c0` and `c1`, and then the
 /// whole polynomial less `c0 + c1 d`.

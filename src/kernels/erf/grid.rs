@@ -19,7 +19,7 @@ pub const GRID_END: f64 = (GRID.len() - 1) as f64 / POINTS_PER_UNIT;
 #[derive(Clone, Copy)]
 pub struct GridReduction<L: Lanes> {
     index: L::Bits,
-    d: L,
+    pub d: L,
     w: L,
 }
 
@@ -30,6 +30,24 @@ impl<L: Lanes> GridReduction<L> {
         let shifted = a + shifter;
         let c = shifted - shifter;
         Self { index: shifted.to_bits(), d: a - c, w: (a - c) * (a + c) }
+    }
+
+    /// `erf c` and the slope there, each in two words.
+    #[inline(always)]
+    pub fn point_of_erf(self) -> [DoubleWord<L>; 2] {
+        self.value_and_slope(ERF, ERF_LO)
+    }
+
+    /// The same for `erfc`, in `f64` only.
+    #[inline(always)]
+    pub fn point_of_erfc(self) -> [DoubleWord<L>; 2] {
+        self.value_and_slope(ERFC, ERFC_AND_SLOPE_LO)
+    }
+
+    #[inline(always)]
+    fn value_and_slope(self, first_words: PairTable, second_words: PairTable) -> [DoubleWord<L>; 2] {
+        let (hi, lo) = (L::lookup_pair(first_words, self.index), L::lookup_pair(second_words, self.index));
+        [DoubleWord { hi: hi[0], lo: lo[0] }, DoubleWord { hi: hi[1], lo: lo[1] }]
     }
 
     /// The bracket, less 1.
@@ -55,30 +73,29 @@ impl<L: Lanes> GridReduction<L> {
     /// For an `a` that is not tiny. The series leaves `0.1 u` in `f64`, and a relative `2^-34` in `f32`.
     #[inline(always)]
     pub fn erf(self) -> DoubleWord<L> {
-        let ([value, slope], [value_lo, slope_lo]) =
-            (L::lookup_pair(ERF, self.index), L::lookup_pair(ERF_LO, self.index));
-        let linear = DoubleWord::fast_two_fma(slope, self.d, value);
-        let small_slope = slope.mul_add(self.series(ERF_SERIES), slope_lo);
-        DoubleWord { lo: small_slope.mul_add(self.d, value_lo + linear.lo), ..linear }
+        let [value, slope] = self.point_of_erf();
+        let linear = DoubleWord::fast_two_fma(slope.hi, self.d, value.hi);
+        let small_slope = slope.hi.mul_add(self.series(ERF_SERIES), slope.lo);
+        DoubleWord { lo: small_slope.mul_add(self.d, value.lo + linear.lo), ..linear }
     }
 
     /// Budget, in ULP: the value 1, the second term 0.6, the last step 0.5. Total 2.1.
     #[inline(always)]
     pub fn fast_erfc(self) -> L {
-        self.eval_in_one_word(ERFC)
+        self.eval_in_one_word(ERFC, GRID_SERIES)
     }
 
     /// In `f64` only. Budget, in ULP, at its worst below the first point: the value 1, the second term 1.5, the last
     /// step 0.5. Total 3.
     #[inline(always)]
     pub fn fast_erf(self) -> L {
-        self.eval_in_one_word(ERF)
+        self.eval_in_one_word(ERF, FAST_ERF_SERIES)
     }
 
     #[inline(always)]
-    fn eval_in_one_word(self, table: PairTable) -> L {
+    fn eval_in_one_word(self, table: PairTable, series: PerType<&[&[f64]]>) -> L {
         let [value, slope] = L::lookup_pair(table, self.index);
-        slope.mul_add(self.d.mul_add(self.series(GRID_SERIES), self.d), value)
+        slope.mul_add(self.d.mul_add(self.series(series), self.d), value)
     }
 }
 
@@ -103,6 +120,8 @@ const ERFC: PairTable = PairTable {
 };
 const ERFC_LO: Table =
     Table { f32: of_each_point!(0.0, |[hi, ..]| second_word(hi)), f64: of_each_point!(0.0, |[_, lo, ..]| lo) };
+const ERFC_AND_SLOPE_LO: PairTable =
+    PairTable { f32: &[], f64: of_each_point!([0.0; 2], |[_, lo, _, slope_lo]| [lo, slope_lo]) };
 const ERF: PairTable = PairTable {
     f32: of_each_point!([0.0; 2], |[hi, _, slope, _]| [(1.0 - hi) as f32, -slope as f32]),
     f64: of_each_point!([0.0; 2], |[hi, lo, slope, _]| [one_minus(hi, lo)[0], -slope]),
@@ -116,6 +135,12 @@ const ERF_LO: PairTable = PairTable {
 const ERF_SERIES: PerType<&[&[f64]]> = {
     const FULL: &[&[f64]] = GRID_SERIES.f64;
     PerType { f32: &[FULL[0].split_at(3).0, FULL[1].split_at(2).0, FULL[2].split_at(1).0], f64: FULL }
+};
+
+/// The same holds for the fast tier in `f64`. What this leaves out is under 0.7 ULP, and far less below the first point.
+const FAST_ERF_SERIES: PerType<&[&[f64]]> = {
+    const FULL: &[&[f64]] = GRID_SERIES.f64;
+    PerType { f32: &[], f64: &[FULL[0].split_at(6).0, FULL[1].split_at(4).0, FULL[2].split_at(2).0, FULL[3]] }
 };
 
 /// What rounding to `f32` leaves out.

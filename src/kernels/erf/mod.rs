@@ -12,6 +12,7 @@ mod tail;
 pub use direct::*;
 pub use erfc::*;
 pub use erfcx::*;
+pub use grid::*;
 pub use inverse::*;
 pub use normcdf::*;
 pub use tables::ROOT_TWO;

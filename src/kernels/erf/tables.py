@@ -1,22 +1,25 @@
 from collections.abc import Callable
 
-from mpmath import erf, erfc, exp, factorial, findroot, hyp1f1, log, mpf, pi, sqrt
+from mpmath import atanh, erf, erfc, exp, factorial, findroot, hyp1f1, log, mpf, pi, sqrt, tanh
 from recipe import (
     Fit,
     by_four_binades,
     by_steps,
+    chebyshev_nodes,
     fit,
     item,
     numbers,
     per_type,
     polynomial,
+    rational,
+    rational_function,
     single,
     vector_pieces,
     words,
 )
 
 print("use crate::lanes::PerType;")
-print("use crate::numeric::{PiecewisePolynomial, Polynomial, paired};")
+print("use crate::numeric::{PiecewisePolynomial, Polynomial, Rational, paired};")
 
 
 def erfcx(x: mpf) -> mpf:
@@ -41,6 +44,22 @@ vector_pieces(
     "`erfcx` on each half binade of `x + 1` in f32, and quarter of `x + 2` in f64.",
     by_four_binades(erfcx, 1, 2, 9, shift=1),
     by_four_binades(erfcx, 2, 4, 15, shift=2),
+)
+
+
+def half_angle(z: mpf) -> mpf:
+    return sqrt(z) / tanh(atanh(erf(sqrt(z))) / 2)
+
+
+rational_function(
+    "ERF_HALF_ANGLE",
+    "`x / s` in `x^2`, where `erf x = 2s / (1 + s^2)`, up to `x = 4`.",
+    rational(
+        half_angle,
+        lambda z: sqrt(1 - erf(sqrt(z)) ** 2) / half_angle(z),
+        [x * x for x in chebyshev_nodes(0, 4)],
+        (4, 3),
+    ),
 )
 
 

@@ -2,7 +2,7 @@
 #![allow(clippy::approx_constant, clippy::excessive_precision)]
 
 use crate::lanes::PerType;
-use crate::numeric::{PiecewisePolynomial, Polynomial, paired};
+use crate::numeric::{PiecewisePolynomial, Polynomial, Rational, paired};
 
 /// `2 / sqrt(pi)` as a sum.
 pub const TWO_OVER_ROOT_PI: PerType<[f64; 2]> =
@@ -840,6 +840,18 @@ const ERFCX_F64: &[[f64; 16]] = &[
         1.04547908435304e-22,
     ],
 ];
+
+/// `x / s` in `x^2`, where `erf x = 2s / (1 + s^2)`, up to `x = 4`. In f32, where it adds 0.62 `u`.
+pub const ERF_HALF_ANGLE: Rational = Rational {
+    numerator: &[
+        1.772453784942627,
+        0.4943505823612213,
+        0.08594049513339996,
+        0.010738692246377468,
+        0.00017569254850968719,
+    ],
+    denominator: &[1.0, 0.2638827860355377, 0.028635356575250626, 0.002255991566926241],
+};
 
 /// `x sqrt(pi) erfcx x = 1 + w P(w)` with `w = 1 / x^2`, from 14 in f32 and 29 in f64.
 pub const FAR_ERFCX: Polynomial = PerType {

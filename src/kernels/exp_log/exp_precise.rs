@@ -68,6 +68,12 @@ impl<L: Lanes> PreciseExp<L> {
         self.times(self.table.entry)
     }
 
+    /// `value * 2^floor(n)`, where that power is a normal number.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn reconstruct(self, value: L) -> L {
+        self.table.reconstruct(value)
+    }
+
     /// The exponential, if it is well within the normal numbers.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn value(self) -> DoubleWord<L> {

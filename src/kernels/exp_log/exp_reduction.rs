@@ -3,7 +3,7 @@
 
 use super::tables::{EXP, EXPM1, FAST_EXP, LN_2, LOG2_E};
 use crate::lanes::{Float, Lanes};
-use crate::numeric::{DoubleWord, nearest_integer, polynomial};
+use crate::numeric::{DoubleWord, nearest_integer, polynomial, polynomial_in_pairs};
 
 /// `x = n ln 2 + r + r_lo`.
 #[derive(Clone, Copy)]
@@ -20,6 +20,19 @@ impl<L: Lanes> Ln2Reduction<L> {
     pub fn new(x: L, shift: i32) -> Self {
         let (n, biased) = nearest_integer(x, LOG2_E.of::<L>()[0], L::Float::BIAS + shift);
         Self { n, r: n.mul_add(-LN_2.of::<L>()[0], x), power: L::from_bits(biased << L::Float::FRACTION_BITS) }
+    }
+
+    /// The same, for a shift that is known only at run time. It is an integer.
+    #[inline(always)]
+    pub fn shifted_by(x: L, shift: L) -> Self {
+        let shifter = shift + (L::Float::SHIFTER + f64::from(L::Float::BIAS));
+        let shifted = x.mul_add(LOG2_E.of::<L>()[0], shifter);
+        let n = shifted - shifter;
+        Self {
+            n,
+            r: n.mul_add(-LN_2.of::<L>()[0], x),
+            power: L::from_bits(shifted.to_bits() << L::Float::FRACTION_BITS),
+        }
     }
 
     #[inline(always)]
@@ -82,7 +95,13 @@ pub(super) fn fast_exp_of_reduced<L: Lanes>(r: L) -> L {
     r.mul_add(polynomial(r, FAST_EXP.of::<L>()), 1.0)
 }
 
-/// `(e^r - 1 - r) / r^2`, accurate relative to `e^r - 1`.
+/// `(e^r - 1 - r) / r^2`, accurate relative to `e^r`, for a kernel that goes on to divide and so has little time to wait.
+#[inline(always)]
+pub fn exp_tail<L: Lanes>(r: L) -> L {
+    polynomial_in_pairs(r, EXP.of::<L>())
+}
+
+/// The same, accurate relative to `e^r - 1`.
 #[inline(always)]
 pub fn expm1_tail<L: Lanes>(r: L) -> L {
     polynomial(r, EXPM1.of::<L>())

@@ -4,12 +4,16 @@
 //!
 //! At `n = 0` that is the polynomial for `e^r - 1` alone, so nothing cancels near zero.
 //!
-//! The other two, and the `nearest` tier of all three, round the [exponential in two words](super::exp_precise).
+//! In `f64`, `exp2m1` goes the same way with `r ln 2` in two words. The rest, and the `nearest` tier of all three, round
+//! the [exponential in two words](super::exp_precise).
+
+use core::f64::consts::LOG2_E;
 
 use super::exp_rounding::rounded_precise_exp;
 use super::{Base, EXP_NORMAL_LIMIT, EXP_SATURATION_LIMIT, Ln2Reduction, PreciseExp, exp, expm1_tail};
-use crate::lanes::{Lanes, PerType, in_f64, patch, power_of_two};
-use crate::numeric::{Bracket, DoubleWord, TINY, mul_tiny, narrowable};
+use crate::kernels::nearest_f64::return_if_f64;
+use crate::lanes::{Float, Lanes, PerType, in_f64, patch, power_of_two};
+use crate::numeric::{Bracket, DoubleWord, TINY, mul_tiny, narrowable, nearest_integer};
 
 /// Below this the result rounds to -1, since `e^-40` is under `2^-57`.
 const SATURATION_LIMIT: f64 = -40.0;
@@ -23,12 +27,7 @@ const SATURATION_LIMIT: f64 = -40.0;
 pub fn expm1<L: Lanes>(x: L) -> L {
     let clamped = x.max(SATURATION_LIMIT);
     let reduced = Ln2Reduction::new(clamped, 0);
-    let (r, r_lo, power) = (reduced.r, reduced.r_lo(), reduced.power);
-    let offset = DoubleWord::fast_two_sum(power, x.splat(-1.0));
-    let linear = DoubleWord::fast_two_fma(power, r, offset.hi);
-    let (square, tail) = (r * r, expm1_tail(r));
-    let rest = square.mul_add(tail, square.mul_add(tail, r).mul_add(r_lo, r_lo));
-    let result = linear.hi + rest.mul_add(power, linear.lo + offset.lo);
+    let result = scaled_minus_one(reduced.r, reduced.r_lo(), reduced.power);
     patch!(result.copysign(x), |clamped| > EXP_NORMAL_LIMIT.of::<L>(), exp(x))
 }
 
@@ -45,13 +44,20 @@ pub fn fast_expm1<L: Lanes>(x: L) -> L {
     result.replace_if(x.gt(HIGHEST.of::<L>()), f64::INFINITY)
 }
 
-/// `2^x - 1` in two words. Budget: that of [`minus_one_in_base`].
+/// `2^x - 1`. Budget: that of [`expm1`] in `f64`, and in `f32` that of [`minus_one_in_base`].
 #[inline(always)]
 pub fn exp2m1<L: Lanes>(x: L) -> L {
-    minus_one_in_base(x, Base::Two)
+    if const { L::Float::WIDTH == 32 } {
+        return minus_one_in_base(x, Base::Two);
+    }
+    let (clamped, [ln_2, ln_2_lo]) = (x.max(SATURATION_LIMIT * LOG2_E), Base::Two.ln::<L>());
+    let (n, biased) = nearest_integer(clamped, 1.0, L::Float::BIAS);
+    let r = DoubleWord::two_product(clamped - n, x.splat(ln_2));
+    let power = L::from_bits(biased << L::Float::FRACTION_BITS);
+    with_extremes(scaled_minus_one(r.hi, (clamped - n).mul_add(ln_2_lo, r.lo), power), x, Base::Two)
 }
 
-/// `10^x - 1`, likewise.
+/// `10^x - 1` in two words. Budget: that of [`minus_one_in_base`].
 #[inline(always)]
 pub fn exp10m1<L: Lanes>(x: L) -> L {
     minus_one_in_base(x, Base::Ten)
@@ -60,6 +66,7 @@ pub fn exp10m1<L: Lanes>(x: L) -> L {
 /// `e^x - 1` in two words, with a rounding test.
 #[inline(always)]
 pub fn nearest_expm1<L: Lanes>(x: L) -> L {
+    return_if_f64!(expm1(x));
     nearest_minus_one(x, Base::E)
 }
 
@@ -75,11 +82,27 @@ pub fn nearest_exp10m1<L: Lanes>(x: L) -> L {
     nearest_minus_one(x, Base::Ten)
 }
 
-/// Budget: 0.502 ULP, and 0.75 if subnormal. The rare path has the tangent for a tiny `x`, and drops the 1 for a large.
+/// `power e^(r + r_lo) - 1`, for a power of two.
+#[inline(always)]
+fn scaled_minus_one<L: Lanes>(r: L, r_lo: L, power: L) -> L {
+    let offset = DoubleWord::fast_two_sum(power, r.splat(-1.0));
+    let linear = DoubleWord::fast_two_fma(power, r, offset.hi);
+    let (square, tail) = (r * r, expm1_tail(r));
+    let rest = square.mul_add(tail, square.mul_add(tail, r).mul_add(r_lo, r_lo));
+    linear.hi + rest.mul_add(power, linear.lo + offset.lo)
+}
+
+/// Budget: 0.502 ULP, and 0.75 if subnormal.
 #[inline(always)]
 fn minus_one_in_base<L: Lanes>(x: L, base: Base) -> L {
+    with_extremes(precise_minus_one(x, base).rounded(), x, base)
+}
+
+/// A rare path has the tangent for a tiny `x`, and drops the 1 for a large.
+#[inline(always)]
+fn with_extremes<L: Lanes>(usual: L, x: L, base: Base) -> L {
     patch!(
-        precise_minus_one(x, base).rounded(),
+        usual,
         !is_ordinary(x, base),
         L::select(x.lt(1.0), mul_tiny(x.abs(), base.ln::<L>()).mulsign(x), rounded_precise_exp(x, base))
     )

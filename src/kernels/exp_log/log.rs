@@ -86,15 +86,23 @@ pub fn nearest_log10<L: Lanes>(x: L) -> L {
     nearest_log_in_base(x, Base::Ten)
 }
 
-/// The linear term is added in two words. The error is under 1 ULP, so a result that is a float, as for a power of the
-/// base, comes out exactly.
+/// The error is under 1 ULP, so a result that is a float, as for a power of the base, comes out exactly.
 #[inline(always)]
-fn log_in_base<L: Lanes>(x: L, logs: [Table; 2], [slope, slope_lo]: [f64; 2], tail: Polynomial) -> L {
+fn log_in_base<L: Lanes>(x: L, logs: [Table; 2], slope: [f64; 2], tail: Polynomial) -> L {
     let (m, k) = x.frexp_any();
-    let (r, point) = reduce(m, k, logs);
-    let linear = DoubleWord::fast_two_fma(r, x.splat(slope), point.hi);
+    reduced_in_base(reduce(m, k, logs), slope, tail)
+}
+
+/// `point + log(1 + r)`, whose linear term is added in two words.
+#[inline(always)]
+pub(super) fn reduced_in_base<L: Lanes>(
+    (r, point): (L, DoubleWord<L>),
+    [slope, slope_lo]: [f64; 2],
+    tail: Polynomial,
+) -> L {
+    let linear = DoubleWord::fast_two_fma(r, r.splat(slope), point.hi);
     // At zero and infinity the small terms are NaN, which this drops.
-    let small = x.splat(-1.0).max(linear.lo + point.lo);
+    let small = r.splat(-1.0).max(linear.lo + point.lo);
     linear.hi + r.mul_add(r.mul_add(polynomial(r, tail.of::<L>()), slope_lo), small)
 }
 

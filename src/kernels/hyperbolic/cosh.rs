@@ -5,6 +5,7 @@
 //! is as for [`sinh`](super::sinh()).
 
 use super::exponentials::{OVERFLOW_LIMIT, PRECISE_LIMIT, sum_of_exponentials};
+use crate::kernels::nearest_f64::return_if_f64;
 use crate::kernels::{EXP_NORMAL_LIMIT, Ln2Reduction, TableExp, small_expm1};
 use crate::lanes::{Lanes, in_f64, patch, power_of_two};
 use crate::numeric::{Bracket, break_f32_tie};
@@ -37,6 +38,7 @@ pub fn fast_cosh<L: Lanes>(x: L) -> L {
 /// The sum in two words. The test allows twice the budget of the exponential, which in base `e` is `2^-37`.
 #[inline(always)]
 pub fn nearest_cosh<L: Lanes>(x: L) -> L {
+    return_if_f64!(cosh(x));
     let bracket = Bracket::around(sum_of_exponentials(x.abs(), 1.0), power_of_two(-36));
     patch!(
         bracket.first * 0.5,

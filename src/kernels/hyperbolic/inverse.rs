@@ -10,6 +10,7 @@
 //! The `nearest` tier adds the same correction to the logarithm in two words. What that leaves in doubt goes to the
 //! accurate kernels in `f64`, and a tie to the logarithm in two words of that.
 
+use crate::kernels::nearest_f64::return_if_f64;
 use crate::kernels::{error_of_log, extended_log, fast_log1p_plus, half_log1p, log_of_frexp, log1p_plus};
 use crate::lanes::{Float, Lanes, NativeLanes, in_f64, patch, power_of_two};
 use crate::numeric::{Bracket, DoubleWord, TINY, break_f32_tie};
@@ -82,6 +83,7 @@ pub fn fast_atanh<L: NativeLanes>(x: L) -> L {
 /// The corrected logarithm in two words, with a rounding test.
 #[inline(always)]
 pub fn nearest_asinh<L: Lanes>(x: L) -> L {
+    return_if_f64!(asinh(x));
     let a = x.abs();
     let (half, is_in_doubt) = nearest_half_log1p(asinh_as_log1p(a));
     patch!(half + half, is_in_doubt, in_f64!(|a| break_f32_tie!(asinh(a), by(log_of_sum_with_root(a, 1.0))))).mulsign(x)
@@ -90,6 +92,7 @@ pub fn nearest_asinh<L: Lanes>(x: L) -> L {
 /// As [`nearest_asinh`].
 #[inline(always)]
 pub fn nearest_acosh<L: Lanes>(x: L) -> L {
+    return_if_f64!(acosh(x));
     let (half, is_in_doubt) = nearest_half_log1p(acosh_as_log1p(x));
     patch!(half + half, is_in_doubt, in_f64!(|x| break_f32_tie!(acosh(x), by(log_of_sum_with_root(x, -1.0)))))
 }
@@ -97,13 +100,14 @@ pub fn nearest_acosh<L: Lanes>(x: L) -> L {
 /// As [`nearest_asinh`], with no tie to break.
 #[inline(always)]
 pub fn nearest_atanh<L: Lanes>(x: L) -> L {
+    return_if_f64!(atanh(x));
     let (magnitude, is_in_doubt) = nearest_half_log1p(atanh_as_log1p(x.abs()));
     patch!(magnitude.mulsign(x), is_in_doubt, in_f64!(|x| atanh(x)))
 }
 
 /// `y = a + (sqrt(a^2 + 1) - 1)`, and `F = y (y - 2a) + 2 (y - a)`, whose differences are exact.
 #[inline(always)]
-fn asinh_as_log1p<L: Lanes>(a: L) -> (L, L) {
+pub fn asinh_as_log1p<L: Lanes>(a: L) -> (L, L) {
     let root = a.mul_add(a, 1.0).sqrt();
     let y = a + (root - 1.0);
     let excess = y - a;
@@ -112,7 +116,7 @@ fn asinh_as_log1p<L: Lanes>(a: L) -> (L, L) {
 
 /// `y = t + sqrt(x^2 - 1)` with `t = x - 1`, and `F = y (y - 2t) - 2t`.
 #[inline(always)]
-fn acosh_as_log1p<L: Lanes>(x: L) -> (L, L) {
+pub fn acosh_as_log1p<L: Lanes>(x: L) -> (L, L) {
     let (t, root) = (x - 1.0, x.mul_add(x, -1.0).sqrt());
     let y = t + root;
     (y, y.mul_add(y - (t + t), -(t + t)) / root.mul_add(y.mul_add(-2.0, -2.0), -L::Float::MIN_NORMAL))
@@ -120,7 +124,7 @@ fn acosh_as_log1p<L: Lanes>(x: L) -> (L, L) {
 
 /// For twice the result: `y = 2a / (1 - a)` and `F = 2a - y (1 - a)`.
 #[inline(always)]
-fn atanh_as_log1p<L: Lanes>(a: L) -> (L, L) {
+pub fn atanh_as_log1p<L: Lanes>(a: L) -> (L, L) {
     let divisor = DoubleWord::fast_two_sum(a.splat(1.0), -a);
     let y = (a + a) / divisor.hi;
     (y, (-y).mul_add(divisor.lo, (-y).mul_add(divisor.hi, a + a)) / (a + 1.0))

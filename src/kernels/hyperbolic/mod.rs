@@ -6,7 +6,7 @@ mod inverse;
 mod sinh;
 mod tables;
 mod tanh;
-mod tanh_piecewise;
+mod tanh_addition;
 mod tanh_quotient;
 
 pub use cosh::*;

@@ -13,6 +13,7 @@
 use super::exponentials::{OVERFLOW_LIMIT, PRECISE_LIMIT, sum_of_exponentials};
 use super::tables::{COSH, FAST_SINH, SINH};
 use crate::kernels::Ln2Reduction;
+use crate::kernels::nearest_f64::return_if_f64;
 use crate::lanes::{Float, Lanes, in_f64, patch, power_of_two};
 use crate::numeric::{Bracket, DoubleWord, break_f32_tie, polynomial};
 
@@ -54,6 +55,7 @@ pub fn fast_sinh<L: Lanes>(x: L) -> L {
 /// relative `2^-33`. Below `2^-12` the result rounds to `x`.
 #[inline(always)]
 pub fn nearest_sinh<L: Lanes>(x: L) -> L {
+    return_if_f64!(sinh(x));
     let (a, is_small) = (x.abs(), x.abs().lt(power_of_two(-12)));
     let bracket = Bracket::around(sum_of_exponentials(a, -1.0), power_of_two(-33));
     patch!(

@@ -23,15 +23,6 @@ pub fn tanh_by_quotient<L: Lanes>(a: L) -> L {
     numerator.div_rounded(DoubleWord { hi: sum.hi, lo: sum.lo + numerator.lo })
 }
 
-/// Budget, in ULP: the numerator 1.5, the denominator 1, the division 0.5. Total 3.
-#[inline(always)]
-pub fn fast_tanh_by_quotient<L: Lanes>(a: L) -> L {
-    let (reduced, t) = reduce(a);
-    let r = reduced.rounded_r();
-    let numerator = (r * r).mul_add(expm1_tail(r), r) + (-t + 1.0);
-    numerator / t.mul_add(2.0, numerator)
-}
-
 /// In two words, with the relative error of the numerator `e^2a - 1`.
 #[inline(always)]
 pub fn precise_tanh_by_quotient<L: Lanes>(a: L) -> DoubleWord<L> {

@@ -4,6 +4,7 @@
 //! The `nearest` tier adds a Newton step with an exact residual.
 
 use super::tables::{CBRT, CBRT_CORRECTION, CBRT_OF_POWER};
+use crate::kernels::nearest_f64::return_if_f64;
 use crate::lanes::{Float, Lanes, in_f64, patch, power_of_two};
 use crate::numeric::{Bracket, DoubleWord, nearest_integer, polynomial};
 
@@ -30,11 +31,17 @@ pub fn cbrt<L: Lanes>(x: L) -> L {
 /// of `x` is a normal number. No cube root of an `f32` is within an `f64`'s ULP of a midpoint.
 #[inline(always)]
 pub fn nearest_cbrt<L: Lanes>(x: L) -> L {
+    return_if_f64!(cbrt(x));
+    let bracket = Bracket::around(cbrt_with_step(x), power_of_two(-42));
+    patch!(bracket.first, !(bracket.is_certain() & x.abs().gt(power_of_two(-70))), in_f64!(|x| cbrt(x)))
+}
+
+/// The root of a moderate `x`, and a Newton step from there.
+#[inline(always)]
+pub fn cbrt_with_step<L: Lanes>(x: L) -> DoubleWord<L> {
     let y = cbrt_of_moderate(x);
     let square = DoubleWord::two_product(y, y);
-    let residual = (-square.lo).mul_add(y, (-square.hi).mul_add(y, x));
-    let bracket = Bracket::around(DoubleWord { hi: y, lo: residual / (square.hi * 3.0) }, power_of_two(-42));
-    patch!(bracket.first, !(bracket.is_certain() & x.abs().gt(power_of_two(-70))), in_f64!(|x| cbrt(x)))
+    DoubleWord { hi: y, lo: (-square.lo).mul_add(y, (-square.hi).mul_add(y, x)) / (square.hi * 3.0) }
 }
 
 /// With `|x| = 2^(3n + j) m`, `y` is `2^n 2^(j/3) P(m)`. The error is under 1 ULP, so a cube's root is exact.

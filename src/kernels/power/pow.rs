@@ -73,7 +73,7 @@ fn pow_of_magnitude<L: Lanes>(a: L, y: L) -> L {
 
 /// Signs, NaN and the results that C23 F.10.4.5 fixes at 1.
 #[inline(always)]
-fn with_special_cases<L: Lanes>(x: L, y: L, magnitude: L) -> L {
+pub fn with_special_cases<L: Lanes>(x: L, y: L, magnitude: L) -> L {
     let integer = y.rint().eq(y);
     let odd = integer & !is_even(y);
     let no_real_root = x.lt(0.0) & x.gt(f64::NEG_INFINITY) & !integer;

@@ -3,6 +3,7 @@
 //! unless the two agree to 130 bits. Among `2^64` pairs of arguments, the chance that any does is about `2^-40`.
 
 use super::pow::pow;
+use crate::kernels::nearest_f64::return_if_f64;
 use crate::kernels::{exp_minus, multi_word_log};
 use crate::lanes::{Lanes, in_f64};
 use crate::numeric::{DoubleWord, MultiWord, break_f32_tie};
@@ -10,6 +11,7 @@ use crate::numeric::{DoubleWord, MultiWord, break_f32_tie};
 /// Near a midpoint, the sign of `e^(y ln |x|)` less that midpoint decides.
 #[inline(always)]
 pub fn nearest_pow<L: Lanes>(x: L, y: L) -> L {
+    return_if_f64!(pow(x, y));
     in_f64!(|x, y| break_f32_tie!(pow(x, y), |midpoint| {
         let (a, (m, k)) = (x.abs(), midpoint.abs().frexp_normal());
         let excess = exp_minus(multi_word_log(DoubleWord::exact(a)) * MultiWord::exact(y), k, DoubleWord::exact(m));

@@ -3,55 +3,56 @@
 //! Up to 1/2, `s` is `|x|`. Above, `s = sqrt((1 - |x|) / 2)` and `acos |x| = 2 asin s`. The budget is 0.87 ULP with `s`
 //! and `pi / 2` in two words, and 3.05 in the fast tier, which uses one.
 //!
-//! `asinpi`, `acospi` and the `nearest` tier have the same reduction, and take `asin s` [in two
-//! words](crate::kernels::angle). The `nearest` tier goes the same way in `f64` where `f32` leaves doubt.
+//! `asinpi` and `acospi` have the same reduction and polynomial. The `nearest` tier takes `asin s` [in two
+//! words](crate::kernels::angle), and goes the same way in `f64` where `f32` leaves doubt.
 
 use super::tables::{ASIN, HALF_PI};
 use crate::kernels::angle::{ANGLE_ERROR, ASIN_OVER_S, INVERSE_PI, in_half_turns, odd_series};
+use crate::kernels::nearest_f64::return_if_f64;
 use crate::lanes::{Lanes, in_f64, patch};
 use crate::numeric::{Bracket, DoubleWord, TINY, mul_tiny, narrowable, polynomial};
 
 /// `asin |x|`, with the sign of `x`. Budget: that of [`AsinReduction::accurate`].
 #[inline(always)]
 pub fn asin<L: Lanes>(x: L) -> L {
-    AsinReduction::asin(x.abs()).accurate().mulsign(x)
+    AsinReduction::asin(x.abs(), right_angle::<L>()).accurate().mulsign(x)
 }
 
 /// `pi / 2 - asin x`, taken before any rounding, so the budget is the same.
 #[inline(always)]
 pub fn acos<L: Lanes>(x: L) -> L {
-    AsinReduction::acos(x).accurate()
+    AsinReduction::acos(x, right_angle::<L>()).accurate()
 }
 
-/// The angle in two words, over `pi`. A rare path has the tangent for a tiny `x`. Budget: 0.502 ULP, and 0.75 if
-/// subnormal.
+/// Budget: that of [`AsinReduction::over_pi`]. A rare path has the tangent for a tiny `x`, at 0.75 ULP if that is subnormal.
 #[inline(always)]
 pub fn asinpi<L: Lanes>(x: L) -> L {
-    patch!(in_half_turns(precise_asin(x)).rounded(), x.abs().lt(TINY), mul_tiny(x.abs(), INVERSE_PI.of::<L>()))
+    patch!(AsinReduction::asin(x.abs(), 0.5).over_pi(), x.abs().lt(TINY), mul_tiny(x.abs(), INVERSE_PI.of::<L>()))
         .mulsign(x)
 }
 
-/// The angle in two words, over `pi`. Budget: 0.502 ULP.
+/// Budget: that of [`AsinReduction::over_pi`].
 #[inline(always)]
 pub fn acospi<L: Lanes>(x: L) -> L {
-    in_half_turns(precise_acos(x)).rounded()
+    AsinReduction::acos(x, 0.5).over_pi()
 }
 
 /// [`asin`] in one word, on the whole domain. Budget: that of [`AsinReduction::fast`].
 #[inline(always)]
 pub fn fast_asin<L: Lanes>(x: L) -> L {
-    AsinReduction::asin(x.abs()).fast().mulsign(x)
+    AsinReduction::asin(x.abs(), right_angle::<L>()).fast().mulsign(x)
 }
 
 /// [`acos`] likewise.
 #[inline(always)]
 pub fn fast_acos<L: Lanes>(x: L) -> L {
-    AsinReduction::acos(x).fast()
+    AsinReduction::acos(x, right_angle::<L>()).fast()
 }
 
 /// The angle in two words, tested against [`ANGLE_ERROR`].
 #[inline(always)]
 pub fn nearest_asin<L: Lanes>(x: L) -> L {
+    return_if_f64!(asin(x));
     let bracket = Bracket::around(precise_asin(x), ANGLE_ERROR);
     patch!(bracket.first, !bracket.is_certain(), in_f64!(|x| narrowable(precise_asin(x)))).mulsign(x)
 }
@@ -59,6 +60,7 @@ pub fn nearest_asin<L: Lanes>(x: L) -> L {
 /// As [`nearest_asin`].
 #[inline(always)]
 pub fn nearest_acos<L: Lanes>(x: L) -> L {
+    return_if_f64!(acos(x));
     let bracket = Bracket::around(precise_acos(x), ANGLE_ERROR);
     patch!(bracket.first, !bracket.is_certain(), in_f64!(|x| narrowable(precise_acos(x))))
 }
@@ -81,15 +83,21 @@ pub fn nearest_acospi<L: Lanes>(x: L) -> L {
 /// `asin |x|`.
 #[inline(always)]
 fn precise_asin<L: Lanes>(x: L) -> DoubleWord<L> {
-    AsinReduction::asin(x.abs()).precise(x.abs())
+    AsinReduction::asin(x.abs(), right_angle::<L>()).precise(x.abs())
 }
 
 #[inline(always)]
 fn precise_acos<L: Lanes>(x: L) -> DoubleWord<L> {
-    AsinReduction::acos(x).precise(x.abs())
+    AsinReduction::acos(x, right_angle::<L>()).precise(x.abs())
 }
 
-/// `offset + weight * asin s`, where `offset` is a multiple of the leading word of `pi / 2`.
+/// The leading word of `pi / 2`.
+#[inline(always)]
+fn right_angle<L: Lanes>() -> f64 {
+    HALF_PI.of::<L>()[0]
+}
+
+/// `offset + weight * asin s`, where `offset` is a multiple of a right angle, in radians or in half turns.
 struct AsinReduction<L> {
     offset: L,
     weight: L,
@@ -100,14 +108,14 @@ struct AsinReduction<L> {
 impl<L: Lanes> AsinReduction<L> {
     /// `asin a`. Above 1, the root is NaN.
     #[inline(always)]
-    fn asin(a: L) -> Self {
+    fn asin(a: L, right_angle: f64) -> Self {
         let (zero, high, rest) = (a.splat(0.0), a.gt(0.5), a.mul_add(-0.5, 0.5));
         let root = rest.sqrt();
         // Negating the exponent gives up to 1/8 more than `1 / (2 root)`. The slope of `asin` is up to 1/6 more than 1.
         let slope = L::from_bits(a.splat(1.0).to_bits() + a.splat(0.5).to_bits() - root.to_bits());
         let root_lo = (-root).mul_add(root, rest) * slope;
         Self {
-            offset: zero.replace_if(high, HALF_PI.of::<L>()[0]),
+            offset: zero.replace_if(high, right_angle),
             weight: a.splat(1.0).replace_if(high, -2.0),
             s: DoubleWord { hi: root.min(a), lo: zero.replace_if(high, root_lo) },
             square: rest.min(a * a),
@@ -116,9 +124,9 @@ impl<L: Lanes> AsinReduction<L> {
 
     /// `pi / 2 - asin x`.
     #[inline(always)]
-    fn acos(x: L) -> Self {
-        let asin = Self::asin(x.abs());
-        Self { offset: -asin.offset.mulsign(x) + HALF_PI.of::<L>()[0], weight: -asin.weight.mulsign(x), ..asin }
+    fn acos(x: L, right_angle: f64) -> Self {
+        let asin = Self::asin(x.abs(), right_angle);
+        Self { offset: -asin.offset.mulsign(x) + right_angle, weight: -asin.weight.mulsign(x), ..asin }
     }
 
     /// Budget, in ULP, at its worst just above 1/2: the cubic term 0.15, `P` 0.14, the slope for `s.lo` 0.08, the last
@@ -129,6 +137,17 @@ impl<L: Lanes> AsinReduction<L> {
         let tail = (s.hi * square).mul_add(polynomial(square, ASIN.of::<L>()), s.lo);
         let linear = DoubleWord::fast_two_fma(weight, s.hi, offset);
         linear.hi + weight.mul_add(tail, offset.mul_add(lo / hi, linear.lo))
+    }
+
+    /// For an `offset` in half turns. The relative errors are those of [`Self::accurate`], and just above 1/2 they are
+    /// a quarter more in ULP. Budget: 0.97 ULP.
+    #[inline(always)]
+    fn over_pi(self) -> L {
+        let (Self { offset, weight, s, square }, [hi, lo]) = (self, INVERSE_PI.of::<L>());
+        let tail = (s.hi * square).mul_add(polynomial(square, ASIN.of::<L>()), s.hi.mul_add(lo / hi, s.lo));
+        let product = DoubleWord::two_product(weight * hi, s.hi);
+        let linear = DoubleWord::fast_two_sum(offset, product.hi);
+        linear.hi + (weight * hi).mul_add(tail, linear.lo + product.lo)
     }
 
     /// The angle in two words, where `a` is the argument's magnitude. The root's second word needs a true division

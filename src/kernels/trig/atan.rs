@@ -12,6 +12,7 @@
 use super::atan_reduction::precise_atan;
 use super::tables::{ANGLES_HI, ANGLES_LO, ATAN, DIRECTIONS_X, DIRECTIONS_Y, FAST_ATAN};
 use crate::kernels::angle::{ANGLE_ERROR, INVERSE_PI, in_half_turns};
+use crate::kernels::nearest_f64::return_if_f64;
 use crate::lanes::{Float, Lanes, in_f64, patch, power_of_two};
 use crate::numeric::{Bracket, TINY, mul_tiny, narrowable, polynomial};
 
@@ -46,6 +47,7 @@ pub fn atanpi<L: Lanes>(x: L) -> L {
 /// The angle in two words, tested against [`ANGLE_ERROR`].
 #[inline(always)]
 pub fn nearest_atan<L: Lanes>(x: L) -> L {
+    return_if_f64!(atan(x));
     let bracket = Bracket::around(precise_atan(x), ANGLE_ERROR);
     patch!(bracket.first, !bracket.is_certain(), in_f64!(|x| narrowable(precise_atan(x)))).mulsign(x)
 }

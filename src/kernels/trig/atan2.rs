@@ -19,6 +19,7 @@ use super::half_turns::long_sincospi;
 use super::sin_cos_precise::long_sincos;
 use super::tables::{FAST_WIDE_ATAN, HALF_PI};
 use crate::kernels::angle::{INVERSE_PI, in_half_turns};
+use crate::kernels::nearest_f64::return_if_f64;
 use crate::lanes::{Float, Lanes, in_f64, patch, power_of_two};
 use crate::numeric::{DoubleWord, TINY, break_f32_tie, polynomial};
 
@@ -88,6 +89,7 @@ pub fn guarded_fast_atan2<L: Lanes>(y: L, x: L) -> L {
 /// The `f64` result. Near a midpoint, the side of that direction on which the point lies decides.
 #[inline(always)]
 pub fn nearest_atan2<L: Lanes>(y: L, x: L) -> L {
+    return_if_f64!(atan2(y, x));
     in_f64!(|y, x| break_f32_tie!(atan2(y, x), |midpoint| cross_product(y, x, long_sincos(midpoint))))
 }
 

@@ -68,7 +68,7 @@ impl<L: Lanes> AtanReduction<L> {
 
 /// The smaller and the larger magnitude, and whether the larger is `y`'s. A NaN stays in one of them.
 #[inline(always)]
-pub(super) fn sorted_magnitudes<L: Lanes>(y: L, x: L) -> ([L; 2], L::Mask) {
+pub fn sorted_magnitudes<L: Lanes>(y: L, x: L) -> ([L; 2], L::Mask) {
     let (rise, run) = (y.abs(), x.abs());
     let steep = rise.gt(run);
     ([rise.min(run), run.max(rise)], steep)

@@ -3,7 +3,7 @@
 //!
 //! `sin` and `cos` reduce `|x|` modulo `pi` to `r` in two words, and take one polynomial for `sin r`. Past
 //! [`CODY_WAITE_LIMIT`] their rare path is `sincos`, which reduces any argument. `sin.proof.toml` and `cos.proof.toml`
-//! have the bounds on a part of the domain.
+//! have the bounds in `f64`.
 
 use super::quadrant::apply_quadrant;
 use super::reduction::{

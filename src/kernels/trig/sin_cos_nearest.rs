@@ -6,6 +6,7 @@ use super::reduction::{ROUGH_LIMIT, multiple_for_cos, multiple_for_sin, subtract
 use super::sin_cos::sincos;
 use super::sin_cos_precise::long_sincos;
 use super::tables::ROUGH_SIN;
+use crate::kernels::nearest_f64::return_if_f64;
 use crate::lanes::{Lanes, in_f64, patch};
 use crate::numeric::{break_f32_tie, is_near_f32_midpoint, polynomial};
 
@@ -15,6 +16,7 @@ const ROUGH_BITS: u32 = 42;
 /// [`rough_sin`], unless that is too near a midpoint or `|x|` is past [`ROUGH_LIMIT`].
 #[inline(always)]
 pub fn nearest_sin<L: Lanes>(x: L) -> L {
+    return_if_f64!(sin(x));
     in_f64!(|x| {
         let sin = rough_sin(x);
         patch!(sin, is_in_doubt(x, sin), slow_sincos(x, 0))
@@ -24,6 +26,7 @@ pub fn nearest_sin<L: Lanes>(x: L) -> L {
 /// Likewise from [`rough_cos`].
 #[inline(always)]
 pub fn nearest_cos<L: Lanes>(x: L) -> L {
+    return_if_f64!(cos(x));
     in_f64!(|x| {
         let cos = rough_cos(x);
         patch!(cos, is_in_doubt(x, cos), slow_sincos(x, 1))
@@ -33,6 +36,7 @@ pub fn nearest_cos<L: Lanes>(x: L) -> L {
 /// Both, behind one rare path.
 #[inline(always)]
 pub fn nearest_sincos<L: Lanes>(x: L) -> [L; 2] {
+    return_if_f64!(sincos(x));
     L::in_f64(
         [x],
         #[inline(always)]

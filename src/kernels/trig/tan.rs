@@ -9,6 +9,7 @@ use super::tables::{
     FITTED_TAN_NUMERATOR, ROUGH_TAN_DENOMINATOR, ROUGH_TAN_NUMERATOR, TAN_DENOMINATOR, TAN_DENOMINATOR_REST,
     TAN_NUMERATOR, TWO_OVER_PI,
 };
+use crate::kernels::nearest_f64::return_if_f64;
 use crate::lanes::{Lanes, in_f64, patch};
 use crate::numeric::{DoubleWord, bit_as_sign, is_near_f32_midpoint, nearest_integer, polynomial};
 
@@ -41,6 +42,7 @@ pub fn fast_tan<L: Lanes>(x: L) -> L {
 /// [`rough_tan`], unless that is too near a midpoint or `|x|` is past [`ROUGH_LIMIT`].
 #[inline(always)]
 pub fn nearest_tan<L: Lanes>(x: L) -> L {
+    return_if_f64!(tan(x));
     in_f64!(|x| {
         let rough = rough_tan(x);
         patch!(rough, is_near_f32_midpoint(rough, ROUGH_BITS) | x.abs().gt(ROUGH_LIMIT), tan(x))

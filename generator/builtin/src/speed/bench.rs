@@ -10,12 +10,13 @@ use model::speed::plan::PLAN;
 
 use super::contender::{self, Contender};
 use super::others::Others;
+use super::rows;
 use super::trial::Trial;
 use crate::keys::SOURCE;
 use crate::registry;
 use model::catalog::{Function, FunctionName, Identity, Key, Tier};
 use model::number::Type;
-use model::speed::record::{Case, FORMAT, IN_CACHE, Inputs, Mode, Run, TENSOR};
+use model::speed::record::{Case, FORMAT, IN_CACHE, Inputs, Mode, ROW_LENGTHS, Run, TENSOR};
 
 use model::support::machine;
 
@@ -29,6 +30,8 @@ const LONG_ROUNDS: usize = 5;
 pub struct Bench<'a> {
     /// Each is one that [`can_time`] allows.
     pub functions: Vec<&'a Function>,
+    /// Whether softmax and its relatives are timed too.
+    pub has_rows: bool,
     pub lengths: &'a [usize],
     pub others: Others,
     /// Whether to time one implementation on one target.
@@ -54,6 +57,8 @@ pub fn can_time(function: &Function) -> bool {
 impl Bench<'_> {
     pub fn run(&self) -> Result<Run> {
         let mut targets: Vec<Identity> = Vec::new();
+        let mut on_rows: Vec<_> =
+            rows::cases().filter_map(|case| self.trial_on_rows(case, &mut targets)).try_collect()?;
         let mut trials_of = |function: &Function, is_long: bool| {
             let plan = plan(function.name, self.lengths).into_iter().filter(|case| is_long == (case.length > TENSOR));
             let timed = plan.map(|case| (self.contenders(function, &case), case)).filter(|it| !it.0.is_empty());
@@ -67,6 +72,7 @@ impl Bench<'_> {
         let (mut cases, progress) = (Vec::new(), ProgressBar::new(((PASSES + 1) * short.len()) as u64));
         for _ in 0..PASSES {
             progress.wrap_iter(short.iter_mut()).for_each(|trials| take_turns(trials));
+            on_rows.chunks_mut(ROW_LENGTHS.len()).for_each(take_turns);
         }
         // A slice that fills the caches would push the others out between their turns.
         for (function, short) in progress.wrap_iter(self.functions.iter().zip(short)) {
@@ -74,23 +80,31 @@ impl Bench<'_> {
             (0..LONG_ROUNDS).for_each(|_| long.iter_mut().for_each(Trial::run_round));
             cases.extend(short.into_iter().chain(long).map(Trial::finish));
         }
+        cases.extend(on_rows.into_iter().map(Trial::finish));
         ensure!(!cases.is_empty(), "nothing that can be timed has those types, tiers and targets");
         let targets = targets.into_iter().sorted().dedup().collect();
         Ok(Run { format: FORMAT, cpu: machine::cpu(), source: Some(SOURCE), targets, cases })
     }
 
-    /// A tier with a range is timed only within it. Ordinary inputs leave it when they are rounded to 16 bits, as onto
-    /// a pole.
+    fn trial_on_rows(&self, case: Case, targets: &mut Vec<Identity>) -> Option<Result<Trial>> {
+        let ours = Some(rows::ours(&case)).filter(|ours| self.has_rows && self.includes(&case, ours))?;
+        let contenders = [ours].into_iter().chain(self.others.on_rows(&case).filter(|it| self.includes(&case, it)));
+        let (contenders, scores) = (contenders.collect_vec(), rows::scores(&case));
+        targets.extend(contenders.iter().map(|contender| contender.target.clone()));
+        Some(Trial::of_rows(case, contenders, &scores))
+    }
+
+    fn includes(&self, case: &Case, Contender { target, tier, .. }: &Contender) -> bool {
+        (self.is_wanted)(Key { function: case.function, ty: case.ty, tier: *tier, target: &target.name })
+    }
+
+    /// A tier with a range is timed only within it.
     fn contenders(&self, function: &Function, case: &Case) -> Vec<Contender> {
         let mut contenders = contender::built_in(function, case.ty, case.mode);
         if !contenders.is_empty() {
             contenders.extend(self.others.contenders(function, case));
         }
-        let is_in_range = case.inputs == Inputs::Ordinary && case.ty.width() > 16;
-        contenders.retain(|Contender { target, tier, .. }| {
-            (self.is_wanted)(Key { function: function.name, ty: case.ty, tier: *tier, target: &target.name })
-                && (is_in_range || !tier.has_range())
-        });
+        contenders.retain(|it| self.includes(case, it) && (case.inputs == Inputs::Ordinary || !it.tier.has_range()));
         contenders
     }
 }
@@ -98,16 +112,7 @@ impl Bench<'_> {
 /// The widest vectors get every length and kind of input. The other modes and the 16-bit types get one case each.
 fn plan(function: FunctionName, lengths: &[usize]) -> Vec<Case> {
     let widest = contender::widest();
-    let case = |ty, mode, inputs, length| Case {
-        function,
-        ty,
-        mode,
-        inputs,
-        length,
-        copy: 0.0,
-        plain_loop: None,
-        timings: vec![],
-    };
+    let case = |ty, mode, inputs, length| Case::new(function, ty, mode, inputs, length);
     let narrower = (widest == Mode::Avx512).then_some(Mode::Avx2);
     let mut cases = Vec::from([Type::F16, Type::Bf16].map(|ty| case(ty, widest, Inputs::Ordinary, IN_CACHE)));
     for ty in [Type::F32, Type::F64] {

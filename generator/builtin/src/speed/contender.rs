@@ -92,7 +92,7 @@ fn c_loop(function: &Function, ty: Type) -> Option<Contender> {
     Some(Contender::other(c_library::identity(), Box::new(move |arguments, results| in_c.call(arguments, results))))
 }
 
-fn ours(mode: Mode, tier: Tier, call: Call) -> Contender {
+pub fn ours(mode: Mode, tier: Tier, call: Call) -> Contender {
     Contender { target: backend_of(mode).identity(), tier, call }
 }
 

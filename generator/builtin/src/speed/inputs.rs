@@ -16,11 +16,7 @@ pub fn draw(function: &Function, ty: Type, inputs: Inputs, count: usize) -> Vec<
     let mut rows = Vec::new();
     for _ in 0..count {
         rows.push(shape.row((0..shape.len()).map(|argument| {
-            let share = random.up_to((1 << 53) - 1) as f64 / (1_u64 << 53) as f64;
-            let value = match PLAN.ordinary_inputs(function.name, argument) {
-                Spread::Uniform(lo, hi) => lo + share * (hi - lo),
-                Spread::Logarithmic(lo, hi) => lo * libm::pow(hi / lo, share),
-            };
+            let value = ordinary(PLAN.ordinary_inputs(function.name, argument), &mut random);
             let value = if inputs == Inputs::Negative { -value } else { value };
             if shape[argument].is_float() { ty.round(value) } else { u64::from(value.round() as i32 as u32) }
         })));
@@ -34,6 +30,14 @@ pub fn draw(function: &Function, ty: Type, inputs: Inputs, count: usize) -> Vec<
         random.shuffle(&mut rows);
     }
     rows
+}
+
+pub fn ordinary(spread: Spread, random: &mut Random) -> f64 {
+    let share = random.up_to((1 << 53) - 1) as f64 / (1_u64 << 53) as f64;
+    match spread {
+        Spread::Uniform(lo, hi) => lo + share * (hi - lo),
+        Spread::Logarithmic(lo, hi) => lo * libm::pow(hi / lo, share),
+    }
 }
 
 /// Every finite bit pattern in the domain is as likely as any other.

@@ -5,13 +5,12 @@ mod buffer;
 mod call;
 mod complex;
 mod contender;
-
 mod inputs;
 mod others;
-
+mod rows;
 mod scalar;
-
 mod trial;
+mod verdict;
 
 pub use contender::widest;
 pub use others::Others;

@@ -3,29 +3,33 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
-use itertools::Itertools;
+use anyhow::{Context, Result};
+use bytemuck::{cast_slice, cast_slice_mut};
+use itertools::{Itertools, izip};
 
 use super::buffer::Buffer;
 use super::call::Call;
 use super::contender::{self, Contender};
 use super::inputs;
+use super::verdict::Standard;
 use crate::registry::accurate_results;
 use model::catalog::{Function, Tier};
 use model::number::{Row, Type};
-use model::speed::record::{Case, IN_CACHE, Inputs, Mode, TENSOR, Timing};
+use model::speed::record::{Case, DROP_IN, IN_CACHE, Inputs, Mode, ROUGH, TENSOR, Timing};
 
 /// Longer slices repeat this many inputs, which no branch predictor can learn.
 const DISTINCT: usize = 1 << 18;
-/// How many ULP another implementation's result may be from ours, before it counts as wrongly called.
-const TOLERANCE: u64 = 64;
 /// After scalar code, Intel's CPUs run wide vectors at a quarter of their speed for some 20 microseconds.
 const WAKING: Duration = Duration::from_micros(100);
 
 pub struct Trial {
     /// With no timings yet.
     case: Case,
-    pub contenders: Vec<Contender>,
+    /// How many one call takes.
+    elements: usize,
+    contenders: Vec<Contender>,
+    /// The largest error of each, as [`ROUGH`] counts it.
+    errors: Vec<f64>,
     /// The copy and, for a long slice, the plain loop.
     baselines: Vec<Call>,
     arguments: Vec<Buffer>,
@@ -51,6 +55,8 @@ impl Trial {
             arguments: (0..arguments.len()).step_by(parts).map(|first| column(arguments[first], first)).collect(),
             results: results.iter().step_by(parts).map(|&ty| column(ty, 0)).collect(),
             rounds: vec![Vec::new(); contenders.len() + baselines.len()],
+            errors: vec![0.0; contenders.len()],
+            elements: case.length,
             baselines,
             contenders,
             case,
@@ -59,14 +65,48 @@ impl Trial {
         Ok(trial)
     }
 
+    /// For a function of a whole row of `f32`. The first contender is ours, and the others are held to it.
+    pub fn of_rows(case: Case, contenders: Vec<Contender>, scores: &[f32]) -> Result<Self> {
+        let bytes = cast_slice(scores);
+        let run = |contender: &Contender| {
+            let mut results = vec![0_u32; scores.len()];
+            (contender.call)(&[bytes], &mut [cast_slice_mut(&mut results)]);
+            results
+        };
+        let expected = run(&contenders[0]);
+        let errors = contenders.iter().map(|contender| {
+            let mut pairs = run(contender).into_iter().zip(&expected);
+            let error = pairs.try_fold(0.0, |worst, (found, &expected)| {
+                Some(Standard::Plausible.error(case.ty, found.into(), expected.into())?.max(worst))
+            });
+            error.with_context(|| {
+                format!("{} on {} gives wrong results, so it cannot be timed", case.function, contender.target.name)
+            })
+        });
+        Ok(Self {
+            errors: errors.try_collect()?,
+            elements: scores.len(),
+            arguments: vec![Buffer::repeating(bytes, bytes.len())],
+            results: vec![Buffer::repeating(bytes, bytes.len())],
+            baselines: vec![contender::copy(case.ty, case.mode)],
+            rounds: vec![Vec::new(); contenders.len() + 1],
+            contenders,
+            case,
+        })
+    }
+
     /// `accurate` must give its own bits everywhere. The others are held to them on ordinary inputs.
     fn check(&mut self, function: &Function, rows: &[Row], parts: usize) -> Result<()> {
         let Case { ty, mode, inputs, .. } = self.case;
         let (expected, shape) = (accurate_results(function, ty, rows), function.result_shape(ty));
         let stored = if matches!(mode, Mode::Throughput | Mode::Latency) { 1 } else { expected[0].len() };
-        for (index, Contender { target, tier, call }) in self.contenders.iter().enumerate() {
-            let is_reference = index == 0 && *tier == Tier::Accurate;
-            if !is_reference && !matches!(inputs, Inputs::Ordinary | Inputs::Negative) {
+        for (Contender { target, tier, call }, worst) in self.contenders.iter().zip(&mut self.errors) {
+            let standard = match tier {
+                _ if *tier == Tier::Accurate || target.name.as_str() == DROP_IN => Standard::SameBits,
+                _ if tier.is_ours() => Standard::Near,
+                _ => Standard::Plausible,
+            };
+            if standard != Standard::SameBits && !matches!(inputs, Inputs::Ordinary | Inputs::Negative) {
                 continue;
             }
             let size = |column: &Buffer| column.bytes().len() / self.case.length * rows.len();
@@ -75,27 +115,23 @@ impl Trial {
             results.iter_mut().for_each(|column| column.fill(0xff));
             call(&self.arguments.iter().map(|column| &column.bytes()[..size(column)]).collect_vec(), &mut results);
             for (row, part) in (0..rows.len()).cartesian_product(0..stored) {
-                let ty = shape[part];
-                // C fixes only the last three bits of a quotient.
-                if !ty.is_float() && !is_reference {
+                let (ty, expected) = (shape[part], expected[row][part]);
+                // C fixes only the last three bits of a quotient. Rounding to 16 bits can move an input onto a pole.
+                let is_open = !ty.is_float() || (tier.has_range() && !ty.value(expected).is_finite());
+                if is_open && standard != Standard::SameBits {
                     continue;
                 }
                 let found = self.results[part / parts].get(ty, row * parts + part % parts);
-                let distance = distance(ty, found, expected[row][part]);
-                // Another library may lose every digit of a tiny result.
-                let is_near_beside_one = || {
-                    let gap = (ty.value(found) - ty.value(expected[row][part])).abs();
-                    gap <= libm::scalbn(TOLERANCE as f64, -(ty.fraction_bits() as i32))
-                };
-                ensure!(
-                    distance <= if is_reference { 0 } else { TOLERANCE } || (!tier.is_ours() && is_near_beside_one()),
-                    "{} {ty} {tier} on {} gives {} at {}, where {} is expected, so it cannot be timed",
-                    function.name,
-                    target.name,
-                    ty.decimal(found),
-                    rows[row],
-                    ty.decimal(expected[row][part]),
-                );
+                *worst = worst.max(standard.error(ty, found, expected).with_context(|| {
+                    format!(
+                        "{} {ty} {tier} on {} gives {} at {}, where {} is expected, so it cannot be timed",
+                        function.name,
+                        target.name,
+                        ty.decimal(found),
+                        rows[row],
+                        ty.decimal(expected),
+                    )
+                })?);
             }
         }
         Ok(())
@@ -106,7 +142,7 @@ impl Trial {
         let arguments = self.arguments.iter().map(Buffer::bytes).collect_vec();
         let mut results = self.results.iter_mut().map(Buffer::bytes_mut).collect_vec();
         // A short slice is repeated, so that reading the clock does not count.
-        let (length, repeats) = (self.case.length, (IN_CACHE / self.case.length).max(1));
+        let (length, repeats) = (self.elements, (IN_CACHE / self.elements).max(1));
         let woken = Instant::now() + WAKING;
         while length <= TENSOR && Instant::now() < woken {
             (self.contenders[0].call)(&arguments, &mut results);
@@ -126,18 +162,15 @@ impl Trial {
         self.rounds.iter_mut().for_each(|rounds| rounds.sort_by(f64::total_cmp));
         let baseline = |place: usize| Some(to_places(self.rounds.get(self.contenders.len() + place)?[0], 4));
         let (copy, plain_loop) = (baseline(0).expect("each case has a copy"), baseline(1));
-        let timings = self.contenders.into_iter().zip(&self.rounds).map(|(contender, rounds)| Timing {
+        let timings = izip!(self.contenders, &self.rounds, self.errors).map(|(contender, rounds, error)| Timing {
             target: contender.target.name,
             tier: contender.tier,
             ns: to_places(rounds[0], 4),
             spread: to_places(rounds[rounds.len() / 2] / rounds[0] - 1.0, 3),
+            off_by: (error > ROUGH).then(|| to_places(error, 6)),
         });
         Case { timings: timings.collect(), copy, plain_loop, ..self.case }
     }
-}
-
-fn distance(ty: Type, a: u64, b: u64) -> u64 {
-    ty.ordinal(ty.canonical(a)).abs_diff(ty.ordinal(ty.canonical(b)))
 }
 
 fn to_places(value: f64, places: i32) -> f64 {

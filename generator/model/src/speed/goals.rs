@@ -47,6 +47,7 @@ pub struct Ratio {
 #[serde(default, deny_unknown_fields)]
 pub struct Side {
     pub tier: Option<Tier>,
+    pub is_drop_in: bool,
     #[serde(rename = "type")]
     pub ty: Option<Type>,
     pub mode: Option<Mode>,

@@ -27,6 +27,13 @@ pub const IN_MEMORY: usize = 10_000_000;
 /// Those that are timed by default.
 pub const LENGTHS: [usize; 5] = [7, SHORT, 100, IN_CACHE, IN_MEMORY];
 
+/// The lengths of the rows that softmax and its relatives are timed on.
+pub const ROW_LENGTHS: [usize; 3] = [128, 1024, 50_000];
+/// Another library that is further off than this does another job. The error is absolute, and relative above 1.
+pub const ROUGH: f64 = 1e-5;
+/// The target in the timings of our library for libmvec's place.
+pub const DROP_IN: &str = "drop-in";
+
 named_enum! {
     /// How a function is called: on a slice with vectors of one width, or on one number at a time.
     pub enum Mode ("mode") {
@@ -82,9 +89,28 @@ pub struct Timing {
     pub ns: f64,
     /// How much slower the median round was, as a share of the best.
     pub spread: f64,
+    /// Its largest error on these inputs, if that is over [`ROUGH`]. It is then in no ratio.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub off_by: Option<f64>,
+}
+
+impl Mode {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Avx512 => "AVX-512",
+            Self::Avx2 => "AVX2",
+            Self::Portable => "the baseline's vectors",
+            Self::Throughput | Self::Latency => "single calls",
+        }
+    }
 }
 
 impl Case {
+    /// With no timings yet.
+    pub fn new(function: FunctionName, ty: Type, mode: Mode, inputs: Inputs, length: usize) -> Self {
+        Self { function, ty, mode, inputs, length, copy: 0.0, plain_loop: None, timings: Vec::new() }
+    }
+
     /// What sets it apart within a run.
     pub fn key(&self) -> (FunctionName, Type, Mode, Inputs, usize) {
         (self.function, self.ty, self.mode, self.inputs, self.length)
@@ -94,11 +120,11 @@ impl Case {
         self.timings.iter().find(|timing| timing.tier == tier)
     }
 
-    /// The fastest timing of a target whose name starts with one of `names`.
+    /// The fastest timing of a target whose name starts with one of `names`, and that is not rough.
     pub fn fastest(&self, names: &[impl AsRef<str>]) -> Option<&Timing> {
         let named =
             |timing: &&Timing| names.iter().any(|name| starts_with_words(timing.target.as_str(), name.as_ref()));
-        self.timings.iter().filter(named).min_by(|a, b| a.ns.total_cmp(&b.ns))
+        self.timings.iter().filter(named).filter(|it| it.off_by.is_none()).min_by(|a, b| a.ns.total_cmp(&b.ns))
     }
 }
 
@@ -113,9 +139,18 @@ impl Run {
 
     /// The case that speeds are quoted from: ordinary inputs in the cache, on the widest vectors.
     pub fn quoted(&self, function: FunctionName, ty: Type) -> Option<&Case> {
+        self.by_width(function, ty).next()
+    }
+
+    /// The same on each width of vectors that was timed, from the widest down.
+    pub fn by_width(&self, function: FunctionName, ty: Type) -> impl Iterator<Item = &Case> {
         let wanted = (function, ty, Inputs::Ordinary, IN_CACHE);
         let cases = self.cases.iter().filter(|case| (case.function, case.ty, case.inputs, case.length) == wanted);
-        cases.filter(|case| case.mode <= Mode::Portable).min_by_key(|case| case.mode)
+        cases.filter(|case| case.mode <= Mode::Portable).sorted_by_key(|case| case.mode)
+    }
+
+    pub fn widest(&self) -> Option<Mode> {
+        self.cases.iter().map(|case| case.mode).min()
     }
 
     /// Replaces the same cases of this CPU's record, and keeps its others.

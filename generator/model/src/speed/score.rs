@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::goals::{Goal, Peers, Ratio, Side};
 use super::plan::PLAN;
-use super::record::{Case, IN_CACHE, Inputs, Mode, Run, Timing};
+use super::record::{Case, DROP_IN, IN_CACHE, Inputs, Mode, Run, Timing};
 use crate::catalog::{FunctionName, Tier};
 use crate::number::Type;
 
@@ -27,6 +27,9 @@ pub struct Headline {
     pub wanted_mean: Option<f64>,
     pub wanted_each: f64,
     pub is_met: bool,
+    /// Each function's ratio.
+    #[serde(skip)]
+    pub ratios: Vec<(FunctionName, f64)>,
     /// The tier whose lead over its peers it is.
     #[serde(skip)]
     pub lead_of: Option<Tier>,
@@ -47,7 +50,7 @@ pub fn speed_up(case: &Case, tier: Tier) -> Option<f64> {
 
 /// Those that the run has timings for.
 pub fn headlines(run: &Run) -> Vec<Headline> {
-    let Some(widest) = run.cases.iter().map(|case| case.mode).min() else { return Vec::new() };
+    let Some(widest) = run.widest() else { return Vec::new() };
     let applies =
         |goal: &&Goal| goal.widest.is_none_or(|it| it == widest) && goal.cpu.iter().all(|it| run.cpu.contains(it));
     let functions = run.cases.iter().map(|case| case.function).unique().collect_vec();
@@ -68,6 +71,7 @@ pub fn headlines(run: &Run) -> Vec<Headline> {
             wanted_mean,
             wanted_each,
             is_met: worst_ratio >= wanted_each && wanted_mean.is_none_or(|wanted| mean >= wanted),
+            ratios,
             lead_of: goal.lead_of,
         })
     };
@@ -91,7 +95,6 @@ impl Timings<'_> {
     }
 
     fn is_among(&self, functions: &str) -> bool {
-        // The fast tier is not timed in 16 bits.
         let ty = Some(self.ty.max(Type::F32));
         let is_common = || self.case(Side { ty, ..Side::default() }).and_then(|case| case.ours(Tier::Fast)).is_some();
         match functions {
@@ -109,7 +112,10 @@ impl Timings<'_> {
     }
 
     fn time(&self, side: Side) -> Option<f64> {
-        Some(self.case(side)?.ours(side.tier.unwrap_or(Tier::Accurate))?.ns)
+        let case = self.case(side)?;
+        let timing =
+            if side.is_drop_in { case.fastest(&[DROP_IN]) } else { case.ours(side.tier.unwrap_or(Tier::Accurate)) };
+        Some(timing?.ns)
     }
 
     fn ratio(&self, ratio: &Ratio) -> Option<f64> {

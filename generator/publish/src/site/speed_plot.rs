@@ -13,7 +13,7 @@ use crate::view;
 use crate::{Scope, words};
 use model::catalog::{Identity, Tier};
 use model::number::Figure;
-use model::speed::record::{Case, Run, Timing};
+use model::speed::record::{Case, DROP_IN, Run, Timing};
 
 /// A larger error, in ULP, would squeeze the others into a line.
 const OFF_SCALE: f64 = 100.0;
@@ -40,8 +40,9 @@ impl Point {
 
 /// What was timed: one of our tiers, or another library.
 pub fn name(contents: &Contents, run: &Run, timing: &Timing) -> Name {
-    if let Some(tier) = timing.tier.distinction() {
-        let library = format!("{} {tier}", contents.library().name);
+    let drop_in = (timing.target.as_str() == DROP_IN).then(|| "in libmvec's place".to_owned());
+    if let Some(form) = drop_in.or(timing.tier.distinction().map(|tier| tier.to_string())) {
+        let library = format!("{} {form}", contents.library().name);
         return Name { short: library.clone(), library, variant: String::new(), is_generic: false };
     }
     let unlisted = Identity::new(timing.target.as_str(), "");
@@ -50,6 +51,8 @@ pub fn name(contents: &Contents, run: &Run, timing: &Timing) -> Name {
 
 /// The error of the very code that was timed, inside its contract if that has been measured.
 pub fn error<'a>(contents: &'a Contents, case: &Case, timing: &Timing) -> Option<Reading<'a>> {
+    // The benchmark has checked that these two have the same bits.
+    let timing = if timing.target.as_str() == DROP_IN { case.ours(Tier::Accurate)? } else { timing };
     let (function, target) = (contents.catalog.function(&case.function).ok()?, contents.target(&timing.target)?);
     let evidence = contents.evidence(function, case.ty, Column { tier: timing.tier, target });
     view::leading(evidence.iter().filter(|it| !matches!(it.scope, Scope::Confined(_))))

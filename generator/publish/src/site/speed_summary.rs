@@ -12,7 +12,7 @@ use model::catalog::{Function, FunctionName, TargetName, Tier};
 use model::number::Type;
 use model::speed::cpu_names::common_name;
 use model::speed::plan::PLAN;
-use model::speed::record::{Case, Run};
+use model::speed::record::{Case, Mode, Run};
 use model::speed::score;
 use model::support::names::starts_with_words;
 
@@ -21,6 +21,7 @@ use model::support::names::starts_with_words;
 pub struct SpeedSummary {
     pub image: Image,
     pub cpu: String,
+    pub width: Option<&'static str>,
     pub anchor: TargetName,
     pub is_current: bool,
     /// How many it was chosen from.
@@ -92,7 +93,15 @@ impl SpeedSummary {
         let title = format!("Speed against error of the common functions in {ty}, on {cpu}");
         let image = speed_plot::save(&points, axes, &title, "speed-and-error.svg".to_owned(), pages)?;
         let anchor = TargetName::from_words(&run.cpu);
-        Ok(Some(Self { image, cpu, anchor, is_current: run.is_of(contents.library().source), cpus, lead }))
+        Ok(Some(Self {
+            image,
+            cpu,
+            width: run.widest().map(Mode::title),
+            anchor,
+            is_current: run.is_of(contents.library().source),
+            cpus,
+            lead,
+        }))
     }
 }
 
@@ -119,5 +128,7 @@ fn points(contents: &Contents, run: &Run, ty: Type, unit: Tier) -> Vec<Point> {
             ..median.clone()
         }
     };
-    all.chunk_by(|a, b| a.label == b.label).map(summarise).collect()
+    // A runtime with only a few of the functions has no mean that compares with the others'.
+    let enough = common_cases(contents, run, ty).count() / 2;
+    all.chunk_by(|a, b| a.label == b.label).filter(|same| same.len() >= enough).map(summarise).collect()
 }

@@ -11,9 +11,10 @@ use super::speed_plot;
 use super::speed_summary::Lead;
 use super::table::{Cell, Table};
 use model::catalog::{Function, FunctionName, TEXTBOOK, TargetName, Tier};
-use model::number::Type;
+use model::number::{Figure, Type};
 use model::speed::cpu_names::common_name;
-use model::speed::record::{Case, IN_CACHE, Run};
+use model::speed::record::{Case, DROP_IN, IN_CACHE, Mode, Run, Timing};
+use model::speed::score;
 
 const TYPES: [Type; 2] = [Type::F32, Type::F64];
 
@@ -30,7 +31,9 @@ struct RunSection<'a> {
     /// What the CPU calls itself.
     cpu: &'a str,
     is_outdated: bool,
+    width: Option<&'static str>,
     leads: Table,
+    goals: Table,
     targets: Table,
     functions: Vec<FunctionSection>,
 }
@@ -72,7 +75,9 @@ pub fn write(contents: &Contents, runs: &[Run], pages: &Pages) -> Result<()> {
             name: common_name(&run.cpu),
             cpu: &run.cpu,
             is_outdated: contents.is_described() && !run.is_of(contents.library().source),
+            width: run.widest().map(Mode::title),
             leads: leads(contents, run),
+            goals: goals(run),
             targets,
             functions: functions.try_collect()?,
         })
@@ -86,9 +91,7 @@ fn leads(contents: &Contents, run: &Run) -> Table {
     let mut table = Table::new("boxed prose", header);
     for lead in Lead::all(contents, run) {
         for it in &lead.by_type {
-            let losses =
-                it.losses.iter().map(|(name, ratio)| format!("{name}\u{a0}{:.2}", (ratio * 100.0).floor() / 100.0));
-            let losses = if it.losses.is_empty() { "none".to_owned() } else { losses.collect_vec().join(", ") };
+            let losses = listed(it.losses.iter().copied());
             let mean = Cell::figure(format!("{:.2}", it.mean)).note(format!("{} common functions", it.functions));
             table.row(
                 Cell::text(lead.tier),
@@ -97,6 +100,25 @@ fn leads(contents: &Contents, run: &Run) -> Table {
         }
     }
     table
+}
+
+fn goals(run: &Run) -> Table {
+    let mut table = Table::new("boxed prose", ["Speed-up of", "Type", "Mean", "Functions that miss the goal for each"]);
+    for it in score::headlines(run) {
+        let misses = it.ratios.iter().copied().filter(|&(_, ratio)| ratio < it.wanted_each);
+        let mean =
+            Cell::figure(format!("{:.2}", it.mean)).each(it.wanted_mean.map(|mean| format!("goal {mean}")), Cell::note);
+        let misses = Cell::text(listed(misses.sorted_by(|a, b| a.1.total_cmp(&b.1))))
+            .note(format!("goal {:.2}", it.wanted_each));
+        table.row(Cell::text(it.label), [Cell::text(it.ty), mean, misses]);
+    }
+    table
+}
+
+/// Each ratio is rounded down, so that none of 0.999 reads as 1.
+fn listed(ratios: impl Iterator<Item = (FunctionName, f64)>) -> String {
+    let text = ratios.map(|(name, ratio)| format!("{name}\u{a0}{:.2}", (ratio * 100.0).floor() / 100.0)).join(", ");
+    if text.is_empty() { "none".to_owned() } else { text }
 }
 
 pub fn links(contents: &Contents, function: &Function) -> Vec<Link> {
@@ -138,22 +160,31 @@ fn function_section(cells: Cells, run: &Run, function: &Function, pages: &Pages)
     Ok(FunctionSection { id, name, tables, images })
 }
 
+/// With a column of times for each width of vectors. A library that has code for each is one row.
 fn by_speed(cells: Cells, run: &Run, case: &Case) -> Table {
     let first = format!("{} in {}, fastest first", case.function, case.ty);
-    let mut table = Table::new("plain timed", [&*first, "ns per element", "Largest error inside its contract"]);
+    let widths = run.by_width(case.function, case.ty).collect_vec();
+    let times = widths.iter().map(|it| format!("ns per element, {}", it.mode.title()));
+    let header = [first].into_iter().chain(times).chain(["Largest error inside its contract".to_owned()]).collect_vec();
+    let mut table = Table::new("plain timed", header.iter().map(String::as_str));
+    let name_of = |timing: &Timing| speed_plot::name(cells.contents, run, timing);
     for timing in case.timings.iter().sorted_by(|a, b| a.ns.total_cmp(&b.ns)) {
-        let name = speed_plot::name(cells.contents, run, timing);
-        let generic = name.is_generic.then_some("generic code");
-        let is_own = cells.contents.library().tiers.contains(&timing.tier);
-        let name = if is_own { Cell::figure(name.library) } else { Cell::text(name.library) };
-        let name = name.each(generic, Cell::note);
-        let spread = format!("the median round took {:.0}% longer", 100.0 * timing.spread);
+        let name = name_of(timing);
+        let times = widths.iter().map(|width| {
+            let Some(it) = width.timings.iter().find(|it| name_of(it).library == name.library) else {
+                return Cell::absent("not timed");
+            };
+            Cell::text(format!("{:.3}", it.ns))
+                .title(&format!("the median round took {:.0}% longer", 100.0 * it.spread))
+        });
         let error = speed_plot::error(cells.contents, case, timing).map(|it| cells.headline(it));
         let error = error.map(|cell| if timing.tier.has_range() { cell.note("on its range of inputs") } else { cell });
-        table.row(
-            name,
-            [Cell::text(format!("{:.3}", timing.ns)).title(&spread), error.unwrap_or(Cell::absent(NOT_MEASURED))],
-        );
+        let row = times.chain([error.unwrap_or(Cell::absent(NOT_MEASURED))]).collect_vec();
+
+        let is_own = cells.contents.library().tiers.contains(&timing.tier) || timing.target.as_str() == DROP_IN;
+        let rough = timing.off_by.map(|error| format!("off by {} on these inputs, so in no speed-up", Figure(error)));
+        let head = if is_own { Cell::figure(name.library) } else { Cell::text(name.library) };
+        table.row(head.each(name.is_generic.then_some("generic code"), Cell::note).each(rough, Cell::note), row);
     }
     table
 }

@@ -247,6 +247,7 @@ impl<'a> Writer<'a> {
             ("ns", "Nanoseconds per element, in the best round", &|(.., timing)| value(timing.ns)),
             ("spread", "How much slower the median round was, as a share of the best", &|(.., timing)| value(timing.spread)),
             ("copy_ns", "The same for a plain copy", &|(.., case, _)| value(case.copy)),
+            ("off_by", "Its largest error on these inputs, if that is over 1e-5, which keeps it out of every ratio. It is absolute, and relative above 1", &|(.., timing)| value(timing.off_by)),
         ])
     }
 
