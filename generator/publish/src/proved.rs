@@ -63,7 +63,7 @@ impl<'a> Proved<'a> {
 
     /// The largest error that is known among these inputs.
     pub fn found_in(&self, inputs: Interval) -> Option<f64> {
-        let inside = self.found.iter().filter(|it| inputs.contains(Type::F64.ordinal(it.input)));
+        let inside = self.found.iter().filter(|it| inputs.contains(Type::F64.ordinal(it.input[0])));
         inside.map(|it| it.ulp.0).reduce(f64::max)
     }
 

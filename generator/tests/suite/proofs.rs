@@ -38,15 +38,18 @@ fn range(text: &str) -> Interval {
 /// The function's own hints, with this one claim.
 fn claiming(name: &str, inputs: Interval, ulp: f64) -> Hints {
     let hints = Hints::all(&CATALOG, &repository().join("data")).unwrap().remove(&function(name).name).unwrap();
-    let identity = hints.cases.iter().find(|(case, _)| case.inputs.contains(inputs.lo)).unwrap().1.clone();
-    Hints { inputs, cases: vec![(Case { inputs, ulp }, identity)], ..hints }
+    let method = hints.cases.iter().find(|(case, _)| case.inputs.contains(inputs.lo)).unwrap().1.clone();
+    Hints { inputs, cases: vec![(Case { inputs, ulp }, method)], ..hints }
 }
 
 fn prove_with(kernel: &Kernel, hints: &Hints) -> Result<(), String> {
     let prover =
         Prover { program: &kernel.program, function: &kernel.function, hints, progress: &ProgressBar::hidden() };
-    let proved =
-        if kernel.tier == Tier::Accurate { prover.error_bound().map(drop) } else { prover.rounding_tests().map(drop) };
+    let proved = if kernel.tier == Tier::Accurate {
+        prover.error_bound().map(drop)
+    } else {
+        prover.rounding_tests(kernel.has_slow_path).map(drop)
+    };
     proved.map_err(|error| format!("{error:#}"))
 }
 
@@ -125,6 +128,41 @@ fn a_wrong_identity_or_a_wrong_edge_is_refused() {
     assert_refused(prove(&spoilt("sinh", "accurate", &[710.6], |_| 710.4), "710..711"), "710.4");
 }
 
+#[test]
+#[ignore = "needs Gappa and Sollya"]
+fn a_wrong_entry_is_refused_where_there_is_no_identity() {
+    assert_eq!(prove(&kernel("erf", "accurate"), "0.49..0.51"), Ok(()));
+    let moved = |it: f64| it.next_up().next_up();
+    assert_refused(prove(&spoilt("erf", "accurate", &[0.520_499_877_8], moved), "0.49..0.51"), TOO_LARGE);
+}
+
+/// Each fault shows only on the few inputs that are nearest to a multiple of pi, which no sample would meet.
+#[test]
+#[ignore = "needs Gappa and Sollya"]
+fn a_reduction_with_too_few_bits_of_pi_is_refused() {
+    let sin = kernel("sin", "accurate");
+    let third_term_of_pi = [2.994_769_8e-33];
+    assert_eq!(prove(&sin, "1e9..2e9"), Ok(()));
+    assert_refused(prove(&spoilt("sin", "accurate", &third_term_of_pi, |it| it * 1.000_000_1), "1e9..2e9"), TOO_LARGE);
+
+    let mut without_last_table = kernel("sin", "accurate");
+    let is_table = |step: &&mut Step| matches!(step, Step::Lookup { .. });
+    let last = without_last_table.program.steps.iter_mut().map(|it| &mut it.1).rfind(is_table);
+    *last.unwrap() = Step::Constant(0);
+    assert_eq!(prove(&sin, "1e200..2e200"), Ok(()));
+    assert_refused(prove(&without_last_table, "1e200..2e200"), TOO_LARGE);
+}
+
+#[test]
+#[ignore = "needs Gappa and Sollya"]
+fn a_fault_in_any_region_of_two_arguments_is_refused() {
+    assert_eq!(prove(&kernel("atan2", "accurate"), "any"), Ok(()));
+    let second_word_of_an_octant = [3.061_617e-17];
+    assert_refused(prove(&spoilt("atan2", "accurate", &second_word_of_an_octant, |it| -it), "any"), TOO_LARGE);
+    // The largest points are no longer scaled down, so the sum of their sides overflows.
+    assert_refused(prove(&spoilt("atan2", "accurate", &[2_f64.powi(-59)], |_| 1.0), "any"), "for arguments in");
+}
+
 /// The searches found these errors with no help from the prover, and most are within 0.02 ULP of what it proves.
 #[test]
 #[ignore = "needs Gappa and Sollya"]
@@ -134,13 +172,18 @@ fn no_error_that_has_been_found_can_be_proved_away() {
     let mut tried = Vec::new();
     for proof in stored.iter().filter(|proof| proof.tier == Tier::Accurate) {
         let (mut found, kernel) = (Found::all(proof, &entries), kernel(&proof.function, "accurate"));
-        found.retain(|it| kernel.gives(it.input, it.result));
+        found.retain(|it| kernel.gives(&it.input, it.result));
         for case in proof.cases() {
-            let inside =
-                found.iter().map(|it| (it.ulp.0, Type::F64.ordinal(it.input))).filter(|it| case.inputs.contains(it.1));
+            let inside = found
+                .iter()
+                .map(|it| (it.ulp.0, Type::F64.ordinal(it.input[0])))
+                .filter(|it| case.inputs.contains(it.1));
             let Some((ulp, input)) = inside.max_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
             let around = |radius| Interval::around(input, radius).intersect(case.inputs).unwrap();
-            tried.extend([1 << 20, 1 << 49].map(|radius| (proof.function, around(radius), ulp)));
+            // Two arguments are proved only as a whole.
+            let ranges =
+                if found[0].input.len() == 2 { vec![case.inputs] } else { vec![around(1 << 20), around(1 << 49)] };
+            tried.extend(ranges.into_iter().map(|inputs| (proof.function, inputs, ulp)));
         }
     }
     assert!(tried.len() >= 30);
@@ -157,7 +200,7 @@ fn no_error_in_a_random_sample_can_be_proved_away() {
     // Set it higher after a change to the prover.
     let rounds = std::env::var("PROOF_SAMPLES").map_or(8, |count| count.parse().unwrap());
     for (name, hints) in Hints::all(&CATALOG, &repository().join("data")).unwrap() {
-        for round in 0..rounds {
+        for round in (0..rounds).filter(|_| function(&name).arguments.len() == 1) {
             let share = random.next_u64() as i64 as f64 / i64::MAX as f64;
             let any = f64::from_bits(random.next_u64() >> 2) * 1e-300_f64.powi(round % 3 - 1);
             let edge = [-708.4, -1022.0, -307.7, 709.0][round as usize / 6 % 4] + share * 2.0;
@@ -173,7 +216,7 @@ fn no_error_in_a_random_sample_can_be_proved_away() {
             (kernel(&name, "accurate"), function(&name), SplitMix64::seed_from_u64(seed));
         let errors = (0..5000).map(|_| {
             let input = Type::F64.at(inputs.nth(random.next_u64() % (inputs.span() + 1)));
-            let [input, result] = [input, kernel.result(input).unwrap().to_bits()].map(|bits| Type::F64.row([bits]));
+            let [input, result] = [input, kernel.result(&[input]).unwrap().to_bits()].map(|bits| Type::F64.row([bits]));
             function.truth(Type::F64, input).judge(result).signed_error().abs()
         });
         let largest = errors.fold(0.0, f64::max);
@@ -258,7 +301,7 @@ fn the_stored_proofs_are_current_and_above_every_error_found() {
     assert_eq!(check_proofs(&CATALOG, &data, &store(&data).load().unwrap(), |_, _| true).unwrap(), [""; 0]);
     let stored = proofs::load(&data).unwrap();
     let bounds = stored.iter().filter_map(|proof| proof.bound_on(Interval::finite(Type::F64)));
-    assert!(bounds.filter(|&bound| bound < 1.0).count() >= 12);
+    assert!(bounds.filter(|&bound| bound < 1.0).count() >= 24);
 }
 
 #[test]
@@ -306,6 +349,10 @@ fn cite_and_pick_rely_on_a_proof_just_where_it_holds() {
     for path in ["data/proofs/sin.json", "data/results/scalar/sin.json"] {
         folder.write(path, fs::read(repository().join(path)).unwrap());
     }
+    folder.edit_json("data/proofs/sin.json", |file| {
+        file["proofs"][0]["inputs"] = json!("-1000..1000");
+        file["proofs"][0]["theorem"]["error_bound"] = json!([{"inputs": "-1000..1000", "ulp": 0.82}]);
+    });
     let cite = |arguments: &str, text| folder.run(&format!("cite {arguments} --type f64")).expect(0, text);
     cite("exp", "at most 0.96 ULP for all finite inputs, by a machine-checked proof");
     cite("exp --range -3..7", "at most 0.92 ULP for x in [-3, 7], by a machine-checked proof");
@@ -327,11 +374,11 @@ fn cite_and_pick_rely_on_a_proof_just_where_it_holds() {
 }
 
 #[test]
-fn the_site_shows_both_ends_and_never_a_part_as_the_whole() {
+fn the_site_shows_both_ends() {
     let read = |path: &str| fs::read_to_string(SITE.join(path)).unwrap();
     let promises: Value = serde_json::from_str(&read("downloads/v1/promises.json")).unwrap();
     let proved = promises["rows"].as_array().unwrap().iter().filter(|row| !row["proved_ulp"].is_null()).collect_vec();
-    assert!(proved.iter().all(|row| row["type"] == "f64" && row["tier"] == "accurate" && row["function"] != "sin"));
+    assert!(proved.iter().all(|row| row["type"] == "f64" && row["tier"] == "accurate"));
     assert_eq!(proved.iter().find(|row| row["function"] == "exp").unwrap()["proved_ulp"], 0.96);
 
     let errors: Value = serde_json::from_str(&read("downloads/v1/errors.json")).unwrap();
@@ -340,10 +387,9 @@ fn the_site_shows_both_ends_and_never_a_part_as_the_whole() {
         assert!(!is_of_it || row["max_ulp"].as_f64().unwrap() <= promise["proved_ulp"].as_f64().unwrap(), "{row}");
     }
 
-    let (exp, sin) = (read("functions/exp.html"), read("functions/sin.html"));
+    let exp = read("functions/exp.html");
     assert!(exp.contains("<td><b>0.96</b><a id=\"accurate-f64-proof\"></a></td><td>0.926</td>"));
-    assert!(sin.contains("only for x\u{a0}∈\u{a0}[−1000,\u{a0}1000]"));
-    assert!(!read("functions/tan.html").contains("id=\"proofs\""));
+    assert!(!read("functions/lgamma.html").contains("id=\"proofs\""));
     assert!(read("functions/exp.citations.js").contains("by a machine-checked proof"));
     assert_eq!(read("compare/f64.html").matches("proved\u{a0}≤").count(), proved.len());
 }

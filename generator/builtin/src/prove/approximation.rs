@@ -22,9 +22,13 @@ const MOST_REFERENCES: usize = 2000;
 const NEIGHBOURS: usize = 40;
 
 /// With `f` the function in the units of the piece's value, the error is at most `relative * |f - offset|`, and
-/// [`negligible`] times `|f|`.
+/// `remainder * |f|`.
 pub struct Approximation {
-    pub relative: f64,
+    /// The part of the piece that it is for.
+    pub t: Span,
+    /// On each of some equal parts of that.
+    pub relative: Vec<f64>,
+    pub remainder: f64,
     /// Its magnitude.
     pub offset: f64,
     /// The largest `|f - offset|` on the piece, and the least `|f|`.
@@ -32,8 +36,20 @@ pub struct Approximation {
     pub least: f64,
 }
 
+impl Approximation {
+    /// The relative error for those `t` that are also in this range.
+    pub fn relative_on(&self, [least, most]: [f64; 2]) -> f64 {
+        let ([lo, hi], count) = (self.t.ends(), self.relative.len() as f64);
+        // Where `f64` cannot tell the parts apart, they all count.
+        let blur = ((lo.abs() + hi.abs() + f64::MIN_POSITIVE) * 1e-14 / (hi - lo)).min(1.0);
+        let place = |t: f64, blur: f64| (((t - lo) / (hi - lo) + blur) * count).clamp(0.0, count - 1.0) as usize;
+        let parts = if blur < 1.0 { &self.relative[place(least, -blur)..=place(most, blur)] } else { &self.relative };
+        parts.iter().copied().fold(0.0, f64::max)
+    }
+}
+
 /// That is 0.0002 ULP of a result, and far less than any rounding test's margin.
-pub fn negligible(end: End) -> Span {
+fn negligible(end: End) -> Span {
     Span::of(1.0).ldexp(if matches!(end, End::Test { .. }) { -76 } else { -65 })
 }
 
@@ -89,8 +105,16 @@ pub fn bound(pieces: &[Piece], function: &Enclosed, identity: &[Part]) -> Result
     let errors: Vec<_> = errors.collect::<Result<_>>()?;
     let approximation = |(index, place, [offset, reach]): (usize, usize, [f64; 2])| {
         let own = errors[place].iter().filter(|(_, t)| t.meet(&pieces[index].t).is_some()).map(|it| it.0);
-        let relative = own.reduce(f64::max).expect("the stretches cover its `t`");
-        Approximation { relative, offset, reach, least: all[index].least.ends()[0] }
+        let relative = vec![own.reduce(f64::max).expect("the stretches cover its `t`")];
+        let remainder = negligible(pieces[index].end).ends()[1];
+        Approximation {
+            t: pieces[index].t.clone(),
+            relative,
+            remainder,
+            offset,
+            reach,
+            least: all[index].least.ends()[0],
+        }
     };
     Ok(joined.into_iter().sorted_by_key(|it| it.0).map(approximation).collect())
 }
@@ -99,7 +123,7 @@ impl<'a> Sides<'a> {
     fn new(piece: &'a Piece, ideal: Fraction, function: &Enclosed, identity: &[Part]) -> Result<Self> {
         let (place, factor) = (piece.line.inverse()?, Span::at(piece.factor.clone()));
         let weight = |part: &Part| part.weight.on(&piece.t, &place)?.over(&factor);
-        let least = function.on(&Span::of_ends(piece.inputs.values(Type::F64)), &[])?.over(&factor)?.least();
+        let least = function.on_line(&piece.line, &piece.t)?.over(&factor)?.least();
         Ok(Self { piece, ideal, weights: identity.iter().map(weight).try_collect()?, place, least })
     }
 

@@ -4,6 +4,7 @@
 use std::path::Path;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::{Hints, Kernel};
 use model::catalog::{Catalog, FunctionName, Tier};
@@ -19,7 +20,7 @@ pub fn check_proofs(
     is_selected: impl Fn(FunctionName, Tier) -> bool,
 ) -> Result<Vec<String>> {
     let (stored, all_hints, mut faults) = (proofs::load(data)?, Hints::all(catalog, data)?, Vec::new());
-    for kernel in all_hints.keys().flat_map(|&function| Kernel::all_of(function)) {
+    for kernel in all_hints.iter().flat_map(|(&function, hints)| Kernel::all_of(function, hints)) {
         let has_proof = stored.iter().any(|it| (it.function, it.tier) == (kernel.function, kernel.tier));
         if is_selected(kernel.function, kernel.tier) && !has_proof {
             faults.push(format!("missing proof: {kernel}: run `ulpgen prove --function {}`", kernel.function));
@@ -39,11 +40,11 @@ pub fn check_proofs(
             _ => {}
         }
         // A stale record counts too, if the kernel still gives its result.
-        let found = Found::all(proof, entries).into_iter().filter(|it| kernel.gives(it.input, it.result));
+        let found = Found::all(proof, entries).into_iter().filter(|it| kernel.gives(&it.input, it.result));
         let refuting = found.filter_map(|it| Some((it, it.refutes(proof)?)));
         faults.extend(refuting.max_by(|a, b| a.0.ulp.0.total_cmp(&b.0.ulp.0)).map(
             |(Found { input, ulp, .. }, bound)| {
-                let input = Type::F64.decimal(input);
+                let input = input.iter().map(|&bits| Type::F64.decimal(bits)).join(", ");
                 format!(
                     "false proof: {kernel}: it claims {bound} ULP at {input}, where an error of {ulp} has been found"
                 )

@@ -2,11 +2,12 @@
 
 use anyhow::{Result, bail};
 use itertools::Itertools;
+use rayon::prelude::*;
 
-use super::approximation::{Approximation, negligible};
+use super::approximation::Approximation;
 use super::expression::{Atom, Form, Node, shape};
 use super::piece::{End, Piece};
-use super::rounding::{Analysis, Bounds, Family};
+use super::rounding::{Analysis, Bounds, Family, range_of_node};
 use super::span::{Span, binade, is_power_of_two, real};
 use model::number::Type;
 
@@ -15,10 +16,12 @@ const MOST_CELLS: usize = 4000;
 /// Gappa's figure is a little above the estimate.
 const ALLOWANCE: f64 = 1e-6;
 
-/// A piece, and an interval for each number that its error depends on.
+/// A part of a piece, and an interval for each number that its error depends on.
 pub struct Member<'a> {
     piece: &'a Piece,
+    approximation: Approximation,
     numbers: Vec<[f64; 2]>,
+    reduced_range: Option<Span>,
 }
 
 #[derive(Clone)]
@@ -45,29 +48,38 @@ impl Extremes {
 }
 
 impl<'a> Member<'a> {
-    fn new(piece: &'a Piece, &Approximation { relative, offset, reach, least }: &Approximation) -> Self {
+    fn new(piece: &'a Piece, approximation: Approximation) -> Self {
+        let Approximation { offset, reach, least, .. } = approximation;
+        let relative = approximation.relative.iter().copied().fold(0.0, f64::max);
         let (mut numbers, unit) = (Vec::new(), piece.nodes[piece.value].scale);
         numbers.extend(
-            [relative, offset, reach, least, binade(&piece.factor).into(), piece.last_bit_of_t().into()]
+            [relative, offset, reach, least, binade(&piece.factor).into(), piece.last_bit_of_t.into()]
                 .map(|it| [it; 2]),
         );
         for node in &piece.nodes {
             numbers.extend([node.scale, node.scale - unit].map(|scale| [scale.into(); 2]));
             numbers.extend(node.terms.iter().map(|term| Span::at(term.coefficient.clone()).ends()));
         }
-        Self { piece, numbers }
+        let reduced_range = piece.reduced_node().and_then(|place| range_of_node(piece, place).ok());
+        Self { piece, approximation, numbers, reduced_range }
     }
 }
 
 /// The pieces that may share a cell.
-pub fn groups<'a>(pieces: &'a [Piece], approximations: &[Approximation]) -> Vec<Vec<Member<'a>>> {
+pub fn groups<'a>(parts: Vec<(&'a Piece, Approximation)>) -> Vec<Vec<Member<'a>>> {
     let key = |piece: &Piece| {
         // A rounding test has no room for them to differ.
         let cancelling = matches!(piece.end, End::Test { .. }).then(|| cancelling(&piece.nodes));
         (shape(&piece.nodes), piece.value, piece.end, piece.is_negative, cancelling)
     };
-    let members = pieces.iter().zip(approximations).map(|(piece, its)| (key(piece), Member::new(piece, its)));
-    members.into_group_map().into_values().sorted_by_key(|group| group[0].piece.inputs.lo).collect()
+    let members = parts.into_par_iter().map(|(piece, its)| (key(piece), Member::new(piece, its)));
+    members
+        .collect::<Vec<_>>()
+        .into_iter()
+        .into_group_map()
+        .into_values()
+        .sorted_by_key(|group| group[0].piece.inputs.lo)
+        .collect()
 }
 
 /// The coefficients whose effects must cancel: those of a divisor, and of a product whose rounding error is recovered.
@@ -104,15 +116,17 @@ pub fn cover<'a>(members: &'a [Member<'a>], claim: f64) -> Result<Vec<Cell<'a>>>
 impl<'a> Cell<'a> {
     /// Of those members that have some of this `t`.
     fn new(members: impl Iterator<Item = &'a Member<'a>>, t: &Span) -> Option<Self> {
-        let members = members.filter(|it| it.piece.t.lo <= t.hi && it.piece.t.hi >= t.lo).collect_vec();
-        let (mut all, mut numbers) = (members.first()?.piece.t.clone(), members[0].numbers.clone());
+        let members = members.filter(|it| it.approximation.t.lo <= t.hi && it.approximation.t.hi >= t.lo).collect_vec();
+        let (mut all, mut numbers) = (members.first()?.approximation.t.clone(), members[0].numbers.clone());
         for member in &members {
-            all = all.hull(&member.piece.t);
+            all = all.hull(&member.approximation.t);
             for (hull, own) in numbers.iter_mut().zip(&member.numbers) {
                 *hull = [hull[0].min(own[0]), hull[1].max(own[1])];
             }
         }
-        Some(Self { members, t: all.meet(t)?, numbers })
+        let (t, ends) = (all.meet(t)?, t.ends());
+        numbers[0][1] = members.iter().map(|it| it.approximation.relative_on(ends)).fold(0.0, f64::max);
+        Some(Self { members, t, numbers })
     }
 
     /// Returns the bound that it has shown.
@@ -123,8 +137,8 @@ impl<'a> Cell<'a> {
 
     /// The bits of an input in its middle.
     pub fn some_input(&self) -> u64 {
-        let piece = self.members[0].piece;
-        let t = self.t.meet(&piece.t).expect("each member has some of it").middle();
+        let Member { piece, approximation, .. } = self.members[0];
+        let t = self.t.meet(&approximation.t).expect("each member has some of it").middle();
         piece.inputs.nearest(Type::F64, ((t - &piece.line.intercept) / &piece.line.slope).to_f64())
     }
 
@@ -180,12 +194,17 @@ impl<'a> Cell<'a> {
 
     fn analysis(&self) -> Result<Analysis> {
         let (piece, mut numbers) = (self.members[0].piece, self.numbers[Extremes::COUNT..].iter().copied());
+        let least_last_bit =
+            |place: usize| self.members.iter().fold(i32::MAX, |least, it| least.min(it.piece.nodes[place].last_bit));
+        let reduced_ranges = self.members.iter().map(|member| member.reduced_range.clone());
         let mut family = Family {
             piece,
             coefficients: Vec::new(),
             scales: Vec::new(),
             relative_scales: Vec::new(),
+            last_bits: (0..piece.nodes.len()).map(least_last_bit).collect(),
             last_bit_of_t: self.extremes().last_bit_of_t,
+            reduced_range: reduced_ranges.reduce(|all, own| Some(all?.hull(&own?))).flatten(),
         };
         for node in &piece.nodes {
             for scales in [&mut family.scales, &mut family.relative_scales] {
@@ -203,13 +222,14 @@ impl<'a> Cell<'a> {
         let (end, one) = (self.members[0].piece.end, Span::of(1.0));
         let ratio = |error: &Span, of: &Span| error.over(of).map_or(f64::INFINITY, |it| it.most().ends()[1]);
         // The ideal value is within `share * |f| + fixed` of the function `f`.
-        let (share, fixed) = (&relative + &negligible(end), &relative * &offset);
+        let remainder = Span::of(self.members.iter().map(|it| it.approximation.remainder).fold(0.0, f64::max));
+        let (share, fixed) = (&relative + &remainder, &relative * &offset);
         if share.hi > 0.5 {
             return f64::INFINITY;
         }
         let most = &(&bounds.value.most() + &fixed) * &(&one + &share.ldexp(1));
         let by_size = (&(&share * &most) + &fixed).hi;
-        let approximation = Span::at(by_size.min(&(&(&relative * &reach) + &(&negligible(end) * &most)).hi));
+        let approximation = Span::at(by_size.min(&(&(&relative * &reach) + &(&remainder * &most)).hi));
         if matches!(end, End::Test { .. }) {
             return ratio(&(&bounds.error.most() + &approximation), &Span::at(real(0.0).max(&bounds.margin.lo)));
         }
@@ -219,6 +239,7 @@ impl<'a> Cell<'a> {
         let by_share = &(&share.ldexp(53) * &ulp) + &fixed;
         let before_last = &bounds.error.most() + &Span::at(approximation.hi.min(&by_share.hi));
         // The last rounding is of a number in the exact value's binade, or so near above it that it rounds to its edge.
-        ratio(&if end == End::Rounded { &before_last + &ulp.ldexp(-1) } else { before_last }, &ulp)
+        let error = if end == End::Rounded { &before_last + &ulp.ldexp(-1) } else { before_last };
+        ratio(&error, &ulp.ldexp(-i32::from(end == End::Nearest)))
     }
 }

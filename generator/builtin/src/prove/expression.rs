@@ -10,6 +10,9 @@ use super::span::{Span, real};
 /// The exponent of the least subnormal number.
 pub const LEAST_BIT: i32 = -1074;
 
+/// The last bit of a number that is no multiple of any power of two, as far as is known.
+pub const NO_BIT: i32 = i32::MIN / 4;
+
 /// `slope * x + intercept`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
@@ -30,6 +33,56 @@ impl Line {
     pub fn inverse(&self) -> Result<[Span; 3]> {
         let (slope, k) = (Span::at(self.slope.clone()), Span::at(-self.intercept.clone()));
         Ok([k.clone(), k.over(&slope)?, Span::of(1.0).over(&slope)?])
+    }
+}
+
+/// A bound of `relative * |t| + absolute`.
+#[derive(Clone, Debug)]
+pub struct Allowance {
+    pub relative: Float,
+    pub absolute: Float,
+}
+
+impl Allowance {
+    pub fn on(&self, t: &Span) -> Span {
+        Span::within((&(&t.most() * &Span::at(self.relative.clone())) + &Span::at(self.absolute.clone())).hi)
+    }
+
+    pub fn widen(&mut self, other: &Self) {
+        self.relative.max_mut(&other.relative);
+        self.absolute.max_mut(&other.absolute);
+    }
+}
+
+/// A real number `t`, which a program is given as its two arguments.
+#[derive(Clone, Debug)]
+pub struct Words {
+    pub t: Span,
+    /// From `t`, of the number that was rounded to give the first word.
+    pub drift: Allowance,
+    /// From `t`, of their sum.
+    pub slip: Allowance,
+}
+
+impl Words {
+    /// The ends of the first word.
+    pub fn first(&self) -> [f64; 2] {
+        let [lo, hi] = [&self.t.lo, &self.t.hi].map(|end| Span::at(end.clone())).map(|it| &it + &self.drift.on(&it));
+        [lo.lo.to_f64(), hi.hi.to_f64()]
+    }
+
+    /// What `t` may be where the first word has these ends. The drift is under half of `t`, but for its absolute part.
+    pub fn t_where(&self, [lo, hi]: [f64; 2]) -> Span {
+        let ends = [[lo, lo.next_down()], [hi, hi.next_up()]].map(|[end, next]| Span::at((real(end) + next) >> 1));
+        let [lo, hi] = ends.map(|end| &end + &self.drift.on(&end).ldexp(1));
+        let t = lo.hull(&hi);
+        t.meet(&self.t).unwrap_or(t)
+    }
+
+    /// The ends of the second word there.
+    pub fn second_where(&self, first: [f64; 2]) -> [f64; 2] {
+        let (t, size) = (self.t_where(first), first[0].abs().max(first[1].abs()));
+        (&(&self.drift.on(&t) + &self.slip.on(&t)) + &Span::within(real(size.next_up() - size))).ends()
     }
 }
 
@@ -55,6 +108,10 @@ pub enum Form {
     Quotient(Atom),
     /// The magnitude of the sum.
     Magnitude,
+    /// Its square root.
+    Root,
+    /// Any number within the sum of the terms' magnitudes. Like a rounding error, it is no part of the ideal value.
+    Deviation,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -73,6 +130,8 @@ pub struct Node {
     pub rounding: Rounding,
     /// The kernel's own number is `2^scale` times the node's.
     pub scale: i32,
+    /// The node's is a multiple of `2^last_bit`.
+    pub last_bit: i32,
 }
 
 /// What two formulas must share for one proof to serve both.

@@ -9,7 +9,10 @@ use model::records::proofs::{Case, Proof};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::identity::{Enclosed, Identity, Part};
+use super::expression::Line;
+use super::identity::{Enclosed, Identity, Part, fits};
+use super::reduction::Reduction;
+use super::span::Span;
 use model::catalog::{Catalog, FunctionName, Tier};
 use model::number::{Interval, Type};
 use model::support::Hash;
@@ -23,7 +26,8 @@ type IdentityEntry = Spanned<Vec<[Spanned<String>; 2]>>;
 #[serde(deny_unknown_fields)]
 struct File {
     inputs: Option<Spanned<String>>,
-    identity: IdentityEntry,
+    identity: Option<IdentityEntry>,
+    rounding_tests: Option<bool>,
     case: Vec<CaseEntry>,
 }
 
@@ -33,14 +37,41 @@ struct CaseEntry {
     inputs: Spanned<String>,
     ulp: Spanned<f64>,
     identity: Option<IdentityEntry>,
+    reduction: Option<Spanned<Reduction>>,
+}
+
+/// How a kernel without its roundings is compared with the function.
+#[derive(Clone)]
+pub enum Method {
+    Identity(Identity),
+    Series,
+    /// By series, after a proof of its reduction.
+    Reduction(Reduction),
+}
+
+impl Method {
+    /// Whether `t` may be this line of `x`.
+    pub(super) fn suits(&self, function: &Enclosed, x: &Span, line: &Line) -> bool {
+        if let Self::Identity(identity) = self { fits(identity, function, x, line) } else { true }
+    }
+
+    fn words(&self) -> String {
+        match self {
+            Self::Identity(identity) => identity.iter().flat_map(|it| [&it.weight.text, &it.base.text]).join(";"),
+            Self::Series => String::new(),
+            Self::Reduction(reduction) => format!("{reduction:?}"),
+        }
+    }
 }
 
 pub struct Hints {
     /// Every finite number, unless the file names fewer.
     pub inputs: Interval,
-    pub identity: Identity,
-    /// In order, and with no gap. Each has an identity, which may be its own.
-    pub cases: Vec<(Case, Identity)>,
+    pub method: Method,
+    /// Whether those of `nearest` are to be proved.
+    pub has_rounding_tests: bool,
+    /// In order, and with no gap. Each may have a method of its own.
+    pub cases: Vec<(Case, Method)>,
 }
 
 impl Hints {
@@ -61,7 +92,7 @@ impl Hints {
         let interval =
             |text: &String| Interval::parse(Type::F64, text)?.intersect(finite).context("it has no finite number");
         let inputs = file.inputs.as_ref().map_or(Ok(finite), |text| source.convert(text, interval))?;
-        let shared = identity(source, &file.identity)?;
+        let shared = file.identity.as_ref().map_or(Ok(Method::Series), |entry| identity(source, entry))?;
 
         let (mut cases, mut next) = (Vec::new(), inputs.lo);
         for entry in &file.case {
@@ -72,13 +103,18 @@ impl Hints {
             }
             let claim = |&ulp: &f64| (0.5..=1.0).contains(&ulp).then_some(ulp).context("`ulp` must be from 0.5 to 1");
             let ulp = source.convert(&entry.ulp, claim)?;
-            let identity = entry.identity.as_ref().map_or(Ok(shared.clone()), |own| identity(source, own))?;
-            cases.extend(own.intersect(inputs).map(|inputs| (Case { inputs, ulp }, identity)));
+            let method = match (&entry.identity, &entry.reduction) {
+                (Some(_), Some(both)) => return Err(source.blame(both.span(), "a reduction takes no `identity`")),
+                (Some(own), None) => identity(source, own)?,
+                (None, Some(reduction)) => Method::Reduction(*reduction.get_ref()),
+                (None, None) => shared.clone(),
+            };
+            cases.extend(own.intersect(inputs).map(|inputs| (Case { inputs, ulp }, method)));
             next = next.max(own.hi + 1);
         }
         let rest = Interval { lo: next, ..inputs };
         ensure!(next > inputs.hi, "{}: no case covers {}", source.name, rest.text(Type::F64));
-        Ok(Self { inputs, identity: shared, cases })
+        Ok(Self { inputs, method: shared, has_rounding_tests: file.rounding_tests.unwrap_or(true), cases })
     }
 
     /// Whether the proof was made from them, and claims just what they do.
@@ -90,14 +126,13 @@ impl Hints {
 
     /// Comments and layout do not count.
     pub fn hash(&self) -> Hash {
-        let words = |identity: &Identity| identity.iter().flat_map(|it| [&it.weight.text, &it.base.text]).join(";");
         let cases =
-            self.cases.iter().map(|(it, own)| format!("{} {} {}", it.inputs.text(Type::F64), it.ulp, words(own)));
-        Hash::of([self.inputs.text(Type::F64), words(&self.identity)].into_iter().chain(cases).join("\n"))
+            self.cases.iter().map(|(it, own)| format!("{} {} {}", it.inputs.text(Type::F64), it.ulp, own.words()));
+        Hash::of([self.inputs.text(Type::F64), self.method.words()].into_iter().chain(cases).join("\n"))
     }
 }
 
-fn identity(source: &Source, entry: &IdentityEntry) -> Result<Identity> {
+fn identity(source: &Source, entry: &IdentityEntry) -> Result<Method> {
     let part = |[weight, base]: &[Spanned<String>; 2]| {
         let formula = |text| source.convert(text, |text: &String| Enclosed::parse(text));
         let part = Part { weight: formula(weight)?, base: formula(base)? };
@@ -106,7 +141,7 @@ fn identity(source: &Source, entry: &IdentityEntry) -> Result<Identity> {
     };
     let parts: Identity = entry.get_ref().iter().map(part).try_collect()?;
     match parts.iter().any(|part| part.base.uses_t) {
-        true => Ok(parts),
+        true => Ok(Method::Identity(parts)),
         false => Err(source.blame(entry.span(), "the identity needs a function of `t`")),
     }
 }

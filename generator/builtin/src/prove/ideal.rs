@@ -57,6 +57,7 @@ impl Ideals {
             Form::Sum => (terms.collect(), None),
             Form::Quotient(divisor) => (terms.collect(), Some(place(divisor))),
             Form::Magnitude => bail!("it takes the magnitude of a number with either sign"),
+            Form::Root | Form::Deviation => bail!("it is no polynomial, so it can have no identity"),
         };
         if let Some(&place) = self.places.get(&key) {
             return Ok(place);

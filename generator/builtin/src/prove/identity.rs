@@ -33,6 +33,22 @@ impl Enclosed {
         Ok(Self { text: text.to_owned(), uses_t: with_t_last.arguments_used() == 4, formula })
     }
 
+    /// The function that a kernel is to compute, as a formula in `x`.
+    pub fn of_x(text: String) -> Result<Self> {
+        Ok(Self { formula: Formula::parse(&text, &["x".to_owned()])?, uses_t: true, text })
+    }
+
+    /// Its values at `c + s t`, which is where this line is `t`.
+    pub fn on_line(&self, line: &Line, t: &Span) -> Result<Span> {
+        self.on(&(t - &Span::at(line.intercept.clone())).over(&Span::at(line.slope.clone()))?, &[])
+    }
+
+    /// With fewer bits, for which MPFR has a far quicker `erfc`.
+    pub fn roughly_on(&self, x: &Span) -> Result<Span> {
+        let ends = self.formula.enclose(&[[x.lo.clone(), x.hi.clone()]], 176);
+        ends.map(|[lo, hi]| Span { lo, hi }).context("a formula has no enclosure")
+    }
+
     pub fn for_sollya(&self) -> Result<String> {
         self.formula.sollya(&["t", "k", "c", "s"])
     }

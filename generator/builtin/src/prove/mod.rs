@@ -4,13 +4,15 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `span`, `polynomial` | Interval arithmetic, on numbers and on polynomials |
+//! | `span`, `polynomial`, `series` | Interval arithmetic: on numbers, on polynomials, and on power series |
 //! | `tools` | Running Gappa and Sollya |
 //! | `expression` | A formula with its roundings |
-//! | `identity`, `hints` | What a person supplies: the identity, and the cases with their claims |
-//! | `ranges`, `goal` | Cuts the inputs into pieces, on each of which the kernel takes one path |
+//! | `identity`, `exact_series` | The function: as a person's identity, and as a power series |
+//! | `steps`, `ranges`, `rounding_test`, `goal` | Cuts the inputs into pieces, on each of which the kernel takes one path |
 //! | `value`, `lemmas`, `trace`, `piece` | The formula of a piece, and which of its steps are exact |
-//! | `ideal`, `approximation` | Sollya's bound on the error without the roundings |
+//! | `reduction` | An argument reduction, proved once for a whole region |
+//! | `hints` | What a person supplies: the cases, with their claims and methods |
+//! | `ideal`, `approximation`, `expansion` | The error without the roundings: by Sollya, or else by series |
 //! | `worksheet`, `rounding` | Gappa's bound on what they add |
 //! | `cells` | Their sum in ULP, on parts that are small enough for the claim to hold |
 //! | `kernel` | All of that, for one kernel |
@@ -20,6 +22,8 @@
 mod approximation;
 mod audit;
 mod cells;
+mod exact_series;
+mod expansion;
 mod expression;
 mod goal;
 mod hints;
@@ -31,16 +35,20 @@ mod piece;
 mod polynomial;
 mod proof;
 mod ranges;
+mod reduction;
 #[cfg(test)]
 mod replay_test;
 mod rounding;
+mod rounding_test;
+mod series;
 mod span;
+mod steps;
 mod tools;
 mod trace;
 mod value;
 mod worksheet;
 
 pub use audit::check_proofs;
-pub use hints::Hints;
+pub use hints::{Hints, Method};
 pub use kernel::Prover;
 pub use proof::{Kernel, start_tools};

@@ -6,11 +6,12 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use rug::Float;
 
-use super::expression::{Line, Node, Rounding};
-use super::goal::{Goal, Reconstruction};
+use super::expression::{Atom, Form, Line, NO_BIT, Node, Rounding};
+use super::goal::Goal;
+use super::rounding_test::Reconstruction;
 use super::span::{Span, binade, is_power_of_two, last_bit, real};
 use super::trace::Trace;
-use model::number::{Interval, Type};
+use model::number::Interval;
 
 #[derive(PartialEq)]
 pub struct Piece {
@@ -18,6 +19,8 @@ pub struct Piece {
     /// `t`, as a function of the input.
     pub line: Line,
     pub t: Span,
+    /// `t` is a multiple of `2^last_bit_of_t`.
+    pub last_bit_of_t: i32,
     pub nodes: Vec<Node>,
     /// The node that stands for the function, and the power of two, or its negative, that takes it there.
     pub value: usize,
@@ -32,6 +35,8 @@ pub struct Piece {
 pub enum End {
     /// It is the result.
     Result,
+    /// It is the result, and must be within half an ULP.
+    Nearest,
     /// It is rounded once more, to give the result. That rounding is not among its nodes'.
     Rounded,
     /// It must be within one node of the exact value, less the error of rounding that node's sum with another.
@@ -41,8 +46,12 @@ pub enum End {
 impl Piece {
     /// `t` is the line that is most nearly centred on zero, of those that the kernel uses and that `fits` accepts.
     pub fn new(goal: &Goal, inputs: Interval, fits: impl Fn(&Span, &Line) -> bool) -> Result<Self> {
-        let x = Span::of_ends(inputs.values(Type::F64));
-        let steps = goal.bracket.map_or(vec![goal.program.results[0]], |bracket| vec![bracket.hi, bracket.lo]);
+        let x = goal.arguments(inputs);
+        if goal.words.is_some() {
+            return Self::with_line(goal, inputs, &x, Line::input());
+        }
+        let bracket = goal.test.and_then(|test| test.bracket(&mut goal.ranges(inputs)));
+        let steps = bracket.map_or(vec![goal.program.results[0]], |bracket| vec![bracket.hi, bracket.lo]);
         let lines = Trace::lines(goal.ranges(inputs), &steps)?;
         let root = |line: &Line| -(line.intercept.clone() / &line.slope);
         let lines = lines.into_iter().dedup().collect_vec();
@@ -58,24 +67,39 @@ impl Piece {
         first.or_else(|cause| pieces.find_map(Result::ok).ok_or(cause)).context("its formula cannot be written")
     }
 
-    /// `t` is a multiple of this power of two.
-    pub fn last_bit_of_t(&self) -> i32 {
-        let least = Span::of_ends(self.inputs.values(Type::F64)).abs().lo;
-        (last_bit(&self.line.slope) + binade(&least).max(-1022) - 52).min(last_bit(&self.line.intercept))
+    /// The node that takes a constant from a rounded square and is exact, as the reduction of `e^(-x^2)` does.
+    pub fn reduced_node(&self) -> Option<usize> {
+        let is_square = |place: usize| matches!(&self.nodes[place].terms[..], [only] if only.factors.len() == 2);
+        self.nodes.iter().position(|node| match &node.terms[..] {
+            [a, b] if node.rounding == Rounding::Exact && node.form == Form::Sum => {
+                matches!([&a.factors[..], &b.factors], [[], &[Atom::Value(it)]] | [&[Atom::Value(it)], []] if is_square(it))
+            }
+            _ => false,
+        })
     }
 
     fn with_line(goal: &Goal, inputs: Interval, x: &Span, line: Line) -> Result<Self> {
         let (mut ranges, result) = (goal.ranges(inputs), goal.program.results[0]);
-        let reconstruction = goal.bracket.and_then(|bracket| bracket.reconstruction(&mut ranges, result));
+        let bracket = goal.test.and_then(|test| test.bracket(&mut ranges));
+        let reconstruction = bracket.and_then(|bracket| bracket.reconstruction(&mut ranges));
         let is_below_zero = ranges.float(result).is_some_and(|[lo, _]| lo < 0.0);
-        let mut trace = Trace::new(ranges, line.clone());
-        let (value, factor, end) = if let Some(bracket) = goal.bracket {
+        let mut trace = Trace::new(ranges, line.clone(), goal.words);
+        let (value, factor, end) = if let Some(bracket) = bracket {
             let Reconstruction { factor, bias } = reconstruction.context("the result is not made from the bracket")?;
             ensure!(is_power_of_two(&factor), "the bracket is not scaled by a power of two");
             let value = trace.sum(&[&[bracket.hi], &[bracket.lo]], -bias)?;
             let margin = trace.sum(&[&[bracket.size, bracket.factor]], 0.0)?;
             let second_word = trace.sum(&[&[bracket.lo]], 0.0)?;
-            (value, factor << trace.nodes[value].scale, End::Test { margin, second_word })
+            // A float that is between two equal ends is both.
+            let end = if trace.is_zero(bracket.lo)? && bias == 0.0 {
+                End::Nearest
+            } else {
+                End::Test { margin, second_word }
+            };
+            (value, factor << trace.nodes[value].scale, end)
+        } else if goal.test.is_some() {
+            let value = trace.sum(&[&[result]], 0.0)?;
+            (value, real(1.0) << trace.nodes[value].scale, End::Nearest)
         } else {
             // A subnormal number that is scaled up has been rounded by more than half an ULP of the result.
             let last = trace.rounded_node(result)?.filter(|(node, factor)| {
@@ -90,6 +114,8 @@ impl Piece {
             }
         };
         let (t, is_negative) = (line.on(x), is_below_zero != (factor < 0));
-        Ok(Self { inputs, line, t, nodes: trace.nodes, value, factor, is_negative, end })
+        let last_bit_of_x = if goal.words.is_some() { NO_BIT } else { binade(&x.abs().lo).max(-1022) - 52 };
+        let last_bit_of_t = (last_bit(&line.slope) + last_bit_of_x).min(last_bit(&line.intercept));
+        Ok(Self { inputs, line, t, last_bit_of_t, nodes: trace.nodes, value, factor, is_negative, end })
     }
 }

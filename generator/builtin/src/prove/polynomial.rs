@@ -95,6 +95,18 @@ impl Taylor {
         Ok(series.plus(Self::constant(rest)))
     }
 
+    /// With `self = m (1 + u)`, by the binomial series of `sqrt(1 + u)` and Lagrange's remainder.
+    pub fn sqrt(&self, range: &Span) -> Result<Self> {
+        const BINOMIALS: [f64; TAYLOR_DEGREE + 2] = [1.0, 0.5, -0.125, 0.0625, -0.0390625, 0.02734375];
+        let (one, middle) = (Span::of(1.0), Span::at(range.middle()));
+        let (u, share) = (Self(self.0.scaled(&one.over(&middle)?)).plus(Self::constant(-&one)), range.over(&middle)?);
+        let order = TAYLOR_DEGREE as i32 + 1;
+        let rest = &(&(&share - &one).powi(order)? * &share.powi(-order)?) * &share.sqrt()?;
+        let (&last, terms) = BINOMIALS.split_last().expect("there are some");
+        let series = terms.iter().rfold(Self::default(), |sum, &it| sum.times(&u).plus(Self::constant(Span::of(it))));
+        Ok(Self(series.plus(Self::constant(&rest * &Span::of(last))).0.scaled(&middle.sqrt()?)))
+    }
+
     pub fn range(&self) -> Span {
         self.clone().cut_to(0).0.0.pop().unwrap_or_else(|| Span::of(0.0))
     }

@@ -14,7 +14,6 @@ use super::kernel::Prover;
 use super::ranges::Ranges;
 use super::{lemmas, tools};
 use model::catalog::{FunctionName, Tier};
-use model::number::{Interval, Type};
 use model::support::Hash;
 
 /// It is part of each kernel's hash. Raise it after mending a fault in the prover, so that every proof is run again.
@@ -25,6 +24,8 @@ pub struct Kernel {
     pub function: FunctionName,
     pub tier: Tier,
     pub program: Program,
+    /// Then its result is NaN wherever that path is taken.
+    pub has_slow_path: bool,
 }
 
 /// It proves the lemmas too, which every proof rests on.
@@ -35,15 +36,17 @@ pub fn start_tools() -> Result<Tools> {
 
 impl Kernel {
     /// Those of the tiers that give the same bits everywhere, since only there does the recording stand for every target.
-    pub fn all_of(function: FunctionName) -> impl Iterator<Item = Self> {
-        Tier::OURS.into_iter().filter_map(move |tier| Self::new(function, tier))
+    pub fn all_of(function: FunctionName, hints: &Hints) -> impl Iterator<Item = Self> {
+        let tiers = Tier::OURS.into_iter().filter(|&tier| tier == Tier::Accurate || hints.has_rounding_tests);
+        tiers.filter_map(move |tier| Self::new(function, tier))
     }
 
     pub fn new(function: FunctionName, tier: Tier) -> Option<Self> {
-        let row = registry::Function::named(&function).filter(|_| tier.is_strict())?;
-        let program = row.in_tier(tier.name())?.recorder?(Format::F64)?;
-        let arguments = program.steps.iter().filter(|step| matches!(step.1, registry::Step::Argument(_))).count();
-        (arguments == 1 && program.results.len() == 1).then_some(Self { function, tier, program })
+        let row =
+            registry::Function::named(&function).filter(|it| tier.is_strict() && it.signature.arguments.len() <= 2)?;
+        let own = row.in_tier(tier.name())?;
+        let (program, has_slow_path) = (own.vector_recorder?(), own.recorder?(Format::F64).is_none());
+        (program.results.len() == 1).then_some(Self { function, tier, program, has_slow_path })
     }
 
     pub fn hash(&self) -> Hash {
@@ -54,24 +57,24 @@ impl Kernel {
         (proof.function, proof.tier, proof.kernel_hash) == (self.function, self.tier, self.hash())
     }
 
-    /// What the recording gives for an input's bits.
-    pub fn result(&self, input: u64) -> Option<f64> {
-        let ordinal = Type::F64.ordinal(input);
-        Some(Ranges::new(&self.program, Interval { lo: ordinal, hi: ordinal }).float(self.program.results[0])?[0])
+    /// What the recording gives for the bits of its arguments.
+    pub fn result(&self, input: &[u64]) -> Option<f64> {
+        let arguments = [input.first()?, input.last()?].map(|&bits| [f64::from_bits(bits); 2]);
+        Some(Ranges::new(&self.program, arguments).float(self.program.results[0])?[0])
     }
 
     /// Any NaN counts as any other.
-    pub fn gives(&self, input: u64, result: u64) -> bool {
+    pub fn gives(&self, input: &[u64], result: u64) -> bool {
         self.result(input).is_some_and(|own| own.to_bits() == result || own.is_nan() && f64::from_bits(result).is_nan())
     }
 
     pub fn prove(&self, hints: &Hints, tools: &Tools, progress: &ProgressBar) -> Result<Proof> {
-        let Self { function, tier, ref program } = *self;
+        let Self { function, tier, ref program, has_slow_path } = *self;
         let prover = Prover { program, function: &function, hints, progress };
         let cases = || Theorem::ErrorBound(hints.cases.iter().map(|it| it.0).collect());
         let proved = match tier {
             Tier::Accurate => prover.error_bound().map(|tightest| (cases(), tightest)),
-            _ => prover.rounding_tests().map(|count| (Theorem::RoundingTests(count), Vec::new())),
+            _ => prover.rounding_tests(has_slow_path).map(|count| (Theorem::RoundingTests(count), Vec::new())),
         };
         let (theorem, tightest) = proved.with_context(|| self.to_string())?;
         let (kernel_hash, hints_hash, tools) = (self.hash(), hints.hash(), tools.clone());

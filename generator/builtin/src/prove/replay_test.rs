@@ -9,12 +9,12 @@ use rug::Float;
 
 use super::expression::{Atom, Form, Rounding};
 use super::goal::Goal;
-use super::identity::{Enclosed, fits};
+use super::identity::Enclosed;
 use super::piece::{End, Piece};
 use super::ranges::is_constant;
 use super::span::real;
-use super::{Hints, Kernel};
-use model::catalog::{Catalog, spec};
+use super::{Hints, Kernel, Method};
+use model::catalog::{Catalog, Tier, spec};
 use model::number::{Interval, Type};
 
 /// The piece's value at `x`, with the roundings that it says there are. Every other step must need none.
@@ -33,6 +33,8 @@ fn replay(piece: &Piece, x: f64) -> Float {
             Form::Sum => sum,
             Form::Quotient(divisor) => sum / of(divisor),
             Form::Magnitude => sum.abs(),
+            Form::Root => sum.sqrt(),
+            Form::Deviation => unreachable!("only a core has one"),
         };
         let rounded = exact(&real((unrounded.clone() << node.scale).to_f64())) >> node.scale;
         let is_a_step = place != piece.value && !matches!(piece.end, End::Test { margin, .. } if margin == place);
@@ -56,24 +58,31 @@ fn each_formula_gives_the_bits_of_its_kernel() {
     let catalog = Catalog::built_in(functions, &data, Some(&kernels)).unwrap();
     let (mut random, mut replayed) = (SplitMix64::seed_from_u64(1), 0);
     for (name, hints) in Hints::all(&catalog, &data).unwrap() {
-        let function = Enclosed::parse(&format!("{name}(t)")).unwrap();
-        for (kernel, round) in Kernel::all_of(name).collect_vec().iter().cartesian_product(0..400) {
+        // One of two arguments is replayed with its reduction.
+        let Ok(function) = Enclosed::of_x(format!("{name}(x)")) else { continue };
+        for (kernel, round) in Kernel::all_of(name, &hints).collect_vec().iter().cartesian_product(0..400) {
             let share = random.next_u64() as i64 as f64 / i64::MAX as f64;
             let any = f64::from_bits(hints.inputs.nearest(Type::F64, f64::from_bits(random.next_u64() >> 1)));
             let x = [share, share * 20.0, share * 1100.0, share.powi(9) + 1.0, any.copysign(share)][round % 5];
             let ordinal = Type::F64.ordinal_near(x);
             let Some((case, own)) = hints.cases.iter().find(|it| it.0.inputs.contains(ordinal)) else { continue };
-            let mut goals = Goal::rounding_tests(&kernel.program);
-            let goal =
-                if kernel.tier.name() == "nearest" { goals.remove(round % 2) } else { Goal::result(&kernel.program) };
+            let mut goals = Goal::rounding_tests(&kernel.program, &function, case.inputs, kernel.has_slow_path);
+            let (goal, method) = match own {
+                _ if kernel.has_slow_path => (goals.remove(0), &Method::Series),
+                Method::Reduction(_) => continue,
+                _ if kernel.tier == Tier::Nearest => (goals.remove(round % 2), own),
+                _ => (Goal::result(&kernel.program, &function, case.inputs), own),
+            };
             let around = Interval::around(ordinal, 1 << 46).intersect(case.inputs).unwrap();
             let inputs = goal.pieces(around).unwrap().into_iter().find(|it| it.contains(ordinal)).unwrap();
             let mut ranges = goal.ranges(inputs);
             if is_constant(ranges.float(kernel.program.results[0]).unwrap()) || goal.is_left_to_another(&mut ranges) {
                 continue;
             }
-            let piece = Piece::new(&goal, inputs, |x, line| fits(own, &function, x, line)).unwrap();
-            assert!(kernel.gives(x.to_bits(), replay(&piece, x).to_f64().to_bits()), "{kernel} at {x:e}");
+            let piece = Piece::new(&goal, inputs, |x, line| method.suits(&function, x, line)).unwrap();
+            let (replayed_bits, input) = (replay(&piece, x).to_f64().to_bits(), [x.to_bits()]);
+            let is_left = kernel.has_slow_path && kernel.result(&input).unwrap().is_nan();
+            assert!(is_left || kernel.gives(&input, replayed_bits), "{kernel} at {x:e}");
             replayed += 1;
         }
     }

@@ -23,8 +23,28 @@ pub struct Family<'a> {
     /// Each node's least and largest scale, and the same less the scale of the value.
     pub scales: Vec<[i32; 2]>,
     pub relative_scales: Vec<[i32; 2]>,
+    /// The least of each node's.
+    pub last_bits: Vec<i32>,
     /// `t` is a multiple of `2^last_bit_of_t`.
     pub last_bit_of_t: i32,
+    /// That of the [reduced node](Piece::reduced_node), whose constant may differ far more than its value does.
+    pub reduced_range: Option<Span>,
+}
+
+/// The range of a node on one piece, with any of the roundings before it.
+pub fn range_of_node(piece: &Piece, place: usize) -> Result<Span> {
+    let nodes = || piece.nodes[..=place].iter();
+    let family = Family {
+        piece,
+        coefficients: nodes().map(|it| it.terms.iter().map(|it| Span::at(it.coefficient.clone())).collect()).collect(),
+        scales: nodes().map(|node| [node.scale; 2]).collect(),
+        relative_scales: Vec::new(),
+        last_bits: nodes().map(|node| node.last_bit).collect(),
+        last_bit_of_t: piece.last_bit_of_t,
+        reduced_range: None,
+    };
+    let work = Work::with_values(&family, &piece.t, &needed(&piece.nodes, place))?;
+    Ok(work.sheet.range(work.names[&Atom::Value(place)]).clone())
 }
 
 /// In the units of the value.
@@ -46,10 +66,7 @@ pub struct Analysis {
 impl Analysis {
     /// It fails if a divisor may be zero.
     pub fn new(family: &Family, t: &Span) -> Result<Self> {
-        let mut work = Work { family, sheet: Worksheet::default(), names: HashMap::new() };
-        let t = work.sheet.variable(t);
-        work.names.insert(Atom::T, t);
-        work.values()?;
+        let mut work = Work::with_values(family, t, &vec![true; family.piece.nodes.len()])?;
         let results = [work.names[&Atom::Value(family.piece.value)], work.error()?, work.margin()];
         Ok(Self { sheet: work.sheet, results })
     }
@@ -81,26 +98,48 @@ impl<'a> Work<'a> {
         self.family.piece.nodes.iter().enumerate()
     }
 
-    fn values(&mut self) -> Result<()> {
-        for (place, node) in self.nodes() {
-            let factors = node.terms.iter().map(|term| term.factors.iter().map(|atom| self.names[atom]).collect());
-            let sum = self.sheet.sum(self.family.coefficients[place].iter().cloned().zip(factors).collect());
-            let mut value = match node.form {
-                Form::Sum => sum,
-                Form::Quotient(divisor) => self.sheet.quotient(sum, self.names[&divisor])?,
-                Form::Magnitude => self.sheet.magnitude(sum),
+    fn with_values(family: &'a Family<'a>, t: &Span, is_wanted: &[bool]) -> Result<Self> {
+        let mut work = Self { family, sheet: Worksheet::default(), names: HashMap::new() };
+        let t = work.sheet.variable(t);
+        work.names.insert(Atom::T, t);
+        work.nodes().filter(|it| is_wanted[it.0]).try_for_each(|(place, node)| work.value(place, node))?;
+        Ok(work)
+    }
+
+    fn value(&mut self, place: usize, node: &Node) -> Result<()> {
+        let factors = node.terms.iter().map(|term| term.factors.iter().map(|atom| self.names[atom]).collect());
+        let products: Vec<Product> = self.family.coefficients[place].iter().cloned().zip(factors).collect();
+        if node.form == Form::Deviation {
+            let size = |(coefficient, factors): &Product| {
+                factors.iter().fold(coefficient.most(), |size, &it| &size * &self.sheet.range(it).most())
             };
-            if node.rounding == Rounding::Nearest && node.form == Form::Sum && self.has_few_bits(place, sum) {
-                self.names.insert(Atom::Error(place), self.sheet.sum(Vec::new()));
-            } else if node.rounding != Rounding::Exact {
-                let least_bit =
-                    (node.rounding == Rounding::MayUnderflow).then(|| LEAST_BIT - self.family.scales[place][0]);
-                let error = self.sheet.rounding_error(value, least_bit);
-                self.names.insert(Atom::Error(place), error);
-                value = self.sheet.sum(vec![once(value), once(error)]);
-            }
-            self.names.insert(Atom::Value(place), value);
+            let bound = products.iter().map(size).fold(Span::of(0.0), |sum, size| &sum + &size);
+            let deviation = self.sheet.given(Span::within(bound.hi));
+            self.names.extend([Atom::Value(place), Atom::Error(place)].map(|atom| (atom, deviation)));
+            return Ok(());
         }
+        let mut sum = self.sheet.sum(products);
+        if let Some(range) = &self.family.reduced_range
+            && self.family.piece.reduced_node() == Some(place)
+            && range.width() < self.sheet.range(sum).width()
+        {
+            sum = self.sheet.given(range.clone());
+        }
+        let mut value = match node.form {
+            Form::Sum | Form::Deviation => sum,
+            Form::Quotient(divisor) => self.sheet.quotient(sum, self.names[&divisor])?,
+            Form::Magnitude => self.sheet.magnitude(sum),
+            Form::Root => self.sheet.root(sum)?,
+        };
+        if node.rounding == Rounding::Nearest && node.form == Form::Sum && self.has_few_bits(place, sum) {
+            self.names.insert(Atom::Error(place), self.sheet.sum(Vec::new()));
+        } else if node.rounding != Rounding::Exact {
+            let least_bit = (node.rounding == Rounding::MayUnderflow).then(|| LEAST_BIT - self.family.scales[place][0]);
+            let error = self.sheet.rounding_error(value, least_bit);
+            self.names.insert(Atom::Error(place), error);
+            value = self.sheet.sum(vec![once(value), once(error)]);
+        }
+        self.names.insert(Atom::Value(place), value);
         Ok(())
     }
 
@@ -113,7 +152,8 @@ impl<'a> Work<'a> {
                 floats.push(self.names[atom]);
                 Some(self.sheet.sizes(self.names[atom]).lo).filter(|it| *it > 0).map(|it| binade(&it) - 52)
             }
-            _ => None,
+            Atom::Value(node) => Some(self.family.last_bits[node]),
+            Atom::Error(_) => None,
         };
         let terms = nodes[place].terms.iter().zip(&self.family.coefficients[place]).map(|(term, coefficient)| {
             let factors: Option<i32> = term.factors.iter().map(&mut last_bit_of).sum();
@@ -139,11 +179,17 @@ impl<'a> Work<'a> {
                 let own = self.sheet.sum(own);
                 moves.push((self.sheet.range(error).most(), vec![self.sheet.magnitude(own)]));
             }
-            if let Form::Quotient(divisor) = node.form {
-                slope = self.sheet.quotient(slope, self.names[&divisor])?;
-                let mut quotient = vec![once(self.names[&Atom::Value(place)])];
-                quotient.extend(self.names.get(&Atom::Error(place)).map(|&error| (Span::of(-1.0), vec![error])));
-                shares.entry(divisor).or_default().push((Span::of(-1.0), vec![slope, self.sheet.sum(quotient)]));
+            match node.form {
+                Form::Quotient(divisor) => {
+                    slope = self.sheet.quotient(slope, self.names[&divisor])?;
+                    shares.entry(divisor).or_default().push((Span::of(-1.0), vec![slope, self.unrounded(place, 1.0)]));
+                }
+                Form::Root => {
+                    let twice = self.unrounded(place, 2.0);
+                    slope = self.sheet.quotient(slope, twice)?;
+                }
+                Form::Deviation => continue,
+                Form::Sum | Form::Magnitude => {}
             }
             for (term, coefficient) in node.terms.iter().zip(&self.family.coefficients[place]) {
                 for (index, &atom) in term.factors.iter().enumerate() {
@@ -154,6 +200,13 @@ impl<'a> Work<'a> {
             }
         }
         Ok(self.sheet.sum(moves))
+    }
+
+    /// A multiple of a node's value before its own rounding.
+    fn unrounded(&mut self, place: usize, factor: f64) -> Name {
+        let mut terms = vec![(Span::of(factor), vec![self.names[&Atom::Value(place)]])];
+        terms.extend(self.names.get(&Atom::Error(place)).map(|&error| (Span::of(-factor), vec![error])));
+        self.sheet.sum(terms)
     }
 
     fn margin(&mut self) -> Name {

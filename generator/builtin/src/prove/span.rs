@@ -82,6 +82,11 @@ impl Span {
         Self { lo: real(lo), hi: real(hi) }
     }
 
+    pub fn pi() -> Self {
+        let end = |direction| Float::with_val_round(PRECISION, rug::float::Constant::Pi, direction).0;
+        Self { lo: end(Down), hi: end(Up) }
+    }
+
     pub fn hull(mut self, other: &Self) -> Self {
         self.lo.min_mut(&other.lo);
         self.hi.max_mut(&other.hi);
@@ -101,8 +106,19 @@ impl Span {
         self.lo.is_zero() && self.hi.is_zero()
     }
 
+    pub fn holds_zero(&self) -> bool {
+        self.lo <= 0 && self.hi >= 0
+    }
+
     pub fn middle(&self) -> Float {
         (self.lo.clone() + &self.hi) >> 1
+    }
+
+    /// Its middle, and how far it reaches from there.
+    pub fn centred(&self) -> [Self; 2] {
+        let middle = Self::at(self.middle());
+        let reach = (self - &middle).most();
+        [middle, reach]
     }
 
     /// It is cut at zero if it holds that, and in the middle binade if it has many.
@@ -143,6 +159,17 @@ impl Span {
         ensure!(divisor.lo > 0 || divisor.hi < 0, "a divisor may be zero");
         let inverse = |end: &Float, direction| Float::with_val_round(PRECISION, end.recip_ref(), direction).0;
         Ok(self * &Self { lo: inverse(&divisor.hi, Down), hi: inverse(&divisor.lo, Up) })
+    }
+
+    pub fn sqrt(&self) -> Result<Self> {
+        ensure!(self.lo > 0, "the number under a root may not be positive");
+        let root = |end: &Float, direction| Float::with_val_round(PRECISION, end.sqrt_ref(), direction).0;
+        Ok(Self { lo: root(&self.lo, Down), hi: root(&self.hi, Up) })
+    }
+
+    pub fn powi(&self, power: i32) -> Result<Self> {
+        let product = (0..power.abs()).fold(Self::of(1.0), |product, _| &product * self);
+        if power < 0 { Self::of(1.0).over(&product) } else { Ok(product) }
     }
 }
 

@@ -4,12 +4,12 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use rug::Float;
 use ulpwise::registry::{Operation, Step};
 
-use super::expression::{Atom, Form, LEAST_BIT, Line, Node, Rounding, Term};
+use super::expression::{Allowance, Atom, Form, LEAST_BIT, Line, NO_BIT, Node, Rounding, Term, Words};
 use super::lemmas::{self, Facts};
 use super::ranges::{Range, Ranges, is_constant};
 use super::span::{Span, binade, exactly, is_power_of_two, real};
@@ -19,6 +19,8 @@ pub struct Trace<'a> {
     ranges: Ranges<'a>,
     /// The reduced argument.
     t: Line,
+    /// With them, the arguments are the two words of `t`.
+    words: Option<&'a Words>,
     /// Then it only looks for lines, which is far quicker, and its nodes mean nothing.
     is_scout: bool,
     values: HashMap<usize, Value>,
@@ -29,14 +31,14 @@ pub struct Trace<'a> {
 }
 
 impl<'a> Trace<'a> {
-    pub fn new(ranges: Ranges<'a>, t: Line) -> Self {
+    pub fn new(ranges: Ranges<'a>, t: Line, words: Option<&'a Words>) -> Self {
         let (values, facts, nodes, lines) = Default::default();
-        Self { ranges, t, is_scout: false, values, facts, nodes, lines }
+        Self { ranges, t, words, is_scout: false, values, facts, nodes, lines }
     }
 
     /// The lines that these steps depend on, in the order of their use.
     pub fn lines(ranges: Ranges<'a>, steps: &[usize]) -> Result<Vec<Line>> {
-        let mut scout = Self { is_scout: true, ..Self::new(ranges, Line::input()) };
+        let mut scout = Self { is_scout: true, ..Self::new(ranges, Line::input(), None) };
         for &step in steps {
             let value = scout.value(step)?;
             scout.lines.extend(value.line().cloned());
@@ -51,6 +53,10 @@ impl<'a> Trace<'a> {
             self.values.insert(place, value);
         }
         Ok(self.values[&place].clone())
+    }
+
+    pub fn is_zero(&mut self, place: usize) -> Result<bool> {
+        Ok(self.value(place)?.constant().is_some_and(Float::is_zero))
     }
 
     /// A node for the exact sum of a constant and these products of steps.
@@ -81,11 +87,19 @@ impl<'a> Trace<'a> {
             return Ok(Value::of_constant(range[0]));
         }
         let Step::Apply(operation, operands) = &self.ranges.program.steps[place].1 else {
-            let meaning = Meaning::Line(Line::input());
-            return Ok(Value { meaning, magnitudes, last_bit: least_bit });
+            return match self.words {
+                Some(words) => self.word(words, place, magnitudes, least_bit),
+                None => Ok(Value { meaning: Meaning::Line(Line::input()), magnitudes, last_bit: least_bit }),
+            };
         };
         let sign = |range: [f64; 2]| real(if range[1] > 0.0 { 1.0 } else { -1.0 });
+        if let Some((source, sign)) = self.ranges.flipped(place).or_else(|| self.ranges.absorbing(place)) {
+            return Ok(self.value(source)?.times(&real(sign)));
+        }
         if *operation == FromBits {
+            if let Some(Range::Reversed { of, .. }) = self.ranges.of(operands[0]) {
+                return self.reversed(of, range, magnitudes, least_bit);
+            }
             let Some(Range::Bits { of, .. }) = self.ranges.of(operands[0]) else { bail!("its bits have no range") };
             let (source, from) = (self.value(of)?, self.ranges.float(of).context("a step has no range")?);
             let ratio = real(magnitudes[1]) / real(from[0].abs().max(from[1].abs()));
@@ -101,6 +115,7 @@ impl<'a> Trace<'a> {
                 return Ok(self.of_node(place, magnitudes, last_bit));
             }
             Abs | Copysign => return Ok(first.times(&(sign(range) * sign(from)))),
+            Sqrt => return self.root(first, magnitudes, least_bit),
             Div => {
                 let divisor = operand(1)?;
                 match divisor.constant().filter(|_| divisor.is_power_of_two()) {
@@ -116,6 +131,65 @@ impl<'a> Trace<'a> {
             _ => bail!("`{operation:?}` of a varying number cannot be followed"),
         };
         self.round(products, magnitudes, least_bit)
+    }
+
+    /// The first word is `t + drift` rounded, and the second is what `t + slip` has beyond that. A first word that is
+    /// smaller than the drift says nothing of `t`, and is just any number of its size.
+    fn word(&mut self, words: &Words, place: usize, magnitudes: [f64; 2], least_bit: i32) -> Result<Value> {
+        let t = Term { coefficient: real(1.0), factors: vec![Atom::T] };
+        let (terms, rounding) = if place == 1 {
+            let first = self.value(0)?.times(&real(-1.0));
+            let mut terms = vec![t, self.term(&[first])?];
+            terms.retain(|term| !term.coefficient.is_zero());
+            terms.extend(self.deviation(&words.slip));
+            (self.cancelled(&terms)?.unwrap_or(terms), Rounding::Exact)
+        } else if magnitudes[1] < words.drift.absolute {
+            let size = Allowance { relative: real(0.0), absolute: real(magnitudes[1]) };
+            (Vec::from_iter(self.deviation(&size)), Rounding::Exact)
+        } else {
+            let is_normal = magnitudes[0] > f64::MIN_POSITIVE;
+            let terms = [t].into_iter().chain(self.deviation(&words.drift)).collect();
+            (terms, if is_normal { Rounding::Nearest } else { Rounding::MayUnderflow })
+        };
+        let node = self.push(terms, Form::Sum, rounding, Facts::default());
+        Ok(self.of_node(node, magnitudes, least_bit))
+    }
+
+    fn deviation(&mut self, Allowance { relative, absolute }: &Allowance) -> Option<Term> {
+        let terms = [(relative, vec![Atom::T]), (absolute, Vec::new())].into_iter().filter(|it| !it.0.is_zero());
+        let terms = terms.map(|(size, factors)| Term { coefficient: size.clone(), factors }).collect_vec();
+        let place =
+            (!terms.is_empty()).then(|| self.push(terms, Form::Deviation, Rounding::Exact, Facts::default()))?;
+        Some(Term { coefficient: real(1.0) << self.nodes[place].scale, factors: vec![Atom::Value(place)] })
+    }
+
+    /// A float whose bits are a constant less those of the step `of`. It falls from one end of `range` to the other.
+    fn reversed(&mut self, of: usize, range: [f64; 2], magnitudes: [f64; 2], last_bit: i32) -> Result<Value> {
+        let [least, most] = self.ranges.float(of).context("a step has no range")?;
+        ensure!(least > 0.0 && range[0] > 0.0, "the bits of a negative number are subtracted");
+        let slope = exactly(&(real(range[0]) - range[1]) / &(real(most) - least))?;
+        let intercept = exactly(&real(range[1]) - &exactly(&slope * least)?)?;
+        let falling = self.value(of)?.times(&slope);
+        self.lines.extend(falling.line().cloned());
+        let terms = vec![self.term(&[falling])?, Term { coefficient: intercept, factors: Vec::new() }];
+        let place = self.push(terms, Form::Sum, Rounding::Exact, Facts::default());
+        Ok(self.of_node(place, magnitudes, last_bit))
+    }
+
+    fn root(&mut self, square: Value, magnitudes: [f64; 2], last_bit: i32) -> Result<Value> {
+        self.lines.extend(square.line().cloned());
+        let mut term = self.term(&[square])?;
+        let scale = binade(&term.coefficient).div_euclid(2);
+        term.coefficient >>= 2 * scale;
+        self.nodes.push(Node {
+            terms: vec![term],
+            form: Form::Root,
+            rounding: Rounding::Nearest,
+            scale,
+            last_bit: NO_BIT,
+        });
+        self.facts.push(Facts::default());
+        Ok(self.of_node(self.nodes.len() - 1, magnitudes, last_bit))
     }
 
     /// A sum of up to two products, rounded once.
@@ -135,9 +209,6 @@ impl<'a> Trace<'a> {
         }
         if products.is_empty() {
             return Ok(Value::of_constant(0.0));
-        }
-        if let Some(large) = lemmas::absorbing(&products) {
-            return Ok(large.clone());
         }
         if let [product] = &products[..]
             && let [only] = &product[..]
@@ -208,8 +279,12 @@ impl<'a> Trace<'a> {
 
     fn divide(&mut self, dividend: Value, divisor: &Value, magnitudes: [f64; 2], least_bit: i32) -> Result<Value> {
         self.lines.extend([&dividend, divisor].into_iter().filter_map(Value::line).cloned());
-        let (mut term, by) = (self.term(&[dividend])?, self.term(std::slice::from_ref(divisor))?);
-        let &[atom] = &by.factors[..] else { bail!("a division by a constant cannot be followed") };
+        let (mut term, mut by) = (self.term(&[dividend])?, self.term(std::slice::from_ref(divisor))?);
+        if by.factors.is_empty() {
+            let place = self.push(vec![by], Form::Sum, Rounding::Exact, Facts::default());
+            by = Term { coefficient: real(1.0) << self.nodes[place].scale, factors: vec![Atom::Value(place)] };
+        }
+        let atom = by.factors[0];
         term.coefficient = exactly(&term.coefficient / &by.coefficient)?;
         let rounding = if magnitudes[0] > f64::MIN_POSITIVE { Rounding::Nearest } else { Rounding::MayUnderflow };
         let place = self.push(vec![term], Form::Quotient(atom), rounding, Facts::default());
@@ -255,15 +330,17 @@ impl<'a> Trace<'a> {
         terms.iter_mut().for_each(|term| term.coefficient >>= scale);
         let is_alike =
             |old: &Node| (old.form, old.rounding, old.scale) == (form, rounding, scale) && old.terms == terms;
-        if let Some(place) = self.nodes.iter().position(|old| rounding == Rounding::Exact && is_alike(old)) {
+        let is_shared = rounding == Rounding::Exact && form != Form::Deviation;
+        if let Some(place) = self.nodes.iter().position(|old| is_shared && is_alike(old)) {
             return place;
         }
-        self.nodes.push(Node { terms, form, rounding, scale });
+        self.nodes.push(Node { terms, form, rounding, scale, last_bit: NO_BIT });
         self.facts.push(facts);
         self.nodes.len() - 1
     }
 
-    fn of_node(&self, place: usize, magnitudes: [f64; 2], last_bit: i32) -> Value {
+    fn of_node(&mut self, place: usize, magnitudes: [f64; 2], last_bit: i32) -> Value {
+        self.nodes[place].last_bit = last_bit - self.nodes[place].scale;
         Value { meaning: Meaning::Node { place, factor: real(1.0) << self.nodes[place].scale }, magnitudes, last_bit }
     }
 }

@@ -1,13 +1,17 @@
 //! A list of quantities, each defined from earlier ones, that is worked out here and then again by Gappa.
 //!
 //! The ranges that are found here choose the cells, and propose a bound for each rounding error. Gappa proves those, and
-//! derives the results anew. It takes only one thing on trust: the range of a sum whose terms cancel, as a Newton step's
-//! residual does. Intervals cannot show that, so it comes from a [Taylor model](Taylor).
+//! derives the results anew. It is given only the range of a sum whose terms cancel, as a Newton step's residual does,
+//! which intervals cannot show. That is found twice, by a [Taylor model](Taylor) and by a [series](Series), and holds
+//! if either is right.
+
+use std::cell::OnceCell;
 
 use anyhow::Result;
 use itertools::Itertools;
 
 use super::polynomial::Taylor;
+use super::series::Series;
 use super::span::{Span, binade, literal, real};
 use super::tools;
 
@@ -21,9 +25,14 @@ pub type Product = (Span, Vec<Name>);
 enum Definition {
     /// Any number in its range.
     Given,
+    /// The argument, which is any too.
+    Variable,
     Sum(Vec<Product>),
+    /// A sum whose range Gappa is given.
+    Cancelling(Vec<Product>),
     Quotient(Name, Name),
     Magnitude(Name),
+    Root(Name),
     /// Any number that is no larger than the error of rounding `of` can be.
     RoundingError {
         of: Name,
@@ -35,6 +44,8 @@ struct Quantity {
     definition: Definition,
     range: Span,
     model: Taylor,
+    /// It is worked out only where a sum cancels.
+    series: OnceCell<Series<4>>,
 }
 
 #[derive(Default)]
@@ -47,7 +58,11 @@ pub struct Worksheet {
 impl Worksheet {
     /// The argument, which comes first.
     pub fn variable(&mut self, range: &Span) -> Name {
-        self.push(Definition::Given, range.clone(), Taylor::variable(range))
+        self.push(Definition::Variable, range.clone(), Taylor::variable(range))
+    }
+
+    pub fn given(&mut self, range: Span) -> Name {
+        self.push(Definition::Given, range.clone(), Taylor::constant(range))
     }
 
     pub fn range(&self, name: Name) -> &Span {
@@ -64,6 +79,7 @@ impl Worksheet {
     }
 
     pub fn sum(&mut self, products: Vec<Product>) -> Name {
+        let products = self.without_opposites(&products).unwrap_or(products);
         if let [(coefficient, factors)] = &products[..]
             && let ([only], true) = (&factors[..], *coefficient == Span::of(1.0))
         {
@@ -80,10 +96,56 @@ impl Worksheet {
             model =
                 model.plus(factors.iter().fold(constant, |product, it| product.times(&self.quantities[it.0].model)));
         }
-        match model.range().meet(&range).filter(|sharp| sharp.width() << 1 < range.width() && products.len() > 1) {
-            Some(sharp) => self.push(Definition::Given, sharp, model),
+        let is_sharper = |sharp: &Span| sharp.width() << 1 < range.width() && products.len() > 1;
+        let first = model.range().meet(&range).filter(is_sharper);
+        let confirmed = first.and_then(|first| first.hull(&self.series_of_sum(&products).range()).meet(&range));
+        match confirmed.filter(is_sharper) {
+            Some(sharp) => self.push(Definition::Cancelling(products), sharp, model),
             None => self.push(Definition::Sum(products), range, model),
         }
+    }
+
+    /// With the sums in it written out, the latest first, if some of their terms then cancel.
+    fn without_opposites(&self, products: &[Product]) -> Option<Vec<Product>> {
+        let single = |product: &Product| product.1.iter().exactly_one().ok().map(|name| name.0);
+        let (mut open, mut kept, mut flat) = (products.to_vec(), Vec::new(), None);
+        while let Some(latest) = open.iter().filter_map(single).max().filter(|_| products.len() > 1) {
+            let terms = open.extract_if(.., |it| single(it) == Some(latest));
+            let coefficient = terms.fold(Span::of(0.0), |sum, term| &sum + &term.0);
+            match &self.quantities[latest].definition {
+                _ if coefficient.is_zero() => flat = Some([&open[..], &kept].concat()),
+                Definition::Sum(terms) | Definition::Cancelling(terms) => {
+                    open.extend(terms.iter().map(|(own, factors)| (own * &coefficient, factors.clone())));
+                }
+                _ => kept.push((coefficient, vec![Name(latest)])),
+            }
+        }
+        flat
+    }
+
+    fn series_of_sum(&self, products: &[Product]) -> Series<4> {
+        let product = |(coefficient, factors): &Product| {
+            factors.iter().fold(Series::constant(coefficient), |product, &it| product.times(self.series(it)))
+        };
+        products.iter().map(product).fold(Series::constant(&Span::of(0.0)), |sum, product| sum.plus(&product))
+    }
+
+    fn series(&self, name: Name) -> &Series<4> {
+        let Quantity { definition, range, series, .. } = &self.quantities[name.0];
+        series.get_or_init(|| {
+            let series = match *definition {
+                Definition::Variable => Some(range.centred()).map(|[middle, reach]| Series::line(&middle, &reach)),
+                Definition::Sum(ref products) | Definition::Cancelling(ref products) => {
+                    Some(self.series_of_sum(products))
+                }
+                Definition::Quotient(above, below) => {
+                    self.series(above).over(self.series(below), self.range(below)).ok()
+                }
+                Definition::Root(square) => self.series(square).sqrt(self.range(square)).ok(),
+                Definition::Given | Definition::Magnitude(_) | Definition::RoundingError { .. } => None,
+            };
+            series.unwrap_or_else(|| Series::constant(range))
+        })
     }
 
     pub fn quotient(&mut self, dividend: Name, divisor: Name) -> Result<Name> {
@@ -91,6 +153,11 @@ impl Worksheet {
         let (range, model) =
             (above.range.over(&below.range)?, above.model.times(&below.model.reciprocal(&below.range)?));
         Ok(self.push(Definition::Quotient(dividend, divisor), range, model))
+    }
+
+    pub fn root(&mut self, square: Name) -> Result<Name> {
+        let Quantity { range, model, .. } = &self.quantities[square.0];
+        Ok(self.push(Definition::Root(square), range.sqrt()?, model.sqrt(range)?))
     }
 
     pub fn magnitude(&mut self, of: Name) -> Name {
@@ -102,12 +169,12 @@ impl Worksheet {
     pub fn rounding_error(&mut self, of: Name, least_bit: Option<i32>) -> Name {
         let size = self.sizes(of).hi;
         let last_bit = (binade(&size) - 52).max(least_bit.unwrap_or(i32::MIN));
-        let range = Span::within(if size.is_zero() { size } else { real(1.0) << (last_bit - 1) });
+        let range = Span::within(size.min(&(real(1.0) << (last_bit - 1))));
         self.push(Definition::RoundingError { of, least_bit }, range.clone(), Taylor::constant(range))
     }
 
     fn push(&mut self, definition: Definition, range: Span, model: Taylor) -> Name {
-        self.quantities.push(Quantity { definition, range, model });
+        self.quantities.push(Quantity { definition, range, model, series: OnceCell::new() });
         Name(self.quantities.len() - 1)
     }
 
@@ -117,7 +184,7 @@ impl Worksheet {
         for (place, Quantity { definition, range, .. }) in self.quantities.iter().enumerate() {
             let name = format!("q{place}");
             let formula = match definition {
-                Definition::Given => {
+                Definition::Given | Definition::Variable | Definition::Cancelling(_) => {
                     script.assume(&name, range);
                     continue;
                 }
@@ -131,6 +198,7 @@ impl Worksheet {
                 Definition::Sum(products) => products.iter().map(|product| script.product(product)).join(" + "),
                 Definition::Quotient(Name(above), Name(below)) => format!("q{above} / q{below}"),
                 Definition::Magnitude(Name(of)) => format!("|q{of}|"),
+                Definition::Root(Name(of)) => format!("sqrt(q{of})"),
             };
             script.definitions.push(format!("{name} = {formula};"));
         }

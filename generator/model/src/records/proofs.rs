@@ -25,7 +25,7 @@ pub struct Proof {
     pub kernel_hash: Hash,
     pub hints_hash: Hash,
     pub tools: Tools,
-    /// It says nothing of any other input.
+    /// Of the first argument. It says nothing of any other input, or of a second argument that is not finite.
     #[serde(with = "as_text")]
     pub inputs: Interval,
     pub theorem: Theorem,
@@ -92,7 +92,7 @@ struct File {
 /// An error that a record holds.
 #[derive(Clone, Copy)]
 pub struct Found {
-    pub input: u64,
+    pub input: Row,
     pub result: u64,
     /// A wrong special value counts as infinite.
     pub ulp: Figure,
@@ -151,12 +151,12 @@ impl Found {
             let wrong = (it.wrong_special_input, it.wrong_special_result, Figure(f64::INFINITY));
             [(it.worst_input, it.worst_result, it.max_ulp), wrong]
         });
-        calls.filter_map(|(input, result, ulp)| Some(Self { input: input?[0], result: result?[0], ulp })).collect()
+        calls.filter_map(|(input, result, ulp)| Some(Self { input: input?, result: result?[0], ulp })).collect()
     }
 
     /// The bound of a proof that it is above, if there is one.
     pub fn refutes(self, proof: &Proof) -> Option<f64> {
-        let ordinal = Type::F64.ordinal(self.input);
+        let ordinal = Type::F64.ordinal(self.input[0]);
         proof.bound_on(Interval { lo: ordinal, hi: ordinal }).filter(|&bound| self.ulp.0 > bound)
     }
 }

@@ -36,14 +36,6 @@ pub fn has_few_bits(magnitude: &Float, last_bit: i32) -> bool {
     binade(magnitude) < last_bit + 53
 }
 
-/// By `absorption`: the float that a small constant leaves as it is.
-pub fn absorbing(products: &[Vec<Value>]) -> Option<&Value> {
-    let [a, b] = products else { return None };
-    let ([a], [b]) = (&a[..], &b[..]) else { return None };
-    let (large, small) = if a.constant().is_some() { (b, a) } else { (a, b) };
-    (binade(small.constant()?) < binade(&real(large.magnitudes[0])) - 54).then_some(large)
-}
-
 /// By `exact_sum`, or by `exact_product` where nothing underflows.
 pub fn has_exact_error(products: &[Vec<Value>], last_bit: i32) -> bool {
     products.iter().all(|product| product.len() == 1) || products.len() == 1 && last_bit >= LEAST_BIT

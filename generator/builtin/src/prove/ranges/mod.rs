@@ -2,11 +2,13 @@
 //!
 //! Rounding never reverses an order, so an operation on the ends of its operands' ranges gives the ends of its own.
 
+mod copies;
+
 use itertools::Itertools;
 use ulpwise::registry::{Kind, Operation, Program, Step};
 
 use super::span::{Span, real};
-use model::number::{Interval, Type};
+use super::steps::{choice, operate};
 
 const SIGN: u64 = 1 << 63;
 const FRACTION: u64 = (1 << 52) - 1;
@@ -22,18 +24,26 @@ pub enum Range {
         of: usize,
         offset: u64,
     },
+    /// A constant less the bits of the step `of`.
+    Reversed {
+        lo: u64,
+        hi: u64,
+        of: usize,
+    },
     Mask(bool),
 }
 
 impl Range {
-    fn word(bits: u64) -> Self {
+    pub fn word(bits: u64) -> Self {
         Self::Bits { lo: bits, hi: bits, of: 0, offset: 0 }
     }
 }
 
+#[derive(Clone)]
 pub struct Ranges<'a> {
     pub program: &'a Program,
-    inputs: [f64; 2],
+    /// The ends of each argument.
+    arguments: [[f64; 2]; 2],
     /// The inner `None` is a step that has no one kind of value on these inputs.
     known: Vec<Option<Option<Range>>>,
 }
@@ -43,13 +53,14 @@ pub fn is_constant([lo, hi]: [f64; 2]) -> bool {
 }
 
 impl<'a> Ranges<'a> {
-    pub fn new(program: &'a Program, inputs: Interval) -> Self {
-        Self { program, inputs: inputs.values(Type::F64), known: vec![None; program.steps.len()] }
+    pub fn new(program: &'a Program, arguments: [[f64; 2]; 2]) -> Self {
+        Self { program, arguments, known: vec![None; program.steps.len()] }
     }
 
-    /// Takes a comparison to have this outcome, whatever its operands.
-    pub fn assume(&mut self, place: usize, holds: bool) {
-        self.known[place] = Some(Some(Range::Mask(holds)));
+    /// Takes a step to have this value, whatever its operands.
+    pub fn assume(&mut self, place: usize, range: Range) {
+        self.known.iter_mut().filter(|it| matches!(it, Some(None))).for_each(|it| *it = None);
+        self.known[place] = Some(Some(range));
     }
 
     pub fn of(&mut self, place: usize) -> Option<Range> {
@@ -63,26 +74,32 @@ impl<'a> Ranges<'a> {
         if let Range::Float(lo, hi) = self.of(place)? { Some([lo, hi]) } else { None }
     }
 
-    fn mask(&mut self, place: usize) -> Option<bool> {
+    pub fn mask(&mut self, place: usize) -> Option<bool> {
         if let Range::Mask(holds) = self.of(place)? { Some(holds) } else { None }
     }
 
     /// The step that a selection, a patch or a conversion to the same type stands for, or else itself.
     pub fn chosen(&mut self, place: usize) -> Option<usize> {
         let steps = &self.program.steps;
-        let (mask, if_true, if_false) = match &steps[place].1 {
-            Step::Apply(Operation::Select, operands) => (operands[0], operands[1], operands[2]),
-            Step::Apply(Operation::Convert, operands) if steps[operands[0]].0 == steps[place].0 => {
-                return self.chosen(operands[0]);
+        match (&steps[place].1, choice(self.program, place)) {
+            (Step::Apply(Operation::Convert, operands), _) if steps[operands[0]].0 == steps[place].0 => {
+                self.chosen(operands[0])
             }
-            &Step::Part { patch, place } => match &steps[patch].1 {
-                Step::Patch { mask, usual, rare } => (*mask, rare[place], usual[place]),
-                _ => return None,
-            },
-            _ => return Some(place),
-        };
-        let taken = if self.mask(mask)? { if_true } else { if_false };
-        self.chosen(taken)
+            (_, Some([mask, if_true, if_false])) => {
+                let taken = if self.mask(mask)? { if_true } else { if_false };
+                self.chosen(taken)
+            }
+            _ => Some(place),
+        }
+    }
+
+    /// The bits of a step that has the same ones on all these inputs.
+    pub fn constant(&mut self, place: usize) -> Option<u64> {
+        match self.of(place)? {
+            Range::Float(lo, hi) if lo.to_bits() == hi.to_bits() => Some(lo.to_bits()),
+            Range::Bits { lo, hi, .. } if lo == hi => Some(lo),
+            _ => None,
+        }
     }
 
     fn compute(&mut self, place: usize) -> Option<Range> {
@@ -90,7 +107,7 @@ impl<'a> Ranges<'a> {
         let constant = |bits| Range::Float(f64::from_bits(bits), f64::from_bits(bits));
         match &program.steps[place] {
             _ if chosen != place => self.of(chosen),
-            (_, Step::Argument(_)) => Some(Range::Float(self.inputs[0], self.inputs[1])),
+            &(_, Step::Argument(index)) => Some(Range::Float(self.arguments[index][0], self.arguments[index][1])),
             &(Kind::Float(_), Step::Constant(bits)) => Some(constant(bits)),
             &(_, Step::Constant(bits)) => Some(Range::word(bits)),
             (_, Step::Lookup { entries, index }) => match self.of(*index)? {
@@ -99,7 +116,16 @@ impl<'a> Ranges<'a> {
             },
             (Kind::Mask, Step::Apply(operation, operands)) => self.test(*operation, operands).map(Range::Mask),
             (Kind::Bits(_), Step::Apply(operation, operands)) => self.on_bits(*operation, operands),
-            (Kind::Float(_), Step::Apply(operation, operands)) => self.on_floats(*operation, operands),
+            (Kind::Float(_), Step::Apply(operation, operands)) => match self.on_floats(*operation, operands) {
+                Some(Range::Float(lo, hi)) if lo < 0.0 && hi > 0.0 && self.cancels(place) => {
+                    Some(Range::Float(-0.0, 0.0))
+                }
+                None => {
+                    let (source, sign) = self.flipped(place)?;
+                    span_of(&self.float(source)?.map(|end| end * sign))
+                }
+                range => range,
+            },
             (_, Step::Patch { .. } | Step::Part { .. }) => None,
         }
     }
@@ -143,6 +169,10 @@ impl<'a> Ranges<'a> {
         if operation == Operation::Sub && lo < hi && other < other_hi && of == other_of {
             return Some(Range::word(offset.wrapping_sub(other_offset)));
         }
+        if operation == Operation::Sub && lo == hi && other < other_hi && other_offset & FRACTION == 0 {
+            let (least, most) = (lo.checked_sub(other_hi)?, lo - other);
+            return Some(Range::Reversed { lo: least, hi: most, of: other_of });
+        }
         let [new_lo, new_hi] = [lo, hi].map(|bits| match operation {
             Operation::Add => bits.wrapping_add(other),
             Operation::Sub => bits.wrapping_sub(other),
@@ -169,6 +199,11 @@ impl<'a> Ranges<'a> {
     fn on_floats(&mut self, operation: Operation, operands: &[usize]) -> Option<Range> {
         use Operation::*;
         if operation == FromBits {
+            if let Range::Reversed { lo, hi, of } = self.of(operands[0])? {
+                // Within one binade of each, it is linear in that step.
+                let [first, last] = self.float(of)?.map(f64::to_bits);
+                return span_of(&[lo, hi].map(f64::from_bits)).filter(|_| (lo ^ hi | first ^ last) <= FRACTION);
+            }
             let Range::Bits { lo, hi, of, offset } = self.of(operands[0])? else { return None };
             let ends = [lo, hi].map(f64::from_bits);
             // Otherwise it is not a multiple of that step.
@@ -177,33 +212,23 @@ impl<'a> Ranges<'a> {
             let holds = lo == hi || is_scaled() && (offset & !SIGN == 0 || are_normal(self.float(of)?));
             return span_of(&ends).filter(|_| holds);
         }
+        let is_nan = |&operand: &usize| self.float(operand).is_some_and(|[lo, _]| lo.is_nan());
+        if matches!(operation, Add | Sub | Mul | Div | MulAdd) && operands.iter().any(is_nan) {
+            return Some(Range::Float(f64::NAN, f64::NAN));
+        }
         let mut ranges = [[0.0; 2]; 3];
         for (range, &operand) in ranges.iter_mut().zip(operands) {
             *range = self.float(operand)?;
         }
         let has_both_signs = |[lo, hi]: [f64; 2]| lo.is_sign_negative() != hi.is_sign_negative();
         let corners: [f64; 8] = std::array::from_fn(|corner| {
-            let [a, b, c] = [0, 1, 2].map(|operand| ranges[operand][corner >> operand & 1]);
-            match operation {
-                Add => a + b,
-                Sub => a - b,
-                Mul => a * b,
-                Div => a / b,
-                MulAdd => a.mul_add(b, c),
-                Neg => -a,
-                Abs => a.abs(),
-                Copysign => a.copysign(b),
-                Round => a.round_ties_even(),
-                Floor => a.floor(),
-                Sqrt => a.sqrt(),
-                _ => a,
-            }
+            operate(operation, [0, 1, 2].map(|operand| ranges[operand][corner >> operand & 1]))
         });
         let Range::Float(lo, hi) = span_of(&corners)? else { return None };
         let are_constant = ranges.iter().all(|&range| is_constant(range));
         match operation {
             Convert => None,
-            Round | Floor | Sqrt if !is_constant(ranges[0]) && lo != hi => None,
+            Round | Floor if !is_constant(ranges[0]) && lo != hi => None,
             Abs if has_both_signs(ranges[0]) => Some(Range::Float(0.0, hi)),
             Copysign if has_both_signs(ranges[1]) || has_both_signs(ranges[0]) && !is_constant(ranges[0]) => None,
             // A wider divisor would make its powers too wide to bound.

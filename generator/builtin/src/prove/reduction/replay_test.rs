@@ -1,0 +1,76 @@
+//! On any input, a kernel must be one of its cores, with words that are as near to the true `t` as was proved.
+
+use itertools::Itertools;
+use model::number::{Interval, Type};
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use rug::Float;
+use rug::float::Constant;
+use ulpwise::registry::{Function, Program};
+
+use super::{Core, Reduction};
+use crate::prove::ranges::Ranges;
+use crate::prove::span::{Span, real};
+
+fn recording(name: &str) -> Program {
+    Function::named(name).unwrap().in_tier("accurate").unwrap().vector_recorder.unwrap()()
+}
+
+fn long(value: f64) -> Float {
+    Float::with_val(2400, value)
+}
+
+fn ranges(program: &Program, arguments: [f64; 2]) -> Ranges<'_> {
+    Ranges::new(program, arguments.map(|it| [it; 2]))
+}
+
+/// With one of these values of `t`, and two of the kernel's own floats for its words.
+fn is_a_core(kernel: &Program, arguments: [f64; 2], exact: &Float, reduced: &[Float], cores: &[Core]) -> bool {
+    let mut run = ranges(kernel, arguments);
+    let floats = (0..kernel.steps.len()).filter_map(|place| Some(run.float(place)?[0])).filter(|it| it.is_finite());
+    let (floats, result) = (floats.chain([0.0]).collect_vec(), run.float(kernel.results[0]).unwrap()[0]);
+    cores.iter().cartesian_product(reduced).any(|(Core { program, function, words }, t)| {
+        let at = Span::at(real(0.0) + t);
+        let is_the_function = || (function.on(&at, &[]).unwrap().middle() / exact - 1_u8).abs() < 1e-40;
+        let (unrounded, slip) = (&at + &words.drift.on(&at), words.slip.on(&at).hi);
+        let [lo, hi] = [unrounded.lo, unrounded.hi].map(|end| end.to_f64());
+        let firsts = floats.iter().filter(|&&it| (lo..=hi).contains(&it));
+        let mut pairs = firsts.cartesian_product(&floats).filter(|(a, b)| (long(**a) + **b - t).abs() <= slip);
+        let gives =
+            |(&a, &b): (&f64, &f64)| ranges(program, [a, b]).constant(program.results[0]) == Some(result.to_bits());
+        words.t.meet(&at).is_some() && pairs.any(gives) && is_the_function()
+    })
+}
+
+#[test]
+fn sin_is_one_of_its_cores_even_beside_a_multiple_of_a_right_angle() {
+    let (kernel, mut random) = (recording("sin"), SplitMix64::seed_from_u64(1));
+    let right_angle = Float::with_val(2400, Constant::Pi) >> 1_u32;
+    let closest = [45.553_093_477_052, 14_461_176.670_278_38, 6_381_956_970_095_103.0 * 2_f64.powi(797)];
+    for centre in closest.into_iter().chain([-3.0, -5e10, 1e20, 1e300]) {
+        let inputs = Interval::around(Type::F64.ordinal_near(centre), 1 << 51);
+        let cores = Reduction::QuarterTurns.cores(&kernel, "sin", inputs).unwrap();
+        let others = (0..30).map(|_| f64::from_bits(Type::F64.at(inputs.nth(random.next_u64() % inputs.span()))));
+        for x in others.chain([centre]) {
+            let nearest = (long(x.abs()) / &right_angle).round();
+            let reduced = [-1, 0, 1].map(|step| long(x.abs()) - (nearest.clone() + step) * &right_angle);
+            assert!(is_a_core(&kernel, [x; 2], &long(x).sin(), &reduced, &cores), "{x:e}");
+        }
+    }
+}
+
+#[test]
+fn atan2_is_one_of_its_cores_at_every_scale() {
+    let (kernel, mut random) = (recording("atan2"), SplitMix64::seed_from_u64(1));
+    let cores = Reduction::Angle.cores(&kernel, "atan2", Interval::finite(Type::F64)).unwrap();
+    for round in 0..400 {
+        let mut number = |exponent: u64| f64::from_bits(random.next_u64() & !(0x7ff << 52) | exponent.min(2046) << 52);
+        let [low, high] =
+            [[round * 5, round * 5 + round % 3], [round % 120, round * 5], [round * 7 % 2047, 2046 - round % 70]]
+                [round as usize % 3];
+        let [y, x] = if round % 2 == 0 { [low, high] } else { [high, low] }.map(&mut number);
+        let turned = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0]]
+            .map(|[cos, sin]| (long(y.abs()) * cos - long(x) * sin) / (long(x) * cos + long(y.abs()) * sin));
+        assert!(is_a_core(&kernel, [y, x], &long(y).atan2(&long(x)), &turned, &cores), "{y:e}, {x:e}");
+    }
+}
