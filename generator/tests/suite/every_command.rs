@@ -45,7 +45,7 @@ fn diff_calls_nothing_better_whose_absolute_error_has_grown() {
 #[test]
 fn eval_takes_a_type_that_the_tier_has_or_says_which_it_has() {
     let folder = Folder::new();
-    folder.run("eval pow 2 3 --tier nearest").expect(0, "pow f32 nearest on ");
+    folder.run("eval atan2pi 2 3 --tier nearest").expect(0, "atan2pi f32 nearest on ");
     folder.run("eval exp 2 --tier nearest").expect(0, "exp f64 nearest on ");
     folder.run("eval sinpi 2 --tier nearest --type f64").expect(2, "`nearest` has `sinpi` only in f16, bf16 and f32");
 }

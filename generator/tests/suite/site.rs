@@ -7,7 +7,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use itertools::Itertools;
-use model::catalog::TargetName;
+use model::catalog::{Function, TargetName, Tier};
 use model::number::{Interval, Type};
 use model::support::files;
 use serde_json::{Value, json};
@@ -260,7 +260,7 @@ fn a_library_has_a_name_and_a_page_and_its_variants_share_a_column() {
     assert!(!page.contains("j0, brev"), "ulpgen cannot ask it for an integer intrinsic");
 }
 
-/// The GPUs wait for a GPU.
+/// The GPUs wait for a GPU, and the `f64` kernels with one slow path for a CPU with AVX-512.
 #[test]
 fn every_library_on_the_stored_cpus_has_been_asked_about_everything() {
     let support: Value = serde_json::from_str(&page("downloads/v1/support.json")).unwrap();
@@ -281,7 +281,13 @@ fn every_library_on_the_stored_cpus_has_been_asked_about_everything() {
         |it| json!({ "target": it.target.name, "function": it.function, "type": it.record.ty, "tier": it.record.tier }),
     );
     let answered: HashSet<_> = answered.into_iter().map(question).chain(stored.map(|row| question(&row))).collect();
-    let waits = |question: &str| ["cuda", "hip"].iter().any(|gpu| question.starts_with(gpu));
+    let has_slow_path = |it: &&Function| {
+        let recorder = builtin::registry::find(it.name, Type::F64, Tier::Nearest).and_then(|it| it.recorder);
+        recorder.is_some_and(|record| record(ulpwise::registry::Format::F64).is_none())
+    };
+    let for_avx512 = our_functions().filter(has_slow_path).map(|it| format!(r#"avx512 "{}" "f64" "nearest""#, it.name));
+    let waiting = for_avx512.chain(["cuda", "hip"].map(String::from)).collect_vec();
+    let waits = |question: &str| waiting.iter().any(|it| question.starts_with(it));
     let unasked = open.into_iter().map(question).filter(|it| !answered.contains(it) && !waits(it));
     assert_eq!(unasked.collect_vec(), [""; 0]);
 }

@@ -163,8 +163,8 @@ impl<const DEGREE: usize> Series<DEGREE> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::polynomial::Taylor;
     use super::*;
+    use crate::prove::polynomial::Taylor;
 
     /// Of low degree and on a wide range, so that what is left out is large.
     #[test]

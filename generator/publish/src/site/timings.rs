@@ -33,7 +33,7 @@ struct RunSection<'a> {
     is_outdated: bool,
     width: Option<&'static str>,
     leads: Table,
-    goals: Table,
+    comparisons: Table,
     targets: Table,
     functions: Vec<FunctionSection>,
 }
@@ -77,7 +77,7 @@ pub fn write(contents: &Contents, runs: &[Run], pages: &Pages) -> Result<()> {
             is_outdated: contents.is_described() && !run.is_of(contents.library().source),
             width: run.widest().map(Mode::title),
             leads: leads(contents, run),
-            goals: goals(run),
+            comparisons: comparisons(run),
             targets,
             functions: functions.try_collect()?,
         })
@@ -102,15 +102,12 @@ fn leads(contents: &Contents, run: &Run) -> Table {
     table
 }
 
-fn goals(run: &Run) -> Table {
-    let mut table = Table::new("boxed prose", ["Speed-up of", "Type", "Mean", "Functions that miss the goal for each"]);
+fn comparisons(run: &Run) -> Table {
+    let mut table = Table::new("boxed prose", ["Speed-up of", "Type", "Mean", "Least"]);
     for it in score::headlines(run) {
-        let misses = it.ratios.iter().copied().filter(|&(_, ratio)| ratio < it.wanted_each);
-        let mean =
-            Cell::figure(format!("{:.2}", it.mean)).each(it.wanted_mean.map(|mean| format!("goal {mean}")), Cell::note);
-        let misses = Cell::text(listed(misses.sorted_by(|a, b| a.1.total_cmp(&b.1))))
-            .note(format!("goal {:.2}", it.wanted_each));
-        table.row(Cell::text(it.label), [Cell::text(it.ty), mean, misses]);
+        let least = it.ratios.iter().copied().sorted_by(|a, b| a.1.total_cmp(&b.1)).take(3);
+        let mean = Cell::figure(format!("{:.2}", it.mean));
+        table.row(Cell::text(it.label), [Cell::text(it.ty), mean, Cell::text(listed(least))]);
     }
     table
 }
