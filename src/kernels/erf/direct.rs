@@ -65,7 +65,9 @@ pub fn nearest_erf<L: Lanes>(x: L) -> L {
 /// cases do not coincide, and the bound rests on running every argument.
 #[inline(always)]
 fn erf_by_half_angle<L: Lanes>(x: L) -> L {
-    let x = x.clamp_magnitude(SATURATION_LIMIT.f32);
+    /// Past where `erf` rounds to 1, and where the roundings below give just that.
+    const LIMIT: f64 = 3.97;
+    let x = x.clamp_magnitude(LIMIT);
     let z = x * x;
     let a = (x * z).mul_add(polynomial(z, &ERF_HALF_ANGLE.denominator[1..]), x);
     let b = polynomial(z, ERF_HALF_ANGLE.numerator);
