@@ -1,6 +1,6 @@
 //! Power series with a bound on what they leave out.
 //!
-//! They share no arithmetic with the [Taylor models](super::polynomial::Taylor), so that each can check the other.
+//! They share only `Span` with the [Taylor models](super::polynomial::Taylor), so that each can check the other.
 
 use anyhow::{Result, ensure};
 use itertools::{EitherOrBoth, Itertools};
