@@ -15,8 +15,8 @@ use super::pages::{Image, Pages};
 use super::plot_sets::{Plotter, worth_plotting};
 use super::side_by_side::side_by_side;
 use super::table::Table;
-use crate::Evidence;
 use crate::plot::overflows;
+use crate::{Evidence, view};
 use model::catalog::{Function, Tier};
 use model::number::Type;
 
@@ -35,7 +35,7 @@ pub struct TypeSection {
     pub others: Option<OthersSection>,
 }
 
-/// The same for the optional targets, which have a page of their own.
+/// The same for the other targets, which have a page of their own.
 #[derive(Serialize)]
 pub struct OthersSection {
     ty: Type,
@@ -62,8 +62,9 @@ impl TypeSection {
     /// Writes its plots too.
     pub fn new(cells: Cells, function: &Function, ty: Type, pages: &Pages) -> Result<Self> {
         let (contents, groups) = (cells.contents, groups(cells.contents, function, ty, same_in_detail));
-        let (others, own): (Vec<_>, Vec<_>) = groups.iter().partition(|group| group.of.is_apart());
         let plotted = worth_plotting(&groups.iter().collect_vec());
+        let (others, own): (Vec<_>, Vec<_>) =
+            groups.iter().partition(|group| group.of.is_apart() || is_repeat(group, &groups, &plotted));
         let overflows = &groups.first().map_or(Vec::new(), |group| overflows(function, group.record()));
         let shown = |groups: &[&Group], folder: &str| -> Result<_> {
             let plotter = Plotter { contents, function, ty, overflows, pages, folder };
@@ -97,6 +98,16 @@ impl TypeSection {
         let (side_by_side, has_other_targets) = (side_by_side(cells, function, ty, &detailed), others.is_some());
         Ok(Self { ty, side_by_side, not_measured, evidence, has_other_targets, lead_image, others })
     }
+}
+
+/// A tier with the same bits everywhere needs only its plotted records and its largest error on the function's page.
+fn is_repeat(group: &Group, groups: &[Group], plotted: &[&Group]) -> bool {
+    let of_tier = groups.iter().filter(|it| it.of.tier == group.of.tier);
+    let lead = view::leading(of_tier.flat_map(|it| it.members.iter().copied().flatten()));
+    let has_lead =
+        lead.is_some_and(|lead| group.members.iter().copied().flatten().any(|it| ptr::eq(it, lead.evidence)));
+    let is_whole = group.record().range.is_none();
+    group.of.tier.is_strict() && is_whole && !has_lead && !plotted.iter().any(|it| ptr::eq(*it, group))
 }
 
 /// For each tier, the targets that `name` gives a name.
