@@ -1,7 +1,9 @@
 //! Correct rounding where it is hardest, and results that people compare with literals.
 
+use builtin::prove::Kernel;
 use itertools::{Itertools, iproduct};
 use measure::oracle::Judge;
+use ulpwise::registry::{Operation, Step};
 
 use model::catalog::{Backend, Function, Tier};
 use model::number::Row;
@@ -70,8 +72,32 @@ fn inputs_that_only_the_slow_path_rounds_correctly() {
     ];
     for (name, inputs) in cases {
         let call = |text: &str| F64.row(text.split(',').map(|it| row(F64, it)[0]).collect_vec());
-        assert_correctly_rounded(function(name), F64, NEAREST, &inputs.split(' ').map(call).collect_vec());
+        let inputs = inputs.split(' ').map(call).collect_vec();
+        assert_correctly_rounded(function(name), F64, NEAREST, &inputs);
+        for input in inputs {
+            let correct = function(name).truth(F64, input).correct;
+            assert_ne!(without_slow_path(name, input), correct, "{name} needs no rounding test at {input}");
+        }
     }
+}
+
+/// In a recording, the slow path is a choice of NaN.
+fn without_slow_path(name: &str, input: Row) -> Row {
+    let mut kernel = Kernel::new(function(name).name, NEAREST).unwrap();
+    let is_nan = |step: &Step| matches!(step, &Step::Constant(bits) if f64::from_bits(bits).is_nan());
+    let nans = kernel.program.steps.iter().positions(|(_, step)| is_nan(step)).collect_vec();
+    for (_, step) in &mut kernel.program.steps {
+        if let Step::Apply(Operation::Select, operands) = step
+            && nans.contains(&operands[1])
+        {
+            operands[1] = operands[2];
+        }
+    }
+    let results = kernel.program.results.clone().into_iter().map(|place| {
+        kernel.program.results = vec![place];
+        kernel.result(&input).filter(|it| it.is_finite()).unwrap().to_bits()
+    });
+    F64.row(results.collect_vec())
 }
 
 /// The vector path leaves these to the slow one, however far they are from a midpoint.

@@ -3,7 +3,7 @@
 use std::fs;
 
 use anyhow::Result;
-use builtin::prove::{Hints, Kernel, Prover, check_proofs};
+use builtin::prove::{Hints, Kernel, check_proofs};
 use indicatif::ProgressBar;
 use itertools::Itertools;
 use measure::oracle::{Evaluable, Judge};
@@ -39,18 +39,12 @@ fn range(text: &str) -> Interval {
 fn claiming(name: &str, inputs: Interval, ulp: f64) -> Hints {
     let hints = Hints::all(&CATALOG, &repository().join("data")).unwrap().remove(&function(name).name).unwrap();
     let method = hints.cases.iter().find(|(case, _)| case.inputs.contains(inputs.lo)).unwrap().1.clone();
-    Hints { inputs, cases: vec![(Case { inputs, ulp }, method)], ..hints }
+    let reduction = hints.test_cases.iter().find(|it| it.0.contains(inputs.lo)).unwrap().1;
+    Hints { inputs, cases: vec![(Case { inputs, ulp }, method)], test_cases: vec![(inputs, reduction)], ..hints }
 }
 
 fn prove_with(kernel: &Kernel, hints: &Hints) -> Result<(), String> {
-    let prover =
-        Prover { program: &kernel.program, function: &kernel.function, hints, progress: &ProgressBar::hidden() };
-    let proved = if kernel.tier == Tier::Accurate {
-        prover.error_bound().map(drop)
-    } else {
-        prover.rounding_tests(kernel.has_slow_path).map(drop)
-    };
-    proved.map_err(|error| format!("{error:#}"))
+    kernel.theorem(hints, &ProgressBar::hidden()).map(drop).map_err(|error| format!("{error:#}"))
 }
 
 fn prove(kernel: &Kernel, inputs: &str) -> Result<(), String> {
@@ -161,6 +155,15 @@ fn a_fault_in_any_region_of_two_arguments_is_refused() {
     assert_refused(prove(&spoilt("atan2", "accurate", &second_word_of_an_octant, |it| -it), "any"), TOO_LARGE);
     // The largest points are no longer scaled down, so the sum of their sides overflows.
     assert_refused(prove(&spoilt("atan2", "accurate", &[2_f64.powi(-59)], |_| 1.0), "any"), "for arguments in");
+}
+
+#[test]
+#[ignore = "needs Gappa and Sollya"]
+fn a_rounding_test_after_a_faulty_reduction_is_refused() {
+    let third_term_of_a_step = [1.497_384_9e-33 / 128.0];
+    assert_refused(prove(&spoilt("sin", "nearest", &third_term_of_a_step, |_| 0.0), "6e10..6.5e10"), TOO_LARGE);
+    // The vector path then takes points so small that a remainder underflows.
+    assert_refused(prove(&spoilt("atan2", "nearest", &[2_f64.powi(-400)], |_| 0.0), "any"), "for arguments in");
 }
 
 /// The searches found these errors with no help from the prover, and most are within 0.02 ULP of what it proves.

@@ -40,12 +40,15 @@ pub fn acos<L: Lanes>(x: L) -> L {
     decided_or_declined(angle(root.hi, x, x * root.lo), x, slow::acos)
 }
 
-/// `sqrt(1 - x^2)`, to a relative `2^-80`.
+/// `sqrt(1 - x^2)`, to a relative `2^-100`. From `|x| = 1/2` on the square is `2d - d^2` for `d = 1 - |x|`, so nothing
+/// cancels.
 #[inline(always)]
 fn other_side<L: Lanes>(x: L) -> DoubleWord<L> {
-    let (square, hi) = (DoubleWord::two_product(x, x), (-x).mul_add(x, 1.0).sqrt());
-    let rest = DoubleWord::fast_two_sum(x.splat(1.0), -square.hi);
-    DoubleWord { hi, lo: ((-hi).mul_add(hi, rest.hi) + (rest.lo - square.lo)) / hi.mul_add(2.0, TINY * TINY) }
+    let distance = x.splat(1.0) - x.abs();
+    let least = x.abs().min(distance);
+    let square = DoubleWord::fast_two_fma(-least, least, (distance + distance).min(1.0));
+    let hi = square.hi.sqrt();
+    DoubleWord { hi, lo: ((-hi).mul_add(hi, square.hi) + square.lo) / hi.mul_add(2.0, TINY * TINY) }
 }
 
 /// The angle of `(x, |y|)`, plus a `correction` of an ULP or so. The turned point's height is exact, and so is the sum of

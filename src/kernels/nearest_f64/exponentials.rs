@@ -16,10 +16,10 @@ pub fn expm1<L: Lanes>(x: L) -> L {
 }
 
 /// The reciprocal doubles the exponential's error near zero, and adds 1 of its own. The difference has an absolute error
-/// of `2^-103` too, which is of second order from `2^-26` on. Below that the result rounds to `x`.
+/// of `2^-103` too, which is of second order from `1.25 * 2^-26` on. Below that the result rounds to `x`.
 #[inline(always)]
 pub fn sinh<L: Lanes>(x: L) -> L {
-    let (a, is_small) = (x.abs(), x.abs().lt(power_of_two(-26)));
+    let (a, is_small) = (x.abs(), x.abs().lt(1.25 * power_of_two(-26)));
     let twice = DoubleWord::select(is_small, DoubleWord::exact(a + a), sum_of_exponentials(a, -1.0));
     half_of(twice, 2.0, a, slow::sinh).mulsign(x)
 }

@@ -53,7 +53,8 @@ struct Reduction<L> {
     sin: DoubleWord<L>,
     cos: DoubleWord<L>,
     sign: L,
-    /// The size whose margin covers the absolute error of `r`. That is `2^-158 a`, and at most `2^-119`.
+    /// The size whose margin covers the absolute error of `r`. That is under `2^-119`, and far less for a small
+    /// `a`. On the rare path it is under `2^-102`.
     least_size: L,
 }
 
@@ -61,8 +62,9 @@ impl<L: Lanes> Reduction<L> {
     /// Of `a`, and so many points more. The rare path first takes whole quadrants away from a huge `a`.
     #[inline(always)]
     fn new(a: L, points: i32) -> Self {
-        let [hi, lo, shifted] = L::patch_beyond(
-            nearest_point(a, points),
+        let [hi, lo, shifted] = nearest_point(a, points);
+        let [hi, lo, shifted, least_size] = L::patch_beyond(
+            [hi, lo, shifted, a.min(power_of_two(-8)) * power_of_two(-58)],
             a,
             CODY_WAITE_LIMIT.f64,
             #[inline(always)]
@@ -70,7 +72,8 @@ impl<L: Lanes> Reduction<L> {
                 let (rest, quadrants) = reduce_half_pi(a);
                 let [hi, lo, shifted] = nearest_point(rest.hi, points);
                 let r = DoubleWord::two_sum(hi, lo + rest.lo);
-                [r.hi, r.lo, L::from_bits(shifted.to_bits() + (quadrants << (INDEX_BITS - 1)))]
+                let shifted = L::from_bits(shifted.to_bits() + (quadrants << (INDEX_BITS - 1)));
+                [r.hi, r.lo, shifted, a.splat(power_of_two(-50))]
             },
         );
         let index = shifted.to_bits();
@@ -81,7 +84,7 @@ impl<L: Lanes> Reduction<L> {
             sin: DoubleWord { hi: sin, lo: sin_lo },
             cos: DoubleWord { hi: cos, lo: cos_lo },
             sign: bit_as_sign(index, INDEX_BITS),
-            least_size: a.min(power_of_two(40)) * power_of_two(-106),
+            least_size,
         }
     }
 

@@ -12,7 +12,5 @@ pub use any_length::*;
 pub use fixed_length::*;
 pub use hypot::*;
 pub use hypot_nearest::*;
-#[cfg(feature = "registry-recording")]
-pub use square_root::bracket_of_root;
 pub use squares::SumOfSquares;
 pub use tiebreak::*;

@@ -12,15 +12,9 @@ pub(super) const STEP_MARGIN: f64 = power_of_two(-14);
 pub(super) fn shared_sqrt<L: NativeLanes>(square: L) -> Bracket<L> {
     let root = square.sqrt();
     let Some(inverse) = square.rsqrt_estimate() else { return Bracket { first: root, second: root } };
-    let bracket = bracket_of_root(square, inverse);
-    Bracket { first: root.alternate_with(bracket.first), second: root.alternate_with(bracket.second) }
-}
-
-/// That Newton step, from an estimate of the root's inverse.
-#[inline(always)]
-pub fn bracket_of_root<L: Lanes>(square: L, inverse: L) -> Bracket<L> {
     let rough = sqrt_from_estimate(square, inverse);
-    Bracket::of_newton_step(rough, (-rough).mul_add(rough, square) * inverse, STEP_MARGIN)
+    let bracket = Bracket::of_newton_step(rough, (-rough).mul_add(rough, square) * inverse, STEP_MARGIN);
+    Bracket { first: root.alternate_with(bracket.first), second: root.alternate_with(bracket.second) }
 }
 
 /// `sqrt(square)` from the estimate of its inverse, by the series of `(1 - e)^(-1/2)`. On Intel's CPUs the instruction

@@ -72,9 +72,9 @@ impl Words {
     }
 
     /// What `t` may be where the first word has these ends. The drift is under half of `t`, but for its absolute part.
-    pub fn t_where(&self, [lo, hi]: [f64; 2]) -> Span {
-        let ends = [[lo, lo.next_down()], [hi, hi.next_up()]].map(|[end, next]| Span::at((real(end) + next) >> 1));
-        let [lo, hi] = ends.map(|end| &end + &self.drift.on(&end).ldexp(1));
+    pub fn t_where(&self, ends: [f64; 2]) -> Span {
+        let Span { lo, hi } = Span::rounding_to(ends);
+        let [lo, hi] = [lo, hi].map(Span::at).map(|end| &end + &self.drift.on(&end).ldexp(1));
         let t = lo.hull(&hi);
         t.meet(&self.t).unwrap_or(t)
     }

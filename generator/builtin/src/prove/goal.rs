@@ -36,9 +36,10 @@ impl<'a> Goal<'a> {
         Self { program, function, inputs, words: None, test: None, others: Vec::new(), has_slow_path: false }
     }
 
-    pub fn of_words(program: &'a Program, function: &'a Enclosed, words: &'a Words) -> Self {
+    /// For a program whose arguments are those.
+    pub fn of_words(self, words: &'a Words) -> Self {
         let [lo, hi] = words.first().map(|end| Type::F64.ordinal(end.to_bits()));
-        Self { words: Some(words), ..Self::result(program, function, Interval { lo, hi }) }
+        Self { words: Some(words), inputs: Interval { lo, hi }, ..self }
     }
 
     pub fn rounding_tests(

@@ -27,8 +27,15 @@ type IdentityEntry = Spanned<Vec<[Spanned<String>; 2]>>;
 struct File {
     inputs: Option<Spanned<String>>,
     identity: Option<IdentityEntry>,
-    rounding_tests: Option<bool>,
     case: Vec<CaseEntry>,
+    rounding_test: Option<TestEntry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct TestEntry {
+    reduction: Reduction,
+    except: Option<Spanned<String>>,
 }
 
 #[derive(Deserialize)]
@@ -68,10 +75,10 @@ pub struct Hints {
     /// Every finite number, unless the file names fewer.
     pub inputs: Interval,
     pub method: Method,
-    /// Whether those of `nearest` are to be proved.
-    pub has_rounding_tests: bool,
     /// In order, and with no gap. Each may have a method of its own.
     pub cases: Vec<(Case, Method)>,
+    /// The same for the rounding tests of `nearest`, each with its reduction.
+    pub test_cases: Vec<(Interval, Option<Reduction>)>,
 }
 
 impl Hints {
@@ -114,7 +121,15 @@ impl Hints {
         }
         let rest = Interval { lo: next, ..inputs };
         ensure!(next > inputs.hi, "{}: no case covers {}", source.name, rest.text(Type::F64));
-        Ok(Self { inputs, method: shared, has_rounding_tests: file.rounding_tests.unwrap_or(true), cases })
+
+        let mut test_cases = vec![(inputs, None)];
+        if let Some(TestEntry { reduction, except }) = &file.rounding_test {
+            let except = except.as_ref().map(|text| source.convert(text, interval)).transpose()?;
+            let parts = inputs.cut(except.into_iter().flat_map(Interval::edges));
+            let is_reduced = |part: Interval| except.and_then(|it| it.intersect(part)).is_none();
+            test_cases = parts.into_iter().map(|part| (part, is_reduced(part).then_some(*reduction))).collect();
+        }
+        Ok(Self { inputs, method: shared, cases, test_cases })
     }
 
     /// Whether the proof was made from them, and claims just what they do.
@@ -128,7 +143,9 @@ impl Hints {
     pub fn hash(&self) -> Hash {
         let cases =
             self.cases.iter().map(|(it, own)| format!("{} {} {}", it.inputs.text(Type::F64), it.ulp, own.words()));
-        Hash::of([self.inputs.text(Type::F64), self.method.words()].into_iter().chain(cases).join("\n"))
+        let reduced =
+            self.test_cases.iter().filter_map(|(it, own)| Some(format!("{} {:?}", it.text(Type::F64), (*own)?)));
+        Hash::of([self.inputs.text(Type::F64), self.method.words()].into_iter().chain(cases).chain(reduced).join("\n"))
     }
 }
 

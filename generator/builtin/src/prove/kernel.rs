@@ -12,6 +12,8 @@ use super::hints::{Hints, Method};
 use super::identity::Enclosed;
 use super::piece::Piece;
 use super::ranges::is_constant;
+use super::reduction::{Core, Reduction, Subject};
+use super::rounding_test::RoundingTest;
 use super::span::{Span, binade, real};
 use super::{approximation, cells, expansion};
 use model::number::{Interval, Row, Type};
@@ -43,20 +45,41 @@ impl Prover<'_> {
         let Method::Reduction(reduction) = method else {
             return self.prove(&[Goal::result(self.program, &self.exact()?, case.inputs)], method, case.ulp);
         };
-        let cores = reduction.cores(self.program, self.function, case.inputs)?;
-        let goals = cores.iter().map(|it| Goal::of_words(&it.program, &it.function, &it.words)).collect_vec();
-        self.prove(&goals, method, case.ulp).map(|_| Vec::new()).context("for a reduced argument")
+        self.after(*reduction, None, case.inputs, case.ulp).map(|()| Vec::new())
+    }
+
+    /// Proves a reduction, and then the claim or else the test of each of its cores.
+    fn after(&self, reduction: Reduction, test: Option<RoundingTest>, inputs: Interval, claim: f64) -> Result<()> {
+        let cores = reduction.cores(Subject { program: self.program, function: self.function, test }, inputs)?;
+        let functions: Vec<_> = cores.iter().map(|it| Enclosed::of_x(it.function.clone())).try_collect()?;
+        let goals = cores.iter().zip(&functions).map(|(Core { program, words, .. }, function)| {
+            let goals = match test {
+                Some(_) => Goal::rounding_tests(program, function, inputs, false),
+                None => vec![Goal::result(program, function, inputs)],
+            };
+            Ok(goals.into_iter().exactly_one().ok().context("a core has lost its rounding test")?.of_words(words))
+        });
+        self.prove(&goals.collect::<Result<Vec<_>>>()?, &Method::Series, claim).context("for a reduced argument")?;
+        Ok(())
     }
 
     /// That the exact value is between the ends which each rounding test compares. It returns how many tests there are.
-    ///
-    /// A kernel with a slow path has tables that its function's identity knows nothing of.
     pub fn rounding_tests(&self, has_slow_path: bool) -> Result<usize> {
-        let function = self.exact()?;
-        let goals = Goal::rounding_tests(self.program, &function, self.hints.inputs, has_slow_path);
-        ensure!(!goals.is_empty(), "it has no rounding test");
-        let proved = self.prove(&goals, if has_slow_path { &Method::Series } else { &self.hints.method }, 1.0);
-        proved.map(|_| goals.len()).context("the error may exceed a rounding test's margin, which counts as 1")
+        let tests = RoundingTest::all(self.program);
+        ensure!(!tests.is_empty(), "it has no rounding test");
+        let proved = self.hints.test_cases.par_iter().try_for_each(|&(inputs, reduction)| match reduction {
+            Some(reduction) => {
+                ensure!(has_slow_path && tests.len() == 1, "a reduction is for one test, with a slow path");
+                self.after(reduction, Some(tests[0]), inputs, 1.0)
+            }
+            // A kernel with a slow path has tables that its function's identity knows nothing of.
+            None => {
+                let (function, method) =
+                    (self.exact()?, if has_slow_path { &Method::Series } else { &self.hints.method });
+                self.prove(&Goal::rounding_tests(self.program, &function, inputs, has_slow_path), method, 1.0).map(drop)
+            }
+        });
+        proved.map(|()| tests.len()).context("the error may exceed a rounding test's margin, which counts as 1")
     }
 
     fn exact(&self) -> Result<Enclosed> {
@@ -96,8 +119,9 @@ fn on(inputs: Interval) -> String {
 
 /// But for those on which interval arithmetic alone settles the claim.
 fn pieces(goal: &Goal, method: &Method, claim: f64) -> Result<Vec<Piece>> {
-    // Each zero is on its own, and the rest is shared out between threads.
-    let parts = goal.inputs.cut((-2047..2048).step_by(64).map(|binade| binade << 52).chain([-1, 0, 1]));
+    // Each zero is on its own. A goal that is not one of many cores is shared out between threads too.
+    let shares = (-2047..2048).step_by(64).filter(|_| goal.words.is_none());
+    let parts = goal.inputs.cut(shares.map(|binade| binade << 52).chain([-1, 0, 1]));
     let cuts = parts.into_par_iter().map(|part| goal.pieces(part)).collect::<Result<Vec<_>>>()?.concat();
     let pieces = cuts.into_par_iter().map(|inputs| piece(goal, method, inputs, claim).with_context(|| on(inputs)));
     pieces.filter_map(Result::transpose).collect()

@@ -50,5 +50,4 @@ mod worksheet;
 
 pub use audit::check_proofs;
 pub use hints::{Hints, Method};
-pub use kernel::Prover;
 pub use proof::{Kernel, start_tools};

@@ -14,6 +14,7 @@ use super::kernel::Prover;
 use super::ranges::Ranges;
 use super::{lemmas, tools};
 use model::catalog::{FunctionName, Tier};
+use model::number::Row;
 use model::support::Hash;
 
 /// It is part of each kernel's hash. Raise it after mending a fault in the prover, so that every proof is run again.
@@ -36,9 +37,8 @@ pub fn start_tools() -> Result<Tools> {
 
 impl Kernel {
     /// Those of the tiers that give the same bits everywhere, since only there does the recording stand for every target.
-    pub fn all_of(function: FunctionName, hints: &Hints) -> impl Iterator<Item = Self> {
-        let tiers = Tier::OURS.into_iter().filter(|&tier| tier == Tier::Accurate || hints.has_rounding_tests);
-        tiers.filter_map(move |tier| Self::new(function, tier))
+    pub fn all_of(function: FunctionName) -> impl Iterator<Item = Self> {
+        Tier::OURS.into_iter().filter_map(move |tier| Self::new(function, tier))
     }
 
     pub fn new(function: FunctionName, tier: Tier) -> Option<Self> {
@@ -46,7 +46,12 @@ impl Kernel {
             registry::Function::named(&function).filter(|it| tier.is_strict() && it.signature.arguments.len() <= 2)?;
         let own = row.in_tier(tier.name())?;
         let (program, has_slow_path) = (own.vector_recorder?(), own.recorder?(Format::F64).is_none());
-        (program.results.len() == 1).then_some(Self { function, tier, program, has_slow_path })
+        (program.results.len() == of_results(&function).len()).then_some(Self {
+            function,
+            tier,
+            program,
+            has_slow_path,
+        })
     }
 
     pub fn hash(&self) -> Hash {
@@ -57,7 +62,7 @@ impl Kernel {
         (proof.function, proof.tier, proof.kernel_hash) == (self.function, self.tier, self.hash())
     }
 
-    /// What the recording gives for the bits of its arguments.
+    /// What the recording gives for the bits of its arguments, or the first of two results.
     pub fn result(&self, input: &[u64]) -> Option<f64> {
         let arguments = [input.first()?, input.last()?].map(|&bits| [f64::from_bits(bits); 2]);
         Some(Ranges::new(&self.program, arguments).float(self.program.results[0])?[0])
@@ -68,18 +73,38 @@ impl Kernel {
         self.result(input).is_some_and(|own| own.to_bits() == result || own.is_nan() && f64::from_bits(result).is_nan())
     }
 
+    /// Each result on its own, with the name of the function that it is of.
+    fn by_result(&self) -> impl Iterator<Item = (Program, &str)> {
+        let programs = self.program.results.iter().map(|&it| Program { results: vec![it], ..self.program.clone() });
+        programs.zip(of_results(&self.function))
+    }
+
+    /// With the inputs at which it is tightest.
+    pub fn theorem(&self, hints: &Hints, progress: &ProgressBar) -> Result<(Theorem, Vec<Row>)> {
+        let (mut tightest, mut tests) = (Vec::new(), 0);
+        for (program, function) in self.by_result() {
+            let prover = Prover { program: &program, function, hints, progress };
+            match self.tier {
+                Tier::Accurate => tightest.extend(prover.error_bound()?),
+                _ => tests += prover.rounding_tests(self.has_slow_path)?,
+            }
+        }
+        Ok(match self.tier {
+            Tier::Accurate => (Theorem::ErrorBound(hints.cases.iter().map(|it| it.0).collect()), tightest),
+            _ => (Theorem::RoundingTests(tests), tightest),
+        })
+    }
+
     pub fn prove(&self, hints: &Hints, tools: &Tools, progress: &ProgressBar) -> Result<Proof> {
-        let Self { function, tier, ref program, has_slow_path } = *self;
-        let prover = Prover { program, function: &function, hints, progress };
-        let cases = || Theorem::ErrorBound(hints.cases.iter().map(|it| it.0).collect());
-        let proved = match tier {
-            Tier::Accurate => prover.error_bound().map(|tightest| (cases(), tightest)),
-            _ => prover.rounding_tests(has_slow_path).map(|count| (Theorem::RoundingTests(count), Vec::new())),
-        };
-        let (theorem, tightest) = proved.with_context(|| self.to_string())?;
+        let Self { function, tier, .. } = *self;
+        let (theorem, tightest) = self.theorem(hints, progress).with_context(|| self.to_string())?;
         let (kernel_hash, hints_hash, tools) = (self.hash(), hints.hash(), tools.clone());
         Ok(Proof { function, tier, kernel_hash, hints_hash, tools, inputs: hints.inputs, theorem, tightest })
     }
+}
+
+fn of_results(function: &str) -> Vec<&str> {
+    if function == "sincos" { vec!["sin", "cos"] } else { vec![function] }
 }
 
 impl fmt::Display for Kernel {

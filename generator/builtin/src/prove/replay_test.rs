@@ -58,9 +58,9 @@ fn each_formula_gives_the_bits_of_its_kernel() {
     let catalog = Catalog::built_in(functions, &data, Some(&kernels)).unwrap();
     let (mut random, mut replayed) = (SplitMix64::seed_from_u64(1), 0);
     for (name, hints) in Hints::all(&catalog, &data).unwrap() {
-        // One of two arguments is replayed with its reduction.
+        // One of two arguments is replayed with its reduction, and one of two results has no formula.
         let Ok(function) = Enclosed::of_x(format!("{name}(x)")) else { continue };
-        for (kernel, round) in Kernel::all_of(name, &hints).collect_vec().iter().cartesian_product(0..400) {
+        for (kernel, round) in Kernel::all_of(name).collect_vec().iter().cartesian_product(0..400) {
             let share = random.next_u64() as i64 as f64 / i64::MAX as f64;
             let any = f64::from_bits(hints.inputs.nearest(Type::F64, f64::from_bits(random.next_u64() >> 1)));
             let x = [share, share * 20.0, share * 1100.0, share.powi(9) + 1.0, any.copysign(share)][round % 5];
@@ -68,8 +68,8 @@ fn each_formula_gives_the_bits_of_its_kernel() {
             let Some((case, own)) = hints.cases.iter().find(|it| it.0.inputs.contains(ordinal)) else { continue };
             let mut goals = Goal::rounding_tests(&kernel.program, &function, case.inputs, kernel.has_slow_path);
             let (goal, method) = match own {
-                _ if kernel.has_slow_path => (goals.remove(0), &Method::Series),
                 Method::Reduction(_) => continue,
+                _ if kernel.has_slow_path => (goals.remove(0), &Method::Series),
                 _ if kernel.tier == Tier::Nearest => (goals.remove(round % 2), own),
                 _ => (Goal::result(&kernel.program, &function, case.inputs), own),
             };

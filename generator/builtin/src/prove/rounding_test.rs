@@ -6,7 +6,7 @@ use ulpwise::registry::{Operation, Program, Step};
 
 use super::ranges::{Ranges, is_constant};
 use super::span::{Span, real};
-use super::steps::{choice, operands_of};
+use super::steps::{choice, operands_of, read_steps};
 
 /// A comparison of the two ends of a [`Bracket`], or of the same multiple of each.
 #[derive(Clone, Copy)]
@@ -37,13 +37,14 @@ pub struct Reconstruction {
 }
 
 impl RoundingTest {
+    /// Those that the result depends on.
     pub fn all(program: &Program) -> Vec<Self> {
         let test = |comparison| {
             let equal = operands_of(program, comparison, Operation::Eq);
             let &[first, second] = equal.or(operands_of(program, comparison, Operation::Lt))? else { return None };
             Bracket::is_behind(program, [first, second]).then_some(Self { comparison, first, passes: equal.is_some() })
         };
-        (0..program.steps.len()).filter_map(test).collect()
+        read_steps(program, |_| None).into_iter().positions(|is_read| is_read).filter_map(test).collect()
     }
 
     /// The one whose ends it compares on these inputs, if there is one.

@@ -82,6 +82,11 @@ impl Span {
         Self { lo: real(lo), hi: real(hi) }
     }
 
+    /// It holds every number whose nearest `f64` has these ends.
+    pub fn rounding_to([lo, hi]: [f64; 2]) -> Self {
+        Self { lo: (real(lo) + lo.next_down()) >> 1, hi: (real(hi) + hi.next_up()) >> 1 }
+    }
+
     pub fn pi() -> Self {
         let end = |direction| Float::with_val_round(PRECISION, rug::float::Constant::Pi, direction).0;
         Self { lo: end(Down), hi: end(Up) }

@@ -39,3 +39,31 @@ pub fn operate(operation: Operation, [a, b, c]: [f64; 3]) -> f64 {
         _ => a,
     }
 }
+
+/// The steps that one reads. A patch is read only through a [choice].
+pub fn operands(step: &Step) -> &[usize] {
+    match step {
+        Step::Apply(_, operands) => operands,
+        Step::Lookup { index, .. } => std::slice::from_ref(index),
+        _ => &[],
+    }
+}
+
+/// Whether the result depends on each step. `taken` gives the outcome of a mask, if only one counts.
+pub fn read_steps(program: &Program, mut taken: impl FnMut(usize) -> Option<bool>) -> Vec<bool> {
+    let mut is_read = vec![false; program.steps.len()];
+    is_read[program.results[0]] = true;
+    for (place, (_, step)) in program.steps.iter().enumerate().rev() {
+        match choice(program, place) {
+            _ if !is_read[place] => {}
+            Some([mask, if_true, if_false]) => {
+                let outcome = taken(mask);
+                is_read[mask] = true;
+                is_read[if_true] |= outcome != Some(false);
+                is_read[if_false] |= outcome != Some(true);
+            }
+            None => operands(step).iter().for_each(|&it| is_read[it] = true),
+        }
+    }
+    is_read
+}

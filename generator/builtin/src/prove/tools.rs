@@ -1,15 +1,19 @@
 //! Running Gappa and Sollya.
 
+use std::collections::BTreeMap;
 use std::io::{Seek, Write};
 use std::process::Command;
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, ensure};
+use model::support::Hash;
 use rug::Float;
 use rug::float::Round::{Down, Up};
 
 use super::span::{PRECISION, Span};
 
 /// What Gappa prints, if it proves every goal of its script.
+#[derive(Clone)]
 pub struct Enclosures(String);
 
 /// All that the program prints for this script.
@@ -25,11 +29,17 @@ fn run(program: &str, arguments: &[&str], script: &str) -> Result<String> {
     Ok(printed)
 }
 
+/// A script runs only once, which makes `cos` cheap after `sin`.
 pub fn gappa(script: &str) -> Result<Enclosures> {
+    static PROVED: Mutex<BTreeMap<Hash, Enclosures>> = Mutex::new(BTreeMap::new());
+    let (proved, hash) = (|| PROVED.lock().expect("nothing panics with it"), Hash::of(script));
+    if let Some(enclosures) = proved().get(&hash) {
+        return Ok(enclosures.clone());
+    }
     let printed = run("gappa", &["-Eno-auto-dichotomy", "-Eprecision=160", "-Echange-threshold=0"], script)?;
     // Gappa only warns of a rewriting hint that is false, and of hypotheses that contradict each other.
     ensure!(!printed.contains("are not trivially equal") && !printed.contains("pointless"), "{}", printed.trim());
-    Ok(Enclosures(printed))
+    Ok(proved().entry(hash).or_insert(Enclosures(printed)).clone())
 }
 
 /// The number that the script prints.

@@ -8,7 +8,7 @@ use super::form::{Form, Powers, Region, Symbol};
 use super::number::{Number, Varying};
 use crate::prove::expression::LEAST_BIT;
 use crate::prove::lemmas::has_few_bits;
-use crate::prove::span::{Span, binade, is_power_of_two, real};
+use crate::prove::span::{Span, binade, is_power_of_two, last_bit, real};
 
 #[derive(Clone)]
 pub struct Arithmetic {
@@ -71,7 +71,13 @@ impl Arithmetic {
             }
             Some(addend) => {
                 let addend = addend.varying()?;
-                self.round(&exact + &addend.form, last_bit.min(addend.last_bit))
+                let (sum, last_bit) = (&exact + &addend.form, last_bit.min(addend.last_bit));
+                match numbers[1] {
+                    Number::Constant(step) if a.last_bit >= 0 && self.is_short_remainder(&sum, step)? => {
+                        Ok(self.keep(Varying::exact(sum, last_bit)))
+                    }
+                    _ => self.round(sum, last_bit),
+                }
             }
             None => {
                 let product = self.round(exact.clone(), last_bit)?;
@@ -84,6 +90,31 @@ impl Arithmetic {
         }
     }
 
+    /// By `few_bits`, for a float plus a multiple of `step`. Let that sum be under `2^e`. A float under `2^(e - 1)` is too
+    /// small to have had any multiple added, and the others are multiples of `2^(e - 53)`.
+    fn is_short_remainder(&self, sum: &Form, step: f64) -> Result<bool> {
+        let size = self.range(sum)?.most();
+        let reach = &size + &Span::of(1.0).ldexp(binade(&size.hi));
+        Ok(reach.hi < step.abs() && has_few_bits(&size.hi, last_bit(&real(step))))
+    }
+
+    /// By `few_bits`, for a sum of multiples of two variables that are normal floats. One's ULP is at least the other's
+    /// times the power of two below their ratio.
+    fn is_short_combination(&self, sum: &Form) -> bool {
+        let Region { variables, ratio, .. } = &self.region;
+        let (units, terms) = ([[1, 0], [0, 1]], sum.main_terms().collect_vec());
+        let is_combination = !sum.has_errors() && terms.iter().all(|it| units.contains(&it.0) && it.1.is_point());
+        let is_short = |unit: Powers| {
+            let last_bits = terms.iter().map(|(own, coefficient)| {
+                let ratio = self.region.of_powers([own[0] - unit[0], own[1] - unit[1]]).ok()?;
+                Some(last_bit(&coefficient.lo) + binade(&ratio.abs().lo))
+            });
+            Some(self.region.over_powers(sum, unit).ok()?.abs().hi <= real(1.0) << last_bits.min().flatten()?)
+        };
+        let are_floats = ratio.is_some() && variables.iter().all(|it| it.lo >= f64::MIN_POSITIVE);
+        are_floats && is_combination && units.into_iter().any(|unit| is_short(unit) == Some(true))
+    }
+
     /// `exact` is a multiple of `2^last_bit`.
     pub fn round(&mut self, exact: Form, last_bit: i32) -> Result<Number> {
         if exact.is_zero() {
@@ -94,7 +125,7 @@ impl Arithmetic {
         }
         let size = self.range(&exact)?.abs();
         ensure!(size.hi <= f64::MAX, "a step may overflow");
-        if last_bit >= LEAST_BIT && has_few_bits(&size.hi, last_bit) {
+        if last_bit >= LEAST_BIT && (has_few_bits(&size.hi, last_bit) || self.is_short_combination(&exact)) {
             return Ok(self.keep(Varying::exact(exact, last_bit)));
         }
         let [least_bit, most_bit] = [&size.lo, &size.hi].map(|end| (binade(end) - 52).max(LEAST_BIT));

@@ -17,7 +17,7 @@ pub fn quarter_turns_in(exponent: i32) -> Span {
     &Span::at(value) + &Span::within(real(1.0) << (exponent.min(0) + 4 - PRECISION as i32))
 }
 
-/// At most the distance of any double from 1 on that has this exponent.
+/// At most the distance of any double that has this exponent.
 pub fn least_distance(exponent: i32) -> Result<Float> {
     const BITS: i32 = 190;
     let turns = quarter_turns_in(exponent - 52);

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use ulpwise::registry::{Kind, Operation, Program, Step};
 
@@ -13,50 +13,31 @@ use super::form::Form;
 use super::front::Front;
 use super::number::Number;
 use crate::prove::expression::Words;
-use crate::prove::identity::Enclosed;
 use crate::prove::span::Span;
+use crate::prove::steps::operands;
 
-/// What a kernel does with the two words, which are its first two steps.
-pub struct Core {
-    pub program: Program,
-    /// What that must be near to, as a function of their exact value.
-    pub function: Enclosed,
-    pub words: Words,
-}
-
-impl Core {
-    pub fn is_like(&self, other: &Self) -> bool {
-        let key = |it: &Self| (it.words.t.lo > 0, it.words.t.hi < 0, it.function.text.clone());
-        key(self) == key(other) && self.program.steps == other.program.steps
-    }
-
-    pub fn join(&mut self, other: &Self) {
-        self.words.t = other.words.t.clone().hull(&self.words.t);
-        self.words.drift.widen(&other.words.drift);
-        self.words.slip.widen(&other.words.slip);
-    }
-}
-
-/// The steps that the result depends on in a region, with every choice made.
+/// The steps that the result and the rounding test depend on in a region, with every choice made.
 pub struct Path {
     /// Each has the places of these for its operands.
     steps: BTreeMap<usize, (Kind, Step)>,
     result: usize,
+    comparison: Option<usize>,
 }
 
-fn operands(step: &Step) -> &[usize] {
-    match step {
-        Step::Apply(_, operands) => operands,
-        Step::Lookup { index, .. } => std::slice::from_ref(index),
-        _ => &[],
-    }
+pub struct Cut {
+    pub core: Program,
+    pub first_word: usize,
+    /// If the core takes one.
+    second_word: Option<usize>,
+    /// The steps that the words depend on.
+    pub reduction: BTreeMap<usize, Step>,
 }
 
 impl Path {
     pub fn new(front: &mut Front) -> Result<Self> {
         let (program, mut steps) = (front.program(), BTreeMap::new());
-        let result = front.chosen(program.results[0])?;
-        let mut open = vec![result];
+        let (result, comparison) = (front.chosen(program.results[0])?, front.subject.test.map(|it| it.comparison));
+        let mut open = Vec::from_iter(comparison.into_iter().chain([result]));
         while let Some(place) = open.pop() {
             if steps.contains_key(&place) {
                 continue;
@@ -70,14 +51,13 @@ impl Path {
                 (_, Step::Apply(operation, operands)) => {
                     Step::Apply(*operation, operands.iter().map(|&it| front.chosen(it)).try_collect()?)
                 }
-                (_, step) => Some(step.clone())
-                    .filter(|it| matches!(it, Step::Argument(_)))
-                    .context("a table's entry is not decided")?,
+                (_, Step::Argument(_)) => step.clone(),
+                _ => bail!("a table's entry is not decided"),
             };
             open.extend(operands(&step));
             steps.insert(place, (*kind, step));
         }
-        Ok(Self { steps, result })
+        Ok(Self { steps, result, comparison })
     }
 
     /// The place of the square, and that of the first word.
@@ -89,12 +69,8 @@ impl Path {
         self.steps.iter().find_map(square).context("no reduced argument is squared")
     }
 
-    pub fn first_word(&self) -> Result<usize> {
-        Ok(self.first_square()?.1)
-    }
-
-    /// The core, and the numbers that are its words. A second word that it does not take is zero.
-    pub fn cut(mut self, front: &mut Front) -> Result<(Program, [Number; 2])> {
+    /// With a constant for each sign that is copied from the reduction, and for a second word that has one value.
+    pub fn with_constants(mut self, front: &mut Front) -> Result<Self> {
         let (square, first) = self.first_square()?;
         let spare = front.program().steps.len();
         let mut signs = Vec::new();
@@ -113,14 +89,29 @@ impl Path {
             }
         }
         self.steps.extend((spare + 1..).zip(signs.into_iter().map(|sign| (Kind::Float(64), sign))));
+        Ok(self)
+    }
 
-        let second = self.second_word(first).filter(|&it| it < square);
+    pub fn cut(self) -> Result<Cut> {
+        let (square, first_word) = self.first_square()?;
+        let second_word = self.second_word(first_word).filter(|&it| it < square);
         let mut core =
             Program { steps: [0, 1].map(|it| (Kind::Float(64), Step::Argument(it))).into(), results: Vec::new() };
-        let mut places = BTreeMap::from_iter([(first, 0)].into_iter().chain(second.map(|it| (it, 1))));
+        let mut places = BTreeMap::from_iter([(first_word, 0)].into_iter().chain(second_word.map(|it| (it, 1))));
+        let (mut open, mut reduction) = (places.keys().copied().collect_vec(), BTreeMap::new());
+        while let Some(place) = open.pop() {
+            if reduction.insert(place, self.steps[&place].1.clone()).is_none() {
+                open.extend(operands(&reduction[&place]));
+            }
+        }
         core.results = vec![self.copy(self.result, &mut core, &mut places)?];
-        let second = second.map_or(Ok(Number::Constant(0.0)), |it| front.number(it))?;
-        Ok((core, [front.number(first)?, second]))
+        if let Some(comparison) = self.comparison {
+            let (mask, result) = (self.copy(comparison, &mut core, &mut places)?, core.results[0]);
+            // The choice keeps the test among the steps that the result depends on.
+            core.steps.push((Kind::Float(64), Step::Apply(Operation::Select, vec![mask, result, result])));
+            core.results = vec![core.steps.len() - 1];
+        }
+        Ok(Cut { core, first_word, second_word, reduction })
     }
 
     fn second_word(&self, first: usize) -> Option<usize> {
@@ -156,13 +147,20 @@ impl Path {
     }
 }
 
+impl Cut {
+    /// A second word that the core does not take is zero.
+    pub fn numbers(&self, front: &mut Front) -> Result<[Number; 2]> {
+        front.number(self.first_word)?;
+        let second = self.second_word.map_or(Ok(Number::Constant(0.0)), |it| front.number(it))?;
+        Ok([front.number(self.first_word)?, second])
+    }
+}
+
 /// How near these words are to `t`, which is the quotient of two forms and has this range.
 pub fn words(front: &Front, [first, second]: [Number; 2], t: &[Form; 2], range: Span) -> Result<Words> {
     let (first, second) = (first.varying()?, second.varying()?);
-    let (drift, slip) = (
-        front.arithmetic.region.distance(&first.unrounded, t)?,
-        front.arithmetic.region.distance(&(&first.form + &second.form), t)?,
-    );
+    let drift = front.arithmetic.region.distance(&first.unrounded, t)?;
     ensure!(drift.relative < 1e-9 && drift.absolute < 1e-6, "the reduction is far from exact");
+    let slip = front.arithmetic.region.distance(&(&first.form + &second.form), t)?;
     Ok(Words { t: range, drift, slip })
 }

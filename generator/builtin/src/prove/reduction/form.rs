@@ -61,6 +61,10 @@ impl Form {
         self.0.is_empty()
     }
 
+    pub fn has_errors(&self) -> bool {
+        self.0.keys().any(|(_, errors)| !errors.is_empty())
+    }
+
     /// It is never true of coefficients that are not known exactly.
     pub fn equals(&self, other: &Self) -> bool {
         self == other && self.0.values().all(Span::is_point)
@@ -155,7 +159,7 @@ impl Mul for &Form {
 #[derive(Clone)]
 pub struct Region {
     pub variables: [Span; 2],
-    /// Of the second variable to the first.
+    /// Of the second variable to the first, where both are floats.
     pub ratio: Option<Span>,
     /// The largest magnitude of each.
     errors: Vec<Float>,

@@ -8,37 +8,41 @@ use itertools::Itertools;
 use ulpwise::registry::{Kind, Operation, Program, Step};
 
 use super::arithmetic::Arithmetic;
-use super::form::{Form, Region, Symbol};
+use super::form::{Form, Powers, Region, Symbol};
 use super::number::{Number, Varying};
+use super::subject::Subject;
 use crate::prove::expression::NO_BIT;
 use crate::prove::ranges::{Range, Ranges};
 use crate::prove::span::{Span, binade, real};
 use crate::prove::steps::{choice, operands_of, operate};
 
-/// A comparison that may go either way in the region, with the difference of its sides.
+/// What keeps a region from having one path.
 #[derive(Debug)]
-pub struct Undecided {
-    pub place: usize,
-    pub difference: Form,
+pub enum Undecided {
+    /// It may go either way, and its sides have this difference.
+    Comparison { place: usize, difference: Form },
+    /// That of the two variables, to these powers. It leads to more than one entry of a table.
+    Quotient { place: usize, powers: Powers },
 }
 
 impl fmt::Display for Undecided {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a comparison is not decided")
+        f.write_str("a choice is not decided")
     }
 }
 
 #[derive(Clone)]
 pub struct Front<'a> {
+    pub subject: Subject<'a>,
     pub ranges: Ranges<'a>,
     pub arithmetic: Arithmetic,
     numbers: HashMap<usize, Number>,
 }
 
 impl<'a> Front<'a> {
-    pub fn new(ranges: Ranges<'a>, region: Region, arguments: Vec<Number>) -> Self {
+    pub fn new(subject: Subject<'a>, ranges: Ranges<'a>, region: Region, arguments: Vec<Number>) -> Self {
         let arithmetic = Arithmetic { region, floats: arguments, integers: Vec::new() };
-        Self { ranges, arithmetic, numbers: HashMap::new() }
+        Self { subject, ranges, arithmetic, numbers: HashMap::new() }
     }
 
     pub fn program(&self) -> &'a Program {
@@ -54,6 +58,25 @@ impl<'a> Front<'a> {
         let Some([mask, if_true, if_false]) = choice(self.program(), place) else { return Ok(place) };
         let taken = if self.mask(mask)? { if_true } else { if_false };
         self.chosen(taken)
+    }
+
+    /// Whether the result is left to the slow path, even where the rounding test passes.
+    pub fn is_declined(&mut self) -> Result<bool> {
+        let program = self.program();
+        let is_nan = |ranges: &mut Ranges, place| ranges.float(place).is_some_and(|[lo, _]| lo.is_nan());
+        for [mask, if_true, _] in (0..program.steps.len()).filter_map(|place| choice(program, place)) {
+            if is_nan(&mut self.ranges, if_true) {
+                self.mask(mask)?;
+            }
+        }
+        Ok(self.subject.test.is_some() && is_nan(&mut self.ranges, program.results[0]))
+    }
+
+    /// Takes a step to have the one value that its range shows.
+    pub fn fix(&mut self, place: usize) -> Result<()> {
+        let bits = self.ranges.constant(place).context("a step has more than one value")?;
+        self.numbers.insert(place, Number::Constant(f64::from_bits(bits)));
+        Ok(())
     }
 
     fn mask(&mut self, place: usize) -> Result<bool> {
@@ -91,7 +114,7 @@ impl<'a> Front<'a> {
             Operation::Le => (range.hi <= 0, range.lo > 0),
             _ => (range.is_zero(), !range.holds_zero()),
         };
-        ensure!(is_true || is_false, Undecided { place, difference });
+        ensure!(is_true || is_false, Undecided::Comparison { place, difference });
         Ok(is_true)
     }
 
@@ -223,8 +246,8 @@ impl<'a> Front<'a> {
 
     /// A divisor of several terms first takes the place of the second variable.
     fn quotient(&mut self, [above, below]: [usize; 2]) -> Result<Number> {
-        let divisor = self.number(below)?.varying()?.form;
-        if divisor.reciprocal().is_none() {
+        let divisor = self.number(below)?.varying()?;
+        if divisor.form.reciprocal().is_none() {
             self.change_variable(&divisor)?;
         }
         let inverse = self.number(below)?.varying()?.form.reciprocal().context("a divisor has several terms")?;
@@ -232,18 +255,28 @@ impl<'a> Front<'a> {
         self.arithmetic.round(exact, NO_BIT)
     }
 
-    fn change_variable(&mut self, new: &Form) -> Result<()> {
-        ensure!(
-            self.arithmetic.region.known.is_none() && self.arithmetic.integers.is_empty(),
-            "a divisor has several terms"
-        );
+    fn change_variable(&mut self, new: &Varying) -> Result<()> {
         let (first, second) = (Form::of(Symbol::Variable(0)), Symbol::Variable(1));
-        let old = new.solved_for(second, &Form::of(second))?;
-        (self.arithmetic.region.variables[1], self.arithmetic.region.ratio) =
-            (self.arithmetic.range(new)?, Some(self.arithmetic.region.of_quotient(new, &first)?));
+        let Arithmetic { region, integers, .. } = &mut self.arithmetic;
+        ensure!(region.known.is_none() && integers.is_empty(), "a divisor has several terms");
+        let range = region.range(&new.form)?;
+        // Its rounding error is written as a share of itself, which keeps the change linear.
+        let mut unrounded = Form::of(second);
+        if !new.form.equals(&new.unrounded) {
+            ensure!(range.abs().lo > f64::MIN_POSITIVE, "a divisor may be subnormal");
+            unrounded = &unrounded + &(&unrounded * &Form::of(region.new_error(real(1.0) >> 53)));
+        }
+        let old = new.unrounded.solved_for(second, &unrounded)?;
+        (region.variables[1], region.ratio) = (range, Some(region.of_quotient(&new.form, &first)?));
+        // A form that has errors only through the divisor is rewritten with that.
+        let rewritten = |form: &Form| {
+            let rests = [0.0, 1.0, -1.0].map(|times| (Span::of(times), form - &new.form.scaled(&Span::of(times))));
+            let (times, rest) = rests.iter().find(|it| !it.1.has_errors()).unwrap_or(&rests[0]);
+            anyhow::Ok(&rest.with(second, &old)? + &Form::of(second).scaled(times))
+        };
         for number in self.numbers.values_mut().chain(&mut self.arithmetic.floats) {
             if let Number::Varying(Varying { form, unrounded, .. }) = number {
-                (*form, *unrounded) = (form.with(second, &old)?, unrounded.with(second, &old)?);
+                (*form, *unrounded) = (rewritten(form)?, rewritten(unrounded)?);
             }
         }
         Ok(())

@@ -1,17 +1,21 @@
 //! Cuts the pairs of finite arguments into *patches*, on each of which a kernel takes one path.
 //!
 //! A patch bounds both magnitudes and their ratio. It is cut at the powers of two where a comparison may change. Where
-//! that does not settle one, as in the sliver that a rounding blurs, both outcomes are followed.
+//! that does not settle one, as in the sliver that a rounding blurs, both outcomes are followed. Where the
+//! quotient of the arguments chooses a table's entry, the ratio is cut wherever that changes.
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
+use model::number::{Interval, Type};
 use rayon::prelude::*;
 use rug::float::Round::{Down, Up};
-use ulpwise::registry::Program;
+use ulpwise::registry::Step;
 
-use super::form::{Form, Region, Symbol};
+use super::form::{Form, Powers, Region, Symbol};
 use super::front::{Front, Undecided};
 use super::number::{Number, Varying};
+use super::subject::Subject;
+use crate::prove::goal::longest_pieces;
 use crate::prove::ranges::{Range, Ranges};
 use crate::prove::span::{Span, binade, real};
 
@@ -25,35 +29,46 @@ struct Patch {
     signs: [f64; 2],
     /// The magnitudes, and the ratio of the second to the first. That of a zero counts as 1.
     sizes: [Span; 3],
-    /// The outcomes that it takes some comparisons to have.
-    outcomes: Vec<(usize, bool)>,
+    /// Those that it takes some comparisons and quotients to have.
+    outcomes: Vec<(usize, Range)>,
 }
 
 /// What `examine` gives on each patch. It fails with [`Undecided`] on one that must be cut.
-pub fn on_every_patch<T: Send>(program: &Program, examine: impl Fn(Front) -> Result<T> + Sync) -> Result<Vec<T>> {
+pub fn on_every_patch<T: Send>(subject: Subject, examine: impl Fn(Front) -> Result<T> + Sync) -> Result<Vec<T>> {
     let quadrants = SIGNS.into_iter().cartesian_product(SIGNS).map(<[f64; 2]>::from);
     let whole = |signs: [f64; 2]| {
         let [x, y] = signs.map(|it| if it == 0.0 { Span::of(1.0) } else { Span::of_ends([0_f64.next_up(), f64::MAX]) });
         let ratio = y.over(&x).expect("it is positive");
         Patch { signs, sizes: [x, y, ratio], outcomes: Vec::new() }
     };
-    examine_all(quadrants.map(whole).collect(), program, &examine, 0)
+    examine_all(quadrants.map(whole).collect(), subject, &examine, 0)
 }
 
 fn examine_all<T: Send>(
     patches: Vec<Patch>,
-    program: &Program,
+    subject: Subject,
     examine: &(impl Fn(Front) -> Result<T> + Sync),
     depth: usize,
 ) -> Result<Vec<T>> {
     ensure!(depth < DEEPEST, "its comparisons cannot be settled");
     let outcomes =
-        patches.into_par_iter().map(|patch| match examine(patch.front(program)).map_err(|it| it.downcast()) {
+        patches.into_par_iter().map(|patch| match examine(patch.front(subject)).map_err(|it| it.downcast()) {
             Ok(outcome) => Ok(vec![outcome]),
-            Err(Ok(comparison)) => examine_all(patch.parts(&comparison), program, examine, depth + 1),
+            Err(Ok(Undecided::Comparison { place, difference })) => {
+                examine_all(patch.by_comparison(place, &difference), subject, examine, depth + 1)
+            }
+            Err(Ok(Undecided::Quotient { place, powers })) => {
+                examine_all(patch.by_entry(subject, place, powers)?, subject, examine, depth + 1)
+            }
             Err(Err(error)) => Err(anyhow::Error::context(error, patch.text())),
         });
     Ok(outcomes.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+}
+
+/// Of each table.
+pub fn has_one_entry(ranges: &mut Ranges) -> bool {
+    let mut steps = ranges.program.steps.iter().enumerate();
+    steps.all(|(place, (_, step))| !matches!(step, Step::Lookup { .. }) || ranges.constant(place).is_some())
 }
 
 impl Patch {
@@ -71,9 +86,13 @@ impl Patch {
         )
     }
 
-    fn front<'a>(&self, program: &'a Program) -> Front<'a> {
-        let mut ranges = Ranges::new(program, [0, 1].map(|it| self.ends(it)));
-        self.outcomes.iter().for_each(|&(place, holds)| ranges.assume(place, Range::Mask(holds)));
+    fn ranges<'a>(&self, subject: Subject<'a>) -> Ranges<'a> {
+        let mut ranges = subject.ranges([0, 1].map(|it| self.ends(it)));
+        self.outcomes.iter().for_each(|&(place, outcome)| ranges.assume(place, outcome));
+        ranges
+    }
+
+    fn front<'a>(&self, subject: Subject<'a>) -> Front<'a> {
         let argument = |index: usize| match self.signs[index] {
             zero @ 0.0 => Number::Constant(zero),
             sign => {
@@ -82,11 +101,31 @@ impl Patch {
             }
         };
         let [x, y, ratio] = self.sizes.clone();
-        Front::new(ranges, Region::new([x, y], Some(ratio)), vec![argument(0), argument(1)])
+        Front::new(subject, self.ranges(subject), Region::new([x, y], Some(ratio)), vec![argument(0), argument(1)])
+    }
+
+    fn assuming(&self, place: usize, outcome: Range) -> Self {
+        Self { outcomes: [&self.outcomes[..], &[(place, outcome)]].concat(), ..self.clone() }
+    }
+
+    /// They cover it. Each has the ratios that may round to one stretch of the quotient's values.
+    fn by_entry(&self, subject: Subject, place: usize, [_, power]: Powers) -> Result<Vec<Self>> {
+        let Span { lo, hi } = self.sizes[2].powi(power)?;
+        let [lo, hi] = [lo, hi].map(|end| Type::F64.ordinal(end.to_f64().to_bits()));
+        let with = |quotients: Interval| {
+            let [lo, hi] = quotients.values(Type::F64);
+            self.assuming(place, Range::Float(lo, hi))
+        };
+        let stretches = longest_pieces(Interval { lo, hi }, |it| has_one_entry(&mut with(it).ranges(subject)))?;
+        let part = |stretch: Interval| {
+            let ratio = Span::rounding_to(stretch.values(Type::F64)).powi(power)?;
+            Ok(with(stretch).with(2, &ratio))
+        };
+        stretches.into_iter().map(part).flatten_ok().collect()
     }
 
     /// They cover it.
-    fn parts(&self, Undecided { place, difference }: &Undecided) -> Vec<Self> {
+    fn by_comparison(&self, place: usize, difference: &Form) -> Vec<Self> {
         let terms = difference.main_terms().collect_vec();
         // Which size two terms differ by, and its exponent where they are about equal.
         let crossings = terms.iter().tuple_combinations().filter_map(|((own, a), (other, b))| {
@@ -103,8 +142,7 @@ impl Patch {
         let Some((size, at)) =
             cuts.find(|(size, at)| !self.sizes[*size].is_point() && self.sizes[*size].meet(at).is_some())
         else {
-            let with = |holds| Self { outcomes: [&self.outcomes[..], &[(*place, holds)]].concat(), ..self.clone() };
-            return vec![with(false), with(true)];
+            return [false, true].map(|holds| self.assuming(place, Range::Mask(holds))).into();
         };
         // A float, or a ratio of two, that is not a power of two is further from it than this.
         let (gap, Span { lo, hi }) = (at.lo.clone() >> 54_u32, self.sizes[size].clone());

@@ -1,134 +1,125 @@
-//! The reduction `|x| = n pi / 2 + t` of a function with the period `2 pi`.
+//! The reduction `|x| = n pi / 2 + t` of a function with the period `2 pi`. With a table, `n` has a binary fraction.
 //!
-//! The first variable is the integer `m` of `|x| = m 2^e`, and the second is `t`. The kernel's *counter* is an integer whose
-//! last two bits choose the core. Each step that it rounds to an integer may be taken from `n` any multiple of 4 times.
+//! The first variable is the integer `m` of `|x| = m 2^e`, and the second is `t`. The [counter](Counter) chooses the core.
+//! Each step that the kernel rounds to an integer may be taken from `n` any multiple of 4 times.
+
+use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use model::number::{Interval, Type};
 use rayon::prelude::*;
-use ulpwise::registry::{Operation, Program, Step};
+use rug::Float;
+use ulpwise::registry::Step;
 
 use super::closest::{least_distance, quarter_turns_in};
-use super::cut::{Core, Path, words};
+use super::cores::{Core, Cores};
+use super::counter::{self, Counter, Part};
+use super::cut::{Cut, Path, words};
 use super::form::{Form, Region, Symbol};
 use super::front::Front;
 use super::number::{Number, Varying};
+use super::subject::Subject;
 use crate::prove::expression::Words;
 use crate::prove::goal::longest_pieces;
 use crate::prove::identity::Enclosed;
-use crate::prove::ranges::{Range, Ranges};
-use crate::prove::span::{Span, binade};
-use crate::prove::steps::choice;
+use crate::prove::span::{Span, binade, last_bit, real};
 
 const M: Symbol = Symbol::Variable(0);
 const T: Symbol = Symbol::Variable(1);
-/// The `a` and `b` that it tries, for `n = a counter + b`.
-const COUNTS: [[i32; 2]; 3] = [[1, 0], [2, 0], [2, -1]];
 
-pub fn cores(program: &Program, function: &str, inputs: Interval) -> Result<Vec<Core>> {
-    ensure!(Span::of_ends(inputs.values(Type::F64)).abs().lo >= 1, "a reduction is for magnitudes from 1 on");
-    let at = |x: &str| Enclosed::of_x(format!("{function}({x})"))?.on(&Span::of(1.0), &[]);
-    ensure!(at("x")?.meet(&at("x + 2 * pi")?).is_some(), "the function's period is not 2 pi");
-    let stretches = longest_pieces(inputs, |it| Path::new(&mut front(program, it, 0)).is_ok())?;
-    let cores = stretches.into_par_iter().map(|it| {
-        on_one_path(program, function, it).with_context(|| format!("in the reduction on {}", it.text(Type::F64)))
-    });
-    Ok(cores.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+/// What has been proved of some steps. Most remainders of the counter share them.
+struct Reduced {
+    steps: BTreeMap<usize, Step>,
+    parts: Vec<Part>,
+    /// The `a` and `b` of `n = a counter + b`.
+    count: [f64; 2],
+    words: Words,
 }
 
-/// The steps that read the last two bits of a word: their places, those words, and how far they shift them.
-fn readers(program: &Program) -> impl Iterator<Item = (usize, usize, u64)> {
-    program.steps.iter().enumerate().filter_map(|(place, (_, step))| {
-        let Step::Apply(Operation::Shl, operands) = step else { return None };
-        let Step::Constant(count @ 62..=63) = program.steps[operands[1]].1 else { return None };
-        Some((place, operands[0], count))
-    })
+pub fn cores(subject: Subject, inputs: Interval) -> Result<Vec<Core>> {
+    ensure!(!Span::of_ends(inputs.values(Type::F64)).holds_zero(), "a reduction is for inputs of one sign");
+    let at = |x: &str| Enclosed::of_x(format!("{}({x})", subject.function))?.on(&Span::of(1.0), &[]);
+    ensure!(at("x")?.meet(&at("x + 2 * pi")?).is_some(), "the function's period is not 2 pi");
+    let counter = Counter::new(subject.program);
+    let stretches = longest_pieces(inputs, |it| Path::new(&mut front(subject, &counter, it, 0)).is_ok())?;
+    let cores = stretches.into_par_iter().map(|it| {
+        on_one_path(subject, &counter, it).with_context(|| format!("in the reduction on {}", it.text(Type::F64)))
+    });
+    let cores = cores.try_reduce(Cores::default, |all, more| Ok(all.with(more.into_all())))?;
+    let mirrored = |it: &Core| Core {
+        program: it.program.clone(),
+        function: it.function.clone(),
+        words: Words { t: -&it.words.t, ..it.words.clone() },
+    };
+    Ok(cores.into_all().flat_map(|it| [mirrored(&it), it]).collect())
 }
 
 /// Where the counter has this remainder.
-fn front(program: &Program, inputs: Interval, remainder: u64) -> Front<'_> {
+fn front<'a>(subject: Subject<'a>, counter: &Counter, inputs: Interval, remainder: u64) -> Front<'a> {
     let ends = inputs.values(Type::F64);
-    let (mut ranges, size) = (Ranges::new(program, [ends; 2]), Span::of_ends(ends).abs());
-    readers(program).for_each(|(place, _, count)| ranges.assume(place, Range::word(remainder << count)));
+    let (mut ranges, size) = (subject.ranges([ends; 2]), Span::of_ends(ends).abs());
+    counter.assume(remainder, &mut ranges);
     let last_bit = binade(&size.lo) - 52;
     let x = Form::of(M).scaled(&Span::of(ends[0].signum()).ldexp(last_bit));
     let region = Region::new([size.ldexp(-last_bit), Span::of(0.0)], None);
-    Front::new(ranges, region, vec![Number::Varying(Varying::exact(x, last_bit))])
+    Front::new(subject, ranges, region, vec![Number::Varying(Varying::exact(x, last_bit))])
 }
 
-fn on_one_path(program: &Program, function: &str, inputs: Interval) -> Result<Vec<Core>> {
-    let size = Span::of_ends(inputs.values(Type::F64)).abs();
-    let distances: Vec<_> = (binade(&size.lo)..=binade(&size.hi)).map(least_distance).try_collect()?;
-    let least = distances.into_iter().reduce(|a, b| a.min(&b)).expect("it has a binade");
-    let (sign, mut cores) = (inputs.values(Type::F64)[0].signum(), Vec::new());
-    for remainder in 0..4 {
-        let mut front = front(program, inputs, remainder);
-        let (path, counter) = (Path::new(&mut front)?, counter(&mut front)?);
-        let [a, b] = find_t(&mut front, &counter, path.first_word()?, binade(&size.lo) - 52)?;
-        let (program, numbers) = path.cut(&mut front)?;
-        let most = front.arithmetic.region.variables[1].hi.clone();
-        let words = words(&front, numbers, &[Form::of(T), Form::constant(1.0)], Span { lo: least.clone(), hi: most })?;
-        let turns = (a * remainder as i32 + b).rem_euclid(4);
-        let function = Enclosed::of_x(format!("{function}({sign} * (x + {turns} * pi / 2))"))?;
-        for t in [words.t.clone(), -&words.t] {
-            cores.push(Core {
-                program: program.clone(),
-                function: function.clone(),
-                words: Words { t, ..words.clone() },
-            });
+/// Each has the positive values of `t`.
+fn on_one_path(subject: Subject, counter: &Counter, inputs: Interval) -> Result<Cores> {
+    let (sign, size) = (inputs.values(Type::F64)[0].signum(), Span::of_ends(inputs.values(Type::F64)).abs());
+    // For an `n` with each number of bits in its fraction.
+    let least: Vec<_> = (0..counter.bits() as i32 - 1).map(|bits| least_of_t(&size, bits)).try_collect()?;
+    let (mut known, mut cores) = (Vec::<Reduced>::new(), Cores::default());
+    for remainder in 0..1 << counter.bits() {
+        let mut front = front(subject, counter, inputs, remainder);
+        let (cut, parts) = (Path::new(&mut front)?.cut()?, counter.parts(&mut front)?);
+        let place = known.iter().position(|it| it.steps == cut.reduction && it.parts == parts).unwrap_or(known.len());
+        if place == known.len() {
+            known.push(reduced(front, &cut, parts, counter.bits(), binade(&size.lo) - 52)?);
         }
+        let Reduced { count: [a, b], words, .. } = &known[place];
+        let turns = (a * remainder as f64 + b).rem_euclid(4.0);
+        let t = Span { lo: least[(-last_bit(&real(turns))).max(0) as usize].clone(), hi: words.t.hi.clone() };
+        let function = format!("{}({sign} * (x + {turns} * pi / 2))", subject.function);
+        cores = cores.with([Core { program: cut.core, function, words: Words { t, ..words.clone() } }]);
     }
     Ok(cores)
 }
 
-/// The one float whose last bits the result depends on. It is from `2^52` to `2^53`, so those are its remainder.
-fn counter(front: &mut Front) -> Result<Form> {
-    let (program, mut counters) = (front.program(), Vec::new());
-    let is_read = read_steps(front)?;
-    for (_, mut place, _) in readers(program).filter(|it| is_read[it.0]) {
-        while let Step::Apply(Operation::ToBits | Operation::FromBits, operands) = &program.steps[place].1 {
-            place = front.chosen(operands[0])?;
-        }
-        counters.push(place);
-    }
-    let counter = counters.into_iter().all_equal_value().ok().context("it has no one counter")?;
-    let form = front.number(counter)?.varying()?.form;
-    let range = front.arithmetic.region.range(&form)?;
-    ensure!(range.lo > 0 && [binade(&range.lo), binade(&range.hi)] == [52; 2], "its counter is not an integer");
-    Ok(form)
+fn least_of_t(size: &Span, bits: i32) -> Result<Float> {
+    let distances: Vec<_> = (binade(&size.lo)..=binade(&size.hi)).map(|it| least_distance(it + bits)).try_collect()?;
+    Ok(distances.into_iter().reduce(|a, b| a.min(&b)).expect("it has a binade") >> bits)
 }
 
-/// Whether the result depends on each step, or on a choice that does.
-fn read_steps(front: &mut Front) -> Result<Vec<bool>> {
-    let program = front.program();
-    let mut is_read = vec![false; program.steps.len()];
-    is_read[program.results[0]] = true;
-    for (place, (_, step)) in program.steps.iter().enumerate().rev() {
-        let operands = match (choice(program, place), step) {
-            _ if !is_read[place] => continue,
-            (Some([mask, if_true, if_false]), _) => {
-                vec![mask, if front.ranges.mask(mask).context("a choice is not decided")? { if_true } else { if_false }]
-            }
-            (_, Step::Apply(_, operands)) => operands.clone(),
-            (_, &Step::Lookup { index, .. }) => vec![index],
-            _ => continue,
-        };
-        operands.into_iter().for_each(|it| is_read[it] = true);
-    }
-    Ok(is_read)
+fn reduced(mut front: Front, cut: &Cut, parts: Vec<Part>, bits: u32, last_bit: i32) -> Result<Reduced> {
+    // All the counter's remainders must make whole turns.
+    let step = 4.0 / f64::from(1 << bits);
+    let counts = [step, 2.0 * step].into_iter().cartesian_product([0.0, -1.0]).map(<[f64; 2]>::from);
+    let form = counter::integer(&mut front, &parts)?;
+    let count = find_t(&mut front, &form, counts, cut.first_word, last_bit)?;
+    let (numbers, t) = (cut.numbers(&mut front)?, front.arithmetic.region.variables[1].clone());
+    let words = words(&front, numbers, &[Form::of(T), Form::constant(1.0)], t)?;
+    Ok(Reduced { steps: cut.reduction.clone(), parts, count, words })
 }
 
-/// Makes `t` known to the region, with the `n` that brings it nearest to the first word. Returns that `n`'s `a` and `b`.
-fn find_t(front: &mut Front, counter: &Form, first_word: usize, last_bit: i32) -> Result<[i32; 2]> {
+/// Makes `t` known to the region, with the one of `counts` that brings it to the first word, and returns that.
+fn find_t(
+    front: &mut Front,
+    counter: &Form,
+    counts: impl Iterator<Item = [f64; 2]>,
+    first_word: usize,
+    last_bit: i32,
+) -> Result<[f64; 2]> {
     let right_angle = Span::pi().ldexp(-1);
     // The steps after the counter are followed again once `t` is known, which bounds their errors far better.
     let mut trial = front.clone();
     let word = trial.number(first_word)?.varying()?.form.scaled(&Span::of(1.0).over(&right_angle)?);
     let integers = front.arithmetic.integers.iter().rev().map(|(error, form)| (Some(*error), form.clone()));
     let integers = integers.chain([(Some(M), Form::of(M)), (None, Form::constant(1.0))]).collect_vec();
-    for [a, b] in COUNTS {
-        let n = &counter.scaled(&Span::of(a.into())) + &Form::constant(b.into());
+    for [a, b] in counts {
+        let n = &counter.scaled(&Span::of(a)) + &Form::constant(b);
         let mut turns = &Form::of(M).scaled(&quarter_turns_in(last_bit)) - &n;
         for (symbol, integer) in &integers {
             let multiple = ((&word - &turns).coefficient(*symbol).middle() >> 2_u32).round() << 2;

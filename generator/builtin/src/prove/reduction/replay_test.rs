@@ -8,12 +8,18 @@ use rug::Float;
 use rug::float::Constant;
 use ulpwise::registry::{Function, Program};
 
-use super::{Core, Reduction};
+use super::{Core, Reduction, Subject};
+use crate::prove::identity::Enclosed;
 use crate::prove::ranges::Ranges;
+use crate::prove::rounding_test::RoundingTest;
 use crate::prove::span::{Span, real};
 
-fn recording(name: &str) -> Program {
-    Function::named(name).unwrap().in_tier("accurate").unwrap().vector_recorder.unwrap()()
+fn recording(name: &str, tier: &str) -> Program {
+    Function::named(name).unwrap().in_tier(tier).unwrap().vector_recorder.unwrap()()
+}
+
+fn subject<'a>(program: &'a Program, function: &'a str) -> Subject<'a> {
+    Subject { program, function, test: RoundingTest::all(program).pop() }
 }
 
 fn long(value: f64) -> Float {
@@ -26,12 +32,13 @@ fn ranges(program: &Program, arguments: [f64; 2]) -> Ranges<'_> {
 
 /// With one of these values of `t`, and two of the kernel's own floats for its words.
 fn is_a_core(kernel: &Program, arguments: [f64; 2], exact: &Float, reduced: &[Float], cores: &[Core]) -> bool {
-    let mut run = ranges(kernel, arguments);
+    let mut run = subject(kernel, "").ranges(arguments.map(|it| [it; 2]));
     let floats = (0..kernel.steps.len()).filter_map(|place| Some(run.float(place)?[0])).filter(|it| it.is_finite());
     let (floats, result) = (floats.chain([0.0]).collect_vec(), run.float(kernel.results[0]).unwrap()[0]);
     cores.iter().cartesian_product(reduced).any(|(Core { program, function, words }, t)| {
         let at = Span::at(real(0.0) + t);
-        let is_the_function = || (function.on(&at, &[]).unwrap().middle() / exact - 1_u8).abs() < 1e-40;
+        let is_the_function =
+            || (Enclosed::of_x(function.clone()).unwrap().on(&at, &[]).unwrap().middle() / exact - 1_u8).abs() < 1e-40;
         let (unrounded, slip) = (&at + &words.drift.on(&at), words.slip.on(&at).hi);
         let [lo, hi] = [unrounded.lo, unrounded.hi].map(|end| end.to_f64());
         let firsts = floats.iter().filter(|&&it| (lo..=hi).contains(&it));
@@ -44,25 +51,41 @@ fn is_a_core(kernel: &Program, arguments: [f64; 2], exact: &Float, reduced: &[Fl
 
 #[test]
 fn sin_is_one_of_its_cores_even_beside_a_multiple_of_a_right_angle() {
-    let (kernel, mut random) = (recording("sin"), SplitMix64::seed_from_u64(1));
-    let right_angle = Float::with_val(2400, Constant::Pi) >> 1_u32;
+    let mut random = SplitMix64::seed_from_u64(1);
     let closest = [45.553_093_477_052, 14_461_176.670_278_38, 6_381_956_970_095_103.0 * 2_f64.powi(797)];
-    for centre in closest.into_iter().chain([-3.0, -5e10, 1e20, 1e300]) {
+    let centres = closest.into_iter().chain([-3.0, -5e10, 1e20, 1e300]);
+    for (centre, (tier, halvings)) in centres.cartesian_product([("accurate", 1_u32), ("nearest", 8)]) {
+        let (kernel, step) = (recording("sin", tier), Float::with_val(2400, Constant::Pi) >> halvings);
         let inputs = Interval::around(Type::F64.ordinal_near(centre), 1 << 51);
-        let cores = Reduction::QuarterTurns.cores(&kernel, "sin", inputs).unwrap();
+        let cores = Reduction::QuarterTurns.cores(subject(&kernel, "sin"), inputs).unwrap();
         let others = (0..30).map(|_| f64::from_bits(Type::F64.at(inputs.nth(random.next_u64() % inputs.span()))));
         for x in others.chain([centre]) {
-            let nearest = (long(x.abs()) / &right_angle).round();
-            let reduced = [-1, 0, 1].map(|step| long(x.abs()) - (nearest.clone() + step) * &right_angle);
-            assert!(is_a_core(&kernel, [x; 2], &long(x).sin(), &reduced, &cores), "{x:e}");
+            let nearest = (long(x.abs()) / &step).round();
+            let reduced = [-1, 0, 1].map(|more| long(x.abs()) - (nearest.clone() + more) * &step);
+            assert!(is_a_core(&kernel, [x; 2], &long(x).sin(), &reduced, &cores), "{tier} at {x:e}");
         }
     }
 }
 
 #[test]
+fn atan2_with_a_table_is_one_of_its_cores_even_between_two_entries() {
+    let (kernel, mut random) = (recording("atan2", "nearest"), SplitMix64::seed_from_u64(1));
+    let cores = Reduction::Angle.cores(subject(&kernel, "atan2"), Interval::finite(Type::F64)).unwrap();
+    for round in 0..64 {
+        let large = f64::from_bits(random.next_u64() >> 12 | (700 + round * 12) << 52);
+        let entry = [0, 1, 254, 255, random.next_u64() % 255][round as usize % 5] as f64;
+        let small = large * ((entry + 0.5) / 256.0);
+        let [y, x] = [[small, large], [large, small], [-small, -large], [large, -small]][round as usize % 4];
+        let tangent = |c: f64| (long(small) - long(large) * c) / (long(large) + long(small) * c);
+        let turned = [entry, entry + 1.0].map(|it| tangent(it / 256.0));
+        assert!(is_a_core(&kernel, [y, x], &long(y).atan2(&long(x)), &turned, &cores), "{y:e}, {x:e}");
+    }
+}
+
+#[test]
 fn atan2_is_one_of_its_cores_at_every_scale() {
-    let (kernel, mut random) = (recording("atan2"), SplitMix64::seed_from_u64(1));
-    let cores = Reduction::Angle.cores(&kernel, "atan2", Interval::finite(Type::F64)).unwrap();
+    let (kernel, mut random) = (recording("atan2", "accurate"), SplitMix64::seed_from_u64(1));
+    let cores = Reduction::Angle.cores(subject(&kernel, "atan2"), Interval::finite(Type::F64)).unwrap();
     for round in 0..400 {
         let mut number = |exponent: u64| f64::from_bits(random.next_u64() & !(0x7ff << 52) | exponent.min(2046) << 52);
         let [low, high] =
