@@ -26,7 +26,8 @@ pub fn prove(selection: &Selection, changed_since: Option<&str>, json: bool) -> 
         bail!("there is no {}.proof.toml. These functions have one: {}", function.name, all_hints.keys().join(", "));
     }
     let functions = selection.functions().filter(|function| all_hints.contains_key(&function.name));
-    let mut kernels = functions.flat_map(|function| Kernel::all_of(function.name)).collect_vec();
+    let mut kernels =
+        functions.flat_map(|function| Kernel::all_of(function.name, &all_hints[&function.name])).collect_vec();
     kernels.retain(|kernel| selection.wants(Type::F64, kernel.tier));
     ensure!(
         !kernels.is_empty(),

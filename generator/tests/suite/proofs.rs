@@ -39,7 +39,7 @@ fn range(text: &str) -> Interval {
 fn claiming(name: &str, inputs: Interval, ulp: f64) -> Hints {
     let hints = Hints::all(&CATALOG, &repository().join("data")).unwrap().remove(&function(name).name).unwrap();
     let method = hints.cases.iter().find(|(case, _)| case.inputs.contains(inputs.lo)).unwrap().1.clone();
-    let reduction = hints.test_cases.iter().find(|it| it.0.contains(inputs.lo)).unwrap().1;
+    let reduction = hints.test_cases.iter().find(|it| it.0.contains(inputs.lo)).and_then(|it| it.1);
     Hints { inputs, cases: vec![(Case { inputs, ulp }, method)], test_cases: vec![(inputs, reduction)], ..hints }
 }
 

@@ -20,7 +20,7 @@ pub fn check_proofs(
     is_selected: impl Fn(FunctionName, Tier) -> bool,
 ) -> Result<Vec<String>> {
     let (stored, all_hints, mut faults) = (proofs::load(data)?, Hints::all(catalog, data)?, Vec::new());
-    for kernel in all_hints.keys().flat_map(|&function| Kernel::all_of(function)) {
+    for kernel in all_hints.iter().flat_map(|(&function, hints)| Kernel::all_of(function, hints)) {
         let has_proof = stored.iter().any(|it| (it.function, it.tier) == (kernel.function, kernel.tier));
         if is_selected(kernel.function, kernel.tier) && !has_proof {
             faults.push(format!("missing proof: {kernel}: run `ulpgen prove --function {}`", kernel.function));

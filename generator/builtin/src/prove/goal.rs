@@ -84,7 +84,13 @@ impl<'a> Goal<'a> {
     }
 
     pub fn pieces(&self, inputs: Interval) -> Result<Vec<Interval>> {
-        longest_pieces(inputs, |piece| self.is_one_piece(piece))
+        // A piece's inputs count as having the last bit of its least binade, which can hide that a sum is exact. Only
+        // the margins of kernels with a slow path have no room for that.
+        let by_binade = |piece: Interval| {
+            let is_cut = self.has_slow_path && piece.span() < 1 << 52;
+            piece.cut([piece.hi >> 52 << 52].into_iter().filter(|_| is_cut))
+        };
+        Ok(longest_pieces(inputs, |piece| self.is_one_piece(piece))?.into_iter().flat_map(by_binade).collect())
     }
 
     /// The results must also be alike: all equal, or of one sign and on one side of the least normal number.

@@ -28,13 +28,16 @@ struct File {
     inputs: Option<Spanned<String>>,
     identity: Option<IdentityEntry>,
     case: Vec<CaseEntry>,
-    rounding_test: Option<TestEntry>,
+    #[serde(default)]
+    rounding_test: TestEntry,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct TestEntry {
-    reduction: Reduction,
+    #[serde(default)]
+    skip: bool,
+    reduction: Option<Reduction>,
     except: Option<Spanned<String>>,
 }
 
@@ -77,7 +80,7 @@ pub struct Hints {
     pub method: Method,
     /// In order, and with no gap. Each may have a method of its own.
     pub cases: Vec<(Case, Method)>,
-    /// The same for the rounding tests of `nearest`, each with its reduction.
+    /// The same for the rounding tests of `nearest`, each with its reduction. There are none if those are skipped.
     pub test_cases: Vec<(Interval, Option<Reduction>)>,
 }
 
@@ -122,13 +125,11 @@ impl Hints {
         let rest = Interval { lo: next, ..inputs };
         ensure!(next > inputs.hi, "{}: no case covers {}", source.name, rest.text(Type::F64));
 
-        let mut test_cases = vec![(inputs, None)];
-        if let Some(TestEntry { reduction, except }) = &file.rounding_test {
-            let except = except.as_ref().map(|text| source.convert(text, interval)).transpose()?;
-            let parts = inputs.cut(except.into_iter().flat_map(Interval::edges));
-            let is_reduced = |part: Interval| except.and_then(|it| it.intersect(part)).is_none();
-            test_cases = parts.into_iter().map(|part| (part, is_reduced(part).then_some(*reduction))).collect();
-        }
+        let TestEntry { skip, reduction, except } = &file.rounding_test;
+        let except = except.as_ref().map(|text| source.convert(text, interval)).transpose()?;
+        let parts = inputs.cut(except.into_iter().flat_map(Interval::edges)).into_iter().filter(|_| !skip);
+        let is_excepted = |part: Interval| except.is_some_and(|it| it.contains(part.lo));
+        let test_cases = parts.map(|part| (part, reduction.filter(|_| !is_excepted(part)))).collect();
         Ok(Self { inputs, method: shared, cases, test_cases })
     }
 

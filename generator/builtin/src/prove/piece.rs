@@ -88,13 +88,12 @@ impl Piece {
             let Reconstruction { factor, bias } = reconstruction.context("the result is not made from the bracket")?;
             ensure!(is_power_of_two(&factor), "the bracket is not scaled by a power of two");
             let value = trace.sum(&[&[bracket.hi], &[bracket.lo]], -bias)?;
-            let margin = trace.sum(&[&[bracket.size, bracket.factor]], 0.0)?;
-            let second_word = trace.sum(&[&[bracket.lo]], 0.0)?;
             // A float that is between two equal ends is both.
             let end = if trace.is_zero(bracket.lo)? && bias == 0.0 {
                 End::Nearest
             } else {
-                End::Test { margin, second_word }
+                let margin = trace.sum(&[&[bracket.size, bracket.factor]], 0.0)?;
+                End::Test { margin, second_word: trace.sum(&[&[bracket.lo]], 0.0)? }
             };
             (value, factor << trace.nodes[value].scale, end)
         } else if goal.test.is_some() {

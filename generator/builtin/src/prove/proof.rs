@@ -37,8 +37,9 @@ pub fn start_tools() -> Result<Tools> {
 
 impl Kernel {
     /// Those of the tiers that give the same bits everywhere, since only there does the recording stand for every target.
-    pub fn all_of(function: FunctionName) -> impl Iterator<Item = Self> {
-        Tier::OURS.into_iter().filter_map(move |tier| Self::new(function, tier))
+    pub fn all_of(function: FunctionName, hints: &Hints) -> impl Iterator<Item = Self> {
+        let tiers = Tier::OURS.into_iter().filter(|&tier| tier == Tier::Accurate || !hints.test_cases.is_empty());
+        tiers.filter_map(move |tier| Self::new(function, tier))
     }
 
     pub fn new(function: FunctionName, tier: Tier) -> Option<Self> {
