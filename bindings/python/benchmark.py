@@ -12,7 +12,6 @@ from ulpwise import accurate, fast
 
 TYPES: dict[str, type[np.floating]] = {"f32": np.float32, "f64": np.float64}
 LONG, SHORT, ROUNDS = 100_000, 8, 40
-NOT_VECTORISED = {"f32": ["hypot"], "f64": ["hypot", "sin", "cos"]}
 
 # Every function with a `fast` tier that NumPy has too, and a typical range for each argument.
 RANGES: dict[str, list[tuple[float, float]]] = {
@@ -44,7 +43,6 @@ def summary(ty: str) -> dict[str, object]:
     means = {
         "accurate": [ratios[0] for ratios in long.values()],
         "fast": [ratios[1] for ratios in long.values()],
-        "vectorised": [ratios[0] for name, ratios in long.items() if name not in NOT_VECTORISED[ty]],
         "short": [ratios[0] for ratios in short.values()],
     }
     functions = {name: round(ratios[0], 3) for name, ratios in long.items()}
