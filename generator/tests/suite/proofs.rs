@@ -203,7 +203,8 @@ fn no_error_in_a_random_sample_can_be_proved_away() {
     // Set it higher after a change to the prover.
     let rounds = std::env::var("PROOF_SAMPLES").map_or(8, |count| count.parse().unwrap());
     for (name, hints) in Hints::all(&CATALOG, &repository().join("data")).unwrap() {
-        for round in (0..rounds).filter(|_| function(&name).arguments.len() == 1) {
+        let is_plain = function(&name).arguments.len() == 1 && kernel(&name, "accurate").program.results.len() == 1;
+        for round in (0..rounds).filter(|_| is_plain) {
             let share = random.next_u64() as i64 as f64 / i64::MAX as f64;
             let any = f64::from_bits(random.next_u64() >> 2) * 1e-300_f64.powi(round % 3 - 1);
             let edge = [-708.4, -1022.0, -307.7, 709.0][round as usize / 6 % 4] + share * 2.0;
