@@ -60,7 +60,7 @@ fn each_formula_gives_the_bits_of_its_kernel() {
     for (name, hints) in Hints::all(&catalog, &data).unwrap() {
         // One of two arguments is replayed with its reduction, and one of two results has no formula.
         let Ok(function) = Enclosed::of_x(format!("{name}(x)")) else { continue };
-        for (kernel, round) in Kernel::all_of(name, &hints).collect_vec().iter().cartesian_product(0..200) {
+        for (kernel, round) in Kernel::all_of(name, &hints).collect_vec().iter().cartesian_product(0..400) {
             let share = random.next_u64() as i64 as f64 / i64::MAX as f64;
             let any = f64::from_bits(hints.inputs.nearest(Type::F64, f64::from_bits(random.next_u64() >> 1)));
             let x = [share, share * 20.0, share * 1100.0, share.powi(9) + 1.0, any.copysign(share)][round % 5];
@@ -86,5 +86,5 @@ fn each_formula_gives_the_bits_of_its_kernel() {
             replayed += 1;
         }
     }
-    assert!(replayed > 3000, "{replayed}");
+    assert!(replayed > 4000, "{replayed}");
 }
