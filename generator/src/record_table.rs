@@ -128,8 +128,9 @@ fn row(catalog: &Catalog, entry: &Entry) -> Result<([String; 10], Option<String>
         .filter(|&count| count > 0)
         .map(|count| format!(", and {count} wrong special value(s)"));
     let remarks = [
-        is_narrower
-            .then(|| format!("that is inside its contract, for {}", words::contract_inputs(function, &contract))),
+        is_narrower.then(|| {
+            format!("that figure is on the terms of its contract, for {}", words::contract_inputs(function, &contract))
+        }),
         figures.cause.filter(|_| figures.worst_by_contract.is_none()).map(Cause::clause),
         words::halt(function, record).map(|halt| format!("it {halt}")),
         (is_narrower && record.halt.is_none()).then(|| {

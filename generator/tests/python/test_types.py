@@ -80,7 +80,8 @@ def test_the_assertion_takes_these_types():
 
 
 TORCH = """
-import types, numpy
+import os, types, numpy
+assert os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] == "false", "JAX would take most of the GPU"
 float32 = numpy.float32
 cuda = types.SimpleNamespace(get_device_name=lambda device: f"Mock {device[-1]}00")
 class Tensor:

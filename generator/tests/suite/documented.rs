@@ -75,7 +75,7 @@ fn a_users_listed_library_may_have_a_document_which_is_reported_and_never_gated(
     let document = |entry: &str| format!("source = 'its README'\nabout = 'A test.'\n[[function]]\n{entry}");
     let measure = "measure --target other --function exp --type f32";
     folder.write("data/contracts/other.toml", document("name = 'exp'\nmax_ulp = 1\nrange = [-5, 5]"));
-    folder.run(measure).expect(0, "inside its contract, for x in [-5, 5]; without the contract it has");
+    folder.run(measure).expect(0, "on the terms of its contract, for x in [-5, 5]; without the contract it has");
     folder.write("data/contracts/other.toml", document("name = 'exp'\nmax_ulp = 1\nrange = [-5, 6]"));
     folder.run(measure).expect(0, "e7 ULP");
 

@@ -260,7 +260,8 @@ fn a_library_has_a_name_and_a_page_and_its_variants_share_a_column() {
     assert!(!page.contains("j0, brev"), "ulpgen cannot ask it for an integer intrinsic");
 }
 
-/// The GPUs wait for a GPU, and the `f64` kernels with one slow path for a CPU with AVX-512.
+/// HIP waits for a GPU, and the `f64` kernels with one slow path for a CPU with AVX-512. CUDA has no `powi`, which only
+/// a run on a GPU can store.
 #[test]
 fn every_library_on_the_stored_cpus_has_been_asked_about_everything() {
     let support: Value = serde_json::from_str(&page("downloads/v1/support.json")).unwrap();
@@ -286,7 +287,7 @@ fn every_library_on_the_stored_cpus_has_been_asked_about_everything() {
         recorder.is_some_and(|record| record(ulpwise::registry::Format::F64).is_none())
     };
     let for_avx512 = our_functions().filter(has_slow_path).map(|it| format!(r#"avx512 "{}" "f64" "nearest""#, it.name));
-    let waiting = for_avx512.chain(["cuda", "hip"].map(String::from)).collect_vec();
+    let waiting = for_avx512.chain(["hip", r#"cuda "powi""#].map(String::from)).collect_vec();
     let waits = |question: &str| waiting.iter().any(|it| question.starts_with(it));
     let unasked = open.into_iter().map(question).filter(|it| !answered.contains(it) && !waits(it));
     assert_eq!(unasked.collect_vec(), [""; 0]);

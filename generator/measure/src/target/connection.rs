@@ -21,8 +21,6 @@ use model::support::{Hash, machine};
 
 /// For a target that compiles, is emulated, or is large.
 const LONG_TIMEOUT: Duration = Duration::from_secs(120);
-/// Each holds a context in the device's memory.
-const MOST_GPU_WORKERS: usize = 4;
 
 /// How this machine's targets are to be opened.
 #[derive(Clone)]
@@ -190,7 +188,7 @@ fn start_workers(target: &Target, options: &Options) -> Result<(Identity, Pool)>
         (launch.first_timeout, launch.timeout) = (LONG_TIMEOUT, LONG_TIMEOUT);
     }
     if matches!(target.driver, Driver::Gpu(..)) {
-        launch.most_workers = MOST_GPU_WORKERS;
+        launch = launch.on_gpu();
     }
     let Some(runner::Runner { command, emulator }) = runner::find(target.driver, &machine::install_folder())? else {
         let pool = Pool::new(launch);

@@ -69,6 +69,10 @@ named_enum! {
     }
 }
 
+/// In f32, this many rows fit in a socket's buffer.
+const BATCH: usize = 1 << 15;
+const GPU_BATCH: usize = 1 << 18;
+
 /// One function in one type, somewhere that it can be run.
 pub trait Evaluate: Send + Sync {
     /// `results` is as long as `arguments`.
@@ -77,6 +81,11 @@ pub trait Evaluate: Send + Sync {
     /// Whether it can be run on an input. Results that came in a file are only of some.
     fn has(&self, _: Row) -> bool {
         true
+    }
+
+    /// How many rows are worth asking for at once, where there is a choice.
+    fn batch(&self) -> usize {
+        BATCH
     }
 
     /// Asks the target whether it has the function.

@@ -166,6 +166,10 @@ impl Evaluate for Remote {
         self.try_run(arguments, results).inspect_err(|_| self.shared.has_failed.store(true, Ordering::Relaxed))
     }
 
+    fn batch(&self) -> usize {
+        self.shared.pool.launch.batch
+    }
+
     fn lacks(&self) -> Result<Option<Lacks>> {
         let (arguments, mut results) = Columns::for_calls(&self.shared.implementation, 0);
         self.try_run(&arguments, &mut results).map_or_else(|error| error.downcast().map(Some), |()| Ok(None))

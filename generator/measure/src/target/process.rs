@@ -15,7 +15,7 @@ use anyhow::{Context, Result, bail};
 
 use super::opened_files::{OpenedFiles, Parent};
 use super::protocol::{self, END, Greeting, Reply};
-use super::{Columns, Conditions, Lacks, Layout};
+use super::{BATCH, Columns, Conditions, GPU_BATCH, Lacks, Layout};
 use model::catalog::Implementation;
 use model::support::interrupt::{self, Leftover, Tracked};
 use model::support::machine;
@@ -42,6 +42,8 @@ pub struct Launch {
     /// What a function is run on at its first request, which has no input.
     pub trial: &'static str,
     pub most_workers: usize,
+    /// See [`super::Evaluate::batch`].
+    pub batch: usize,
     /// Whether its workers serve one function, and so end when that is done with.
     pub is_brief: bool,
     /// Where to note the files that its workers open.
@@ -88,6 +90,7 @@ impl Launch {
             timeout: TIMEOUT,
             trial: "before its first input",
             most_workers: usize::MAX,
+            batch: BATCH,
             is_brief: false,
             opened: None,
         }
@@ -96,6 +99,12 @@ impl Launch {
     /// ulpgen's own `worker` command.
     pub fn of_ulpgen(ulpgen: &Path, label: String, flags: impl IntoIterator<Item = OsString>) -> Self {
         Self::new(label, [ulpgen.into(), "worker".into()].into_iter().chain(flags).collect())
+    }
+
+    /// Each worker holds a context in the device's memory, and the device takes far longer to switch between those than
+    /// to run a short batch.
+    pub fn on_gpu(self) -> Self {
+        Self { most_workers: 4, batch: GPU_BATCH, ..self }
     }
 
     pub fn start(&self) -> Result<Worker> {

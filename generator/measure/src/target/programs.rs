@@ -46,14 +46,15 @@ pub fn launch(
     };
     let label = program.display().to_string();
     let words = script.iter().copied().chain(names.unique()).chain(arguments.iter().map(String::as_str));
-    Launch {
+    let launch = Launch {
         folder: Some(target.folder.clone()),
         answers_on_standard_output: runtime == Runtime::Command,
         first_timeout: FIRST_TIMEOUT,
         timeout: TIMEOUT,
         trial,
         ..Launch::new(label, [program].into_iter().chain(words.map(OsString::from)).collect())
-    }
+    };
+    if device.is_some_and(|it| it != "cpu") { launch.on_gpu() } else { launch }
 }
 
 pub fn users_python(target: &Target, device: Option<&str>) -> Result<Launch> {

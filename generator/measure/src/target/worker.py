@@ -277,6 +277,8 @@ def greeting(describer: str, device: str) -> dict[str, object]:
 
 def main() -> None:
     describer, device, *names = sys.argv[1:]
+    # JAX would take three quarters of a GPU's memory, and leave none for the other workers.
+    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
     server = Server({name: resolve(name) for name in names})
     # Overflows and invalid arguments are among the inputs on purpose.
     np.seterr(all="ignore")

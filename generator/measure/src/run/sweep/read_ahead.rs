@@ -3,11 +3,8 @@
 use anyhow::Result;
 use model::number::{Interval, Ordinal, Region};
 
-use crate::run::screen::{CHUNK, Chunk};
+use crate::run::screen::Chunk;
 use crate::target::{Columns, Subject};
-
-/// In f32, this many fit in a socket's buffer.
-const ROWS: Ordinal = 8 * CHUNK as Ordinal;
 
 pub struct ReadAhead<'a> {
     subject: &'a Subject<'a>,
@@ -38,7 +35,8 @@ impl<'a> ReadAhead<'a> {
             Some(held) if held.lo <= lo && hi <= held.hi => held.lo,
             _ => {
                 let follows = held.is_some_and(|held| held.contains(lo - 1));
-                let longer = chunk.up_to(if follows { self.end.min(lo + ROWS - 1).max(hi) } else { hi });
+                let last = self.end.min(lo + self.subject.evaluator.batch() as Ordinal - 1);
+                let longer = chunk.up_to(if follows { last.max(hi) } else { hi });
                 longer.write_inputs(&mut self.arguments);
                 self.results.resize(longer.len());
                 self.subject.evaluator.run(&self.arguments, &mut self.results)?;

@@ -16,7 +16,7 @@ use model::catalog::{Concessions, Identity, Implementation, Language, Target};
 use model::support::note;
 
 /// The rows of one launch.
-const MOST_ROWS: usize = 1 << 15;
+const MOST_ROWS: usize = super::GPU_BATCH;
 /// Each row has room for eight bytes.
 const BUFFER_BYTES: usize = 8 * MOST_ROWS;
 const THREADS_PER_GROUP: usize = 64;
