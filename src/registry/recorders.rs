@@ -27,6 +27,12 @@ pub(crate) fn record_vector_steps<K: Kernel<IN, OUT>, const IN: usize, const OUT
     Program::of::<f64, IN, OUT>(|arguments| K::apply(arguments))
 }
 
+/// What `hypot` does for a root in `F64` if the CPU can estimate its inverse, which a recording takes it not to. The
+/// arguments are the square and the estimate.
+pub fn record_root_from_estimate() -> Program {
+    Program::of::<f64, 2, 1>(|[square, inverse]| [crate::kernels::certain_sqrt_from_estimate(square, inverse)])
+}
+
 pub(crate) fn record_f32<K: Kernel<IN, OUT>, const IN: usize, const OUT: usize>(format: Format) -> Option<Program> {
     (format == Format::F32).then(|| Program::of::<f32, IN, OUT>(|arguments| K::apply(arguments)))
 }

@@ -6,7 +6,6 @@
 use super::hypot_nearest::scaled_hypot;
 use super::square_root::{shared_sqrt, sqrt_from_estimate};
 use crate::lanes::{Float, Lanes, NativeLanes, patch, power_of_two};
-use crate::numeric::Bracket;
 
 /// Within a factor 2 of each other, `x^2 + y^2` is `2xy + (x - y)^2`, whose difference is exact. Either way the square
 /// that is rounded is at most a fifth of the sum.
@@ -17,8 +16,8 @@ pub fn hypot<L: NativeLanes>(x: L, y: L) -> L {
     let (large, small) = (x.abs().max(y.abs()), y.abs().min(x.abs()));
     let lesser = small.min(large - small);
     let sum = large.mul_add(large.max(small + small), lesser * lesser);
-    let Bracket { first, second } = shared_sqrt(sum);
-    patch!(first, !first.eq(moderate(second)), {
+    let root = shared_sqrt(sum);
+    patch!(root, !root.eq(moderate(root)), {
         let root = sum.sqrt();
         patch!(root, !root.eq(moderate(root)), scaled_hypot(x, y))
     })

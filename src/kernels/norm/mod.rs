@@ -12,5 +12,7 @@ pub use any_length::*;
 pub use fixed_length::*;
 pub use hypot::*;
 pub use hypot_nearest::*;
+#[cfg(feature = "registry-recording")]
+pub use square_root::certain_sqrt_from_estimate;
 pub use squares::SumOfSquares;
 pub use tiebreak::*;

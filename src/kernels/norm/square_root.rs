@@ -6,15 +6,21 @@ use crate::numeric::{Bracket, Polynomial, polynomial};
 /// A Newton step for the root is good to `2^-13` of itself, which is this much of twice the step.
 pub(super) const STEP_MARGIN: f64 = power_of_two(-14);
 
-/// Two numbers which, if they are equal, are `square.sqrt()`. Where there is an estimate, every other vector does
-/// without the instruction, and takes a Newton step that is good to `2^-13` of itself.
+/// `square.sqrt()`, or else NaN. Where there is an estimate, every other vector does without the instruction.
 #[inline(always)]
-pub(super) fn shared_sqrt<L: NativeLanes>(square: L) -> Bracket<L> {
+pub(super) fn shared_sqrt<L: NativeLanes>(square: L) -> L {
     let root = square.sqrt();
-    let Some(inverse) = square.rsqrt_estimate() else { return Bracket { first: root, second: root } };
+    let Some(inverse) = square.rsqrt_estimate() else { return root };
+    root.alternate_with(certain_sqrt_from_estimate(square, inverse))
+}
+
+/// The correctly rounded root, by a Newton step that is good to `2^-13` of itself, or NaN where that leaves a doubt.
+/// The root of a square near underflow may be a little off.
+#[inline(always)]
+pub fn certain_sqrt_from_estimate<L: Lanes>(square: L, inverse: L) -> L {
     let rough = sqrt_from_estimate(square, inverse);
     let bracket = Bracket::of_newton_step(rough, (-rough).mul_add(rough, square) * inverse, STEP_MARGIN);
-    Bracket { first: root.alternate_with(bracket.first), second: root.alternate_with(bracket.second) }
+    L::select(bracket.is_certain(), bracket.first, square.splat(f64::NAN))
 }
 
 /// `sqrt(square)` from the estimate of its inverse, by the series of `(1 - e)^(-1/2)`. On Intel's CPUs the instruction
