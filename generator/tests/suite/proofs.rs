@@ -16,7 +16,7 @@ use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 use rayon::prelude::*;
 use serde_json::{Value, json};
-use ulpwise::registry::Step;
+use ulpwise::registry::{Operation, Step};
 
 use crate::site::SITE;
 use crate::support::{CATALOG, Folder, Run, function, repository, store};
@@ -166,6 +166,38 @@ fn a_rounding_test_after_a_faulty_reduction_is_refused() {
     assert_refused(prove(&spoilt("atan2", "nearest", &[2_f64.powi(-400)], |_| 0.0), "any"), "for arguments in");
 }
 
+#[test]
+#[ignore = "needs Gappa and Sollya"]
+fn a_length_that_may_overflow_or_underflow_too_soon_is_refused() {
+    assert_eq!(prove(&kernel("hypot", "accurate"), "1.7e308..inf"), Ok(()));
+    // The usual path then keeps the root of an infinite sum, and of a subnormal one.
+    let keeping = |limit: f64, new: f64| spoilt("hypot", "accurate", &[limit], move |_| new);
+    assert_refused(prove(&keeping(2_f64.powi(511), f64::INFINITY), "1.7e308..inf"), "a step may overflow");
+    assert_refused(prove(&keeping(2_f64.powi(-462), 1e-160), "1e-159..2e-159"), "a wrong root from the estimate");
+}
+
+/// A negative `x` takes only the rare path, which is far quicker to prove.
+#[test]
+#[ignore = "needs Gappa and Sollya"]
+fn a_fault_in_any_step_of_a_power_is_refused() {
+    let (pow, inputs) = (|near: f64, new: f64| spoilt("pow", "accurate", &[near], move |_| new), "-1.2..-1.03");
+    assert_eq!(prove(&kernel("pow", "accurate"), inputs), Ok(()));
+    let cubic_term = spoilt("pow", "accurate", &[1.0 / 3.0], |it| it + 2e-16);
+    assert_refused(prove(&cubic_term, inputs), "may be outside its tolerance");
+    assert_refused(prove(&pow(-2.319_046_8e-17, -2.319_04e-17 * 1.01), inputs), "for a reduced argument");
+    // The exponent then saturates before the result has vanished.
+    assert_refused(prove(&pow(-1500.0, -744.0), inputs), "for an exponent in");
+
+    let mut unsigned = kernel("pow", "accurate");
+    let flip = unsigned.program.steps.iter_mut().rfind(|it| matches!(it.1, Step::Apply(Operation::BitXor, _)));
+    let Step::Apply(operation, _) = &mut flip.unwrap().1 else { unreachable!() };
+    *operation = Operation::BitAnd;
+    assert_refused(prove(&unsigned, inputs), "in the reduction");
+
+    let share_of_log = [2_f64.powi(-32)];
+    assert_refused(prove(&spoilt("pow", "nearest", &share_of_log, |it| it / 2.0), inputs), "the exponent's error");
+}
+
 /// The searches found these errors with no help from the prover, and most are within 0.02 ULP of what it proves.
 #[test]
 #[ignore = "needs Gappa and Sollya"]
@@ -183,10 +215,9 @@ fn no_error_that_has_been_found_can_be_proved_away() {
                 .filter(|it| case.inputs.contains(it.1));
             let Some((ulp, input)) = inside.max_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
             let around = |radius| Interval::around(input, radius).intersect(case.inputs).unwrap();
-            // Two arguments are proved only as a whole.
-            let ranges =
-                if found[0].input.len() == 2 { vec![case.inputs] } else { vec![around(1 << 20), around(1 << 49)] };
-            tried.extend(ranges.into_iter().map(|inputs| (proof.function, inputs, ulp)));
+            // A second argument has all its values, which takes long enough.
+            let radii = [1 << 20, 1 << 49].into_iter().take(3 - found[0].input.len());
+            tried.extend(radii.map(|radius| (proof.function, around(radius), ulp)));
         }
     }
     assert!(tried.len() >= 30);
@@ -291,6 +322,7 @@ fn a_mistake_in_a_request_or_in_the_hints_is_named() {
         ("exp(t)", "exp(t); quit", ":2: expected an operator"),
         ("exp(t)", "1", ":2: the identity needs a function of `t`"),
         ("ulp = 0.92", "ulp = 92", ": `ulp` must be from 0.5 to 1"),
+        ("ulp = 0.92", "ulp = 0.92\n[rounding_test]\nexcept = '0..1'", ": `except` needs a `reduction`"),
     ];
     let hints = folder.read(HINTS);
     for (right, wrong, message) in mistakes {
@@ -305,7 +337,7 @@ fn the_stored_proofs_are_current_and_above_every_error_found() {
     assert_eq!(check_proofs(&CATALOG, &data, &store(&data).load().unwrap(), |_, _| true).unwrap(), [""; 0]);
     let stored = proofs::load(&data).unwrap();
     let bounds = stored.iter().filter_map(|proof| proof.bound_on(Interval::finite(Type::F64)));
-    assert!(bounds.filter(|&bound| bound < 1.0).count() >= 24);
+    assert!(bounds.filter(|&bound| bound < 1.0).count() >= 27);
 }
 
 #[test]

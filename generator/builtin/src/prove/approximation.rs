@@ -50,7 +50,7 @@ impl Approximation {
 
 /// That is 0.0002 ULP of a result, and far less than any rounding test's margin.
 fn negligible(end: End) -> Span {
-    Span::of(1.0).ldexp(if matches!(end, End::Test { .. }) { -76 } else { -65 })
+    Span::of(1.0).ldexp(if end.has_margin() { -76 } else { -65 })
 }
 
 /// A piece's ideal value, and the function as the identity gives it there, in the same units.

@@ -69,8 +69,8 @@ impl<'a> Member<'a> {
 pub fn groups<'a>(parts: Vec<(&'a Piece, Approximation)>) -> Vec<Vec<Member<'a>>> {
     let key = |piece: &Piece| {
         // A rounding test has no room for them to differ.
-        let cancelling = matches!(piece.end, End::Test { .. }).then(|| cancelling(&piece.nodes));
-        (shape(&piece.nodes), piece.value, piece.end, piece.is_negative, cancelling)
+        let cancelling = piece.end.has_margin().then(|| cancelling(&piece.nodes));
+        (shape(&piece.nodes), piece.value, piece.end, piece.is_negative, piece.top_binade, cancelling)
     };
     let members = parts.into_par_iter().map(|(piece, its)| (key(piece), Member::new(piece, its)));
     members
@@ -215,12 +215,11 @@ impl<'a> Cell<'a> {
         Analysis::new(&family, &self.t)
     }
 
-    /// An error in ULP, or the share of a rounding test's margin that the error takes. It is a bound if it is at most 1.
+    /// An error in ULP, or the share of a margin or tolerance that the error takes. It is a bound if it is at most 1.
     fn figure(&self, bounds: &Bounds) -> f64 {
         let Extremes { relative, offset, reach, least, largest_exponent, .. } = self.extremes();
         let ([relative, offset, reach], known_least) = ([relative, offset, reach].map(Span::of), real(least));
-        let (end, one) = (self.members[0].piece.end, Span::of(1.0));
-        let ratio = |error: &Span, of: &Span| error.over(of).map_or(f64::INFINITY, |it| it.most().ends()[1]);
+        let (&Piece { end, tolerance, top_binade, .. }, one) = (self.members[0].piece, Span::of(1.0));
         // The ideal value is within `share * |f| + fixed` of the function `f`.
         let remainder = Span::of(self.members.iter().map(|it| it.approximation.remainder).fold(0.0, f64::max));
         let (share, fixed) = (&relative + &remainder, &relative * &offset);
@@ -231,15 +230,20 @@ impl<'a> Cell<'a> {
         let by_size = (&(&share * &most) + &fixed).hi;
         let approximation = Span::at(by_size.min(&(&(&relative * &reach) + &(&remainder * &most)).hi));
         if matches!(end, End::Test { .. }) {
-            return ratio(&(&bounds.error.most() + &approximation), &Span::at(real(0.0).max(&bounds.margin.lo)));
+            return (&bounds.error.most() + &approximation).share_of(&Span::at(real(0.0).max(&bounds.margin.lo)));
+        }
+        if let Some(tolerance) = tolerance {
+            return tolerance.share_taken(&(&bounds.error.most() + &approximation), &bounds.value, &bounds.margin);
         }
         let least = (&(&bounds.value.least() - &fixed) * &(&one - &share)).lo.max(&known_least);
-        let ulp = one.ldexp(binade(&least).max(-1022 - largest_exponent) - 52);
-        // However many binades the cell has, the function is under 2^53 of its own ULP.
+        let highest = top_binade.map_or(i32::MAX, |it| it - largest_exponent);
+        let ulp = one.ldexp(binade(&least).max(-1022 - largest_exponent).min(highest) - 52);
+        // However many binades the cell has, the function is under 2^53 of its own ULP, unless it overflows.
         let by_share = &(&share.ldexp(53) * &ulp) + &fixed;
-        let before_last = &bounds.error.most() + &Span::at(approximation.hi.min(&by_share.hi));
+        let approximation = if top_binade.is_some() { approximation.hi } else { approximation.hi.min(&by_share.hi) };
+        let before_last = &bounds.error.most() + &Span::at(approximation);
         // The last rounding is of a number in the exact value's binade, or so near above it that it rounds to its edge.
         let error = if end == End::Rounded { &before_last + &ulp.ldexp(-1) } else { before_last };
-        ratio(&error, &ulp.ldexp(-i32::from(end == End::Nearest)))
+        error.share_of(&ulp.ldexp(-i32::from(end == End::Nearest)))
     }
 }

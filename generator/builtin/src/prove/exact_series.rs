@@ -11,7 +11,7 @@ use super::series::Series;
 use super::span::{PRECISION, Span};
 
 pub struct ExactSeries<'a> {
-    function: &'a Enclosed,
+    pub function: &'a Enclosed,
     derivative: Node,
 }
 
@@ -62,6 +62,10 @@ fn value<const DEGREE: usize>(node: &Node, x: &Series<DEGREE>) -> Result<Series<
         },
         Node::Call(function, operand) => match (function, value(operand, x)?) {
             (Oracle::Sqrt, operand) => root(operand)?,
+            (Oracle::Rsqrt, operand) => {
+                let root = root(operand)?;
+                Series::constant(&Span::of(1.0)).over(&root, &root.range())?
+            }
             (Oracle::Fabs, operand) => operand.scaled(&sign(&operand)?),
             (_, operand) => operand.passed_to(|order, at| derivative(*function, order, at))?,
         },

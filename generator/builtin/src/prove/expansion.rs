@@ -30,12 +30,16 @@ pub fn bound(piece: &Piece, exact: &ExactSeries) -> Result<Vec<Approximation>> {
 
 fn on_stretch(piece: &Piece, exact: &ExactSeries, t: &Span) -> Result<Approximation> {
     let ([middle, reach], [_, c, s]) = (t.centred(), piece.line.inverse()?);
+    let (function, factor) = (exact.function, Span::at(piece.factor.clone()));
     let exact: Expansion = exact.at(&(&c + &(&s * &middle)), &(&s * &reach))?;
-    let exact = exact.scaled(&Span::of(1.0).over(&Span::at(piece.factor.clone()))?);
+    let exact = exact.scaled(&Span::of(1.0).over(&factor)?);
     let size = exact.range().abs();
-    // That is 0.0005 ULP of a result, and a small share of any rounding test's margin.
-    let is_test = matches!(piece.end, End::Test { .. });
-    let negligible = 2_f64.powi(if is_test { -80 } else { -64 });
+    // That is 0.0005 ULP of a result, and a small share of any margin or tolerance.
+    let negligible = 2_f64.powi(match piece.end {
+        End::Test { .. } => -80,
+        End::Words { .. } => -86,
+        _ => -64,
+    });
     let tolerance = size.lo.clone() * negligible;
     ensure!(*exact.radius() < tolerance, "the function's series leaves too much out");
     let error = ideal(piece, &Series::line(&middle, &reach))?.plus(&exact.negated());
@@ -48,11 +52,15 @@ fn on_stretch(piece: &Piece, exact: &ExactSeries, t: &Span) -> Result<Approximat
         relative = share.most_on_parts();
         // A margin shrinks with `t`, so the parts must too.
         ensure!(
-            !is_test || t.width() <= t.abs().lo << 4_u32 || relative.iter().all(|&it| it < 2_f64.powi(-77)),
+            !piece.end.has_margin()
+                || t.width() <= t.abs().lo << 4_u32
+                || relative.iter().all(|&it| it < 8.0 * negligible),
             "it is far from the function where t is zero"
         );
     }
-    let [least, reach] = size.ends();
+    // Where it starts at a power of two, the series would blur which ULP it has.
+    let sharp = (!piece.end.has_margin()).then(|| function.on_line(&piece.line, t).ok()?.over(&factor).ok()).flatten();
+    let [least, reach] = sharp.and_then(|it| it.abs().meet(&size)).unwrap_or(size).ends();
     Ok(Approximation { t: t.clone(), relative, remainder: 0.0, offset: 0.0, reach, least })
 }
 

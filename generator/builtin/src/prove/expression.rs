@@ -4,6 +4,7 @@
 
 use anyhow::Result;
 use rug::Float;
+use serde::Deserialize;
 
 use super::span::{Span, real};
 
@@ -83,6 +84,26 @@ impl Words {
     pub fn second_where(&self, first: [f64; 2]) -> [f64; 2] {
         let (t, size) = (self.t_where(first), first[0].abs().max(first[1].abs()));
         (&(&self.drift.on(&t) + &self.slip.on(&t)) + &Span::within(real(size.next_up() - size))).ends()
+    }
+}
+
+/// A claim about a function's value in two words.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tolerance {
+    /// The error of their sum is at most these shares of the sum and of the second word, together.
+    pub of_sum: f64,
+    pub of_second_word: f64,
+    /// The largest share of the sum that the second word may be.
+    pub second_word: f64,
+}
+
+impl Tolerance {
+    /// It holds if this is at most 1.
+    pub fn share_taken(&self, error: &Span, sum: &Span, second_word: &Span) -> f64 {
+        let of = |share: f64, size: &Span| &Span::of(share) * &size.least();
+        let allowed = &of(self.of_sum, sum) + &of(self.of_second_word, second_word);
+        error.share_of(&allowed).max(second_word.share_of(&of(self.second_word, sum)))
     }
 }
 

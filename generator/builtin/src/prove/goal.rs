@@ -4,7 +4,7 @@
 use anyhow::{Result, ensure};
 use ulpwise::registry::Program;
 
-use super::expression::Words;
+use super::expression::{Tolerance, Words};
 use super::identity::Enclosed;
 use super::ranges::{Range, Ranges, is_constant};
 use super::rounding_test::RoundingTest;
@@ -29,17 +29,26 @@ pub struct Goal<'a> {
     others: Vec<RoundingTest>,
     /// Then a NaN result stands for that.
     pub has_slow_path: bool,
+    /// With one, the result is only a first word, and this step is the second.
+    pub second_word: Option<(usize, Tolerance)>,
+    /// The last binade that has an ULP of its own, where the result is to be scaled so that the next one overflows.
+    pub top_binade: Option<i32>,
 }
 
 impl<'a> Goal<'a> {
     pub fn result(program: &'a Program, function: &'a Enclosed, inputs: Interval) -> Self {
-        Self { program, function, inputs, words: None, test: None, others: Vec::new(), has_slow_path: false }
+        let (words, test, others, has_slow_path, second_word, top_binade) = Default::default();
+        Self { program, function, inputs, words, test, others, has_slow_path, second_word, top_binade }
+    }
+
+    pub fn with_second_word(self, place: usize, tolerance: Tolerance) -> Self {
+        Self { second_word: Some((place, tolerance)), ..self }
     }
 
     /// For a program whose arguments are those.
-    pub fn of_words(self, words: &'a Words) -> Self {
+    pub fn of_words(self, words: &'a Words, top_binade: Option<i32>) -> Self {
         let [lo, hi] = words.first().map(|end| Type::F64.ordinal(end.to_bits()));
-        Self { words: Some(words), inputs: Interval { lo, hi }, ..self }
+        Self { words: Some(words), inputs: Interval { lo, hi }, top_binade, ..self }
     }
 
     pub fn rounding_tests(

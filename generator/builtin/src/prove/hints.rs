@@ -126,7 +126,8 @@ impl Hints {
         ensure!(next > inputs.hi, "{}: no case covers {}", source.name, rest.text(Type::F64));
 
         let TestEntry { skip, reduction, except } = &file.rounding_test;
-        let except = except.as_ref().map(|text| source.convert(text, interval)).transpose()?;
+        let excepted = |text: &String| reduction.context("`except` needs a `reduction`").and_then(|_| interval(text));
+        let except = except.as_ref().map(|text| source.convert(text, excepted)).transpose()?;
         let parts = inputs.cut(except.into_iter().flat_map(Interval::edges)).into_iter().filter(|_| !skip);
         let is_excepted = |part: Interval| except.is_some_and(|it| it.contains(part.lo));
         let test_cases = parts.map(|part| (part, reduction.filter(|_| !is_excepted(part)))).collect();

@@ -12,7 +12,7 @@ use super::hints::{Hints, Method};
 use super::identity::Enclosed;
 use super::piece::Piece;
 use super::ranges::is_constant;
-use super::reduction::{Core, Reduction, Subject};
+use super::reduction::{Core, Premise, Premises, Reduction, Rest, Subject};
 use super::rounding_test::RoundingTest;
 use super::span::{Span, binade, real};
 use super::{approximation, cells, expansion};
@@ -48,19 +48,39 @@ impl Prover<'_> {
         self.after(*reduction, None, case.inputs, case.ulp).map(|()| Vec::new())
     }
 
-    /// Proves a reduction, and then the claim or else the test of each of its cores.
+    /// Proves a reduction, what that assumes, and then the claim or else the test of each of its cores.
     fn after(&self, reduction: Reduction, test: Option<RoundingTest>, inputs: Interval, claim: f64) -> Result<()> {
-        let cores = reduction.cores(Subject { program: self.program, function: self.function, test }, inputs)?;
+        let subject = Subject { program: self.program, function: self.function, test };
+        let Rest { premises, cores, share_of_claim } = reduction.prove(subject, inputs)?;
+        let by_claim = cores.iter().into_group_map_by(|core| core.claim(claim * share_of_claim).to_bits());
+        for (claim, cores) in by_claim.into_iter().sorted_by_key(|it| it.0) {
+            self.cores(&cores, test.is_some(), f64::from_bits(claim)).context("for a reduced argument")?;
+        }
+        premises.map_or(Ok(()), |it| self.premises(&it, test.is_some()))
+    }
+
+    fn cores(&self, cores: &[&Core], is_for_test: bool, claim: f64) -> Result<()> {
         let functions: Vec<_> = cores.iter().map(|it| Enclosed::of_x(it.function.clone())).try_collect()?;
-        let goals = cores.iter().zip(&functions).map(|(Core { program, words, .. }, function)| {
-            let goals = match test {
-                Some(_) => Goal::rounding_tests(program, function, inputs, false),
-                None => vec![Goal::result(program, function, inputs)],
+        let goals = cores.iter().zip(&functions).map(|(core, function)| {
+            let goals = match is_for_test {
+                true => Goal::rounding_tests(&core.program, function, self.hints.inputs, false),
+                false => vec![Goal::result(&core.program, function, self.hints.inputs)],
             };
-            Ok(goals.into_iter().exactly_one().ok().context("a core has lost its rounding test")?.of_words(words))
+            let goal = goals.into_iter().exactly_one().ok().context("a core has lost its rounding test")?;
+            Ok(goal.of_words(&core.words, core.top_binade()))
         });
-        self.prove(&goals.collect::<Result<Vec<_>>>()?, &Method::Series, claim).context("for a reduced argument")?;
-        Ok(())
+        self.prove(&goals.collect::<Result<Vec<_>>>()?, &Method::Series, claim).map(drop)
+    }
+
+    /// An identity bounds the error on a whole piece at once, which is too coarse for a rounding test.
+    fn premises(&self, Premises { function, tolerance, claims }: &Premises, is_for_test: bool) -> Result<()> {
+        let exact = Enclosed::of_x(function.to_string())?;
+        let goals = claims.iter().map(|Premise { program, second_word, inputs }| {
+            Goal::result(program, &exact, *inputs).with_second_word(*second_word, *tolerance)
+        });
+        let method = if is_for_test { &Method::Series } else { &self.hints.method };
+        let proved = self.prove(&goals.collect_vec(), method, 1.0);
+        proved.map(drop).with_context(|| format!("`{function}` may be outside its tolerance, which counts as 1"))
     }
 
     /// That the exact value is between the ends which each rounding test compares. It returns how many tests there are.
@@ -121,7 +141,9 @@ fn on(inputs: Interval) -> String {
 fn pieces(goal: &Goal, method: &Method, claim: f64) -> Result<Vec<Piece>> {
     // Each zero is on its own. A goal that is not one of many cores is shared out between threads too.
     let shares = (-2047..2048).step_by(64).filter(|_| goal.words.is_none());
-    let parts = goal.inputs.cut(shares.map(|binade| binade << 52).chain([-1, 0, 1]));
+    // Were a core's tiny words in a piece with its usual ones, every product of those would count as underflowing.
+    let tiny = [-512, 512].into_iter().filter(|_| goal.words.is_some());
+    let parts = goal.inputs.cut(shares.chain(tiny).map(|binade| binade << 52).chain([-1, 0, 1]));
     let cuts = parts.into_par_iter().map(|part| goal.pieces(part)).collect::<Result<Vec<_>>>()?.concat();
     let pieces = cuts.into_par_iter().map(|inputs| piece(goal, method, inputs, claim).with_context(|| on(inputs)));
     pieces.filter_map(Result::transpose).collect()
@@ -131,6 +153,18 @@ fn piece(goal: &Goal, method: &Method, inputs: Interval, claim: f64) -> Result<O
     let mut ranges = goal.ranges(inputs);
     let [lo, hi] = ranges.float(goal.program.results[0]).context("the result has no range")?;
     match goal.test {
+        None if let Some((second, tolerance)) = goal.second_word => {
+            if let Some(second) = ranges.float(second).filter(|&it| is_constant(it) && lo == hi) {
+                let (sum, second) = (&Span::of(lo) + &Span::of(second[0]), Span::of(second[0]));
+                let error = &sum - &goal.exact(inputs)?;
+                ensure!(
+                    tolerance.share_taken(&error, &sum, &second) <= 1.0,
+                    "the two words are {lo:e} and {:e}",
+                    second.lo
+                );
+                return Ok(None);
+            }
+        }
         None if is_constant([lo, hi]) => return check_constant(goal, inputs, lo, claim).map(|()| None),
         Some(_) if goal.is_left_to_another(&mut ranges) => return Ok(None),
         Some(_) if lo.is_nan() && goal.has_slow_path => return Ok(None),
@@ -164,7 +198,8 @@ fn check_constant(goal: &Goal, inputs: Interval, result: f64, claim: f64) -> Res
             _ if result.is_nan() || exact.lo.is_nan() => result.is_nan() && exact.lo.is_nan(),
             _ if result.is_infinite() => size.lo >= overflow().lo && has_its_sign,
             _ => {
-                let ulps = (&exact - &Span::of(result)).most().ldexp(52 - binade(&size.lo).max(-1022));
+                let exponent = binade(&size.lo).max(-1022).min(goal.top_binade.unwrap_or(i32::MAX));
+                let ulps = (&exact - &Span::of(result)).most().ldexp(52 - exponent);
                 size.hi < overflow().lo && ulps.hi <= claim && has_its_sign
             }
         }

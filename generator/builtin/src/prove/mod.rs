@@ -9,6 +9,7 @@
 //! | `expression` | A formula with its roundings |
 //! | `identity`, `exact_series` | The function: as a person's identity, and as a power series |
 //! | `steps`, `ranges`, `rounding_test`, `goal` | Cuts the inputs into pieces, on each of which the kernel takes one path |
+//! | `branches` | Follows each way that a kernel may go, where one interval does not settle it |
 //! | `value`, `lemmas`, `trace`, `piece` | The formula of a piece, and which of its steps are exact |
 //! | `reduction` | An argument reduction, proved once for a whole region |
 //! | `hints` | What a person supplies: the cases, with their claims and methods |
@@ -21,6 +22,7 @@
 
 mod approximation;
 mod audit;
+mod branches;
 mod cells;
 mod exact_series;
 mod expansion;

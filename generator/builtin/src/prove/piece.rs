@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use rug::Float;
 
-use super::expression::{Atom, Form, Line, NO_BIT, Node, Rounding};
+use super::expression::{Atom, Form, Line, NO_BIT, Node, Rounding, Tolerance};
 use super::goal::Goal;
 use super::rounding_test::Reconstruction;
 use super::span::{Span, binade, is_power_of_two, last_bit, real};
@@ -28,6 +28,9 @@ pub struct Piece {
     /// Whether that node is.
     pub is_negative: bool,
     pub end: End,
+    /// Those of its goal.
+    pub tolerance: Option<Tolerance>,
+    pub top_binade: Option<i32>,
 }
 
 /// What happens to a piece's value.
@@ -41,6 +44,15 @@ pub enum End {
     Rounded,
     /// It must be within one node of the exact value, less the error of rounding that node's sum with another.
     Test { margin: usize, second_word: usize },
+    /// It is the sum of two words, and must be within the piece's tolerance.
+    Words { second_word: usize },
+}
+
+impl End {
+    /// Then the error must be far below an ULP, and shrink with the second word.
+    pub fn has_margin(self) -> bool {
+        matches!(self, Self::Test { .. } | Self::Words { .. })
+    }
 }
 
 impl Piece {
@@ -51,7 +63,8 @@ impl Piece {
             return Self::with_line(goal, inputs, &x, Line::input());
         }
         let bracket = goal.test.and_then(|test| test.bracket(&mut goal.ranges(inputs)));
-        let steps = bracket.map_or(vec![goal.program.results[0]], |bracket| vec![bracket.hi, bracket.lo]);
+        let words = [goal.program.results[0]].into_iter().chain(goal.second_word.map(|it| it.0)).collect();
+        let steps = bracket.map_or(words, |bracket| vec![bracket.hi, bracket.lo]);
         let lines = Trace::lines(goal.ranges(inputs), &steps)?;
         let root = |line: &Line| -(line.intercept.clone() / &line.slope);
         let lines = lines.into_iter().dedup().collect_vec();
@@ -96,6 +109,9 @@ impl Piece {
                 End::Test { margin, second_word: trace.sum(&[&[bracket.lo]], 0.0)? }
             };
             (value, factor << trace.nodes[value].scale, end)
+        } else if let Some((second, _)) = goal.second_word {
+            let value = trace.sum(&[&[result], &[second]], 0.0)?;
+            (value, real(1.0) << trace.nodes[value].scale, End::Words { second_word: trace.sum(&[&[second]], 0.0)? })
         } else if goal.test.is_some() {
             let value = trace.sum(&[&[result]], 0.0)?;
             (value, real(1.0) << trace.nodes[value].scale, End::Nearest)
@@ -115,6 +131,7 @@ impl Piece {
         let (t, is_negative) = (line.on(x), is_below_zero != (factor < 0));
         let last_bit_of_x = if goal.words.is_some() { NO_BIT } else { binade(&x.abs().lo).max(-1022) - 52 };
         let last_bit_of_t = (last_bit(&line.slope) + last_bit_of_x).min(last_bit(&line.intercept));
-        Ok(Self { inputs, line, t, last_bit_of_t, nodes: trace.nodes, value, factor, is_negative, end })
+        let (nodes, tolerance, top_binade) = (trace.nodes, goal.second_word.map(|it| it.1), goal.top_binade);
+        Ok(Self { inputs, line, t, last_bit_of_t, nodes, value, factor, is_negative, end, tolerance, top_binade })
     }
 }

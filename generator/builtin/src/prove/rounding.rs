@@ -53,7 +53,7 @@ pub struct Bounds {
     pub value: Span,
     /// Of the value from the ideal one.
     pub error: Span,
-    /// What is left of a rounding test's margin.
+    /// What is left of a rounding test's margin, or else the magnitude of a second word.
     pub margin: Span,
 }
 
@@ -211,11 +211,18 @@ impl<'a> Work<'a> {
 
     fn margin(&mut self) -> Name {
         let Family { piece, scales, relative_scales, .. } = self.family;
-        let End::Test { margin, second_word } = piece.end else { return self.sheet.sum(Vec::new()) };
-        let [margin, second_word] = [margin, second_word].map(|place| {
+        let mut size = |place: usize| {
             let [lo, hi] = relative_scales[place].map(|scale| real(1.0) << scale);
             (Span { lo, hi }, vec![self.sheet.magnitude(self.names[&Atom::Value(place)])])
-        });
+        };
+        let [margin, second_word] = match piece.end {
+            End::Test { margin, second_word } => [margin, second_word].map(size),
+            End::Words { second_word } => {
+                let second_word = size(second_word);
+                return self.sheet.sum(vec![second_word]);
+            }
+            _ => return self.sheet.sum(Vec::new()),
+        };
         let largest_sum = self.sheet.sum(vec![margin.clone(), second_word]);
         let lost = self.sheet.rounding_error(largest_sum, Some(LEAST_BIT - scales[piece.value][0]));
         self.sheet.sum(vec![margin, once(lost)])

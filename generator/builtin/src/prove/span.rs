@@ -4,6 +4,7 @@ use std::ops::{Add, Mul, Neg, Sub};
 
 use anyhow::{Result, ensure};
 use rug::Float;
+use rug::float::Constant;
 use rug::float::Round::{Down, Up};
 
 pub const PRECISION: u32 = 256;
@@ -88,7 +89,15 @@ impl Span {
     }
 
     pub fn pi() -> Self {
-        let end = |direction| Float::with_val_round(PRECISION, rug::float::Constant::Pi, direction).0;
+        Self::of_constant(Constant::Pi)
+    }
+
+    pub fn ln_2() -> Self {
+        Self::of_constant(Constant::Log2)
+    }
+
+    fn of_constant(constant: Constant) -> Self {
+        let end = |direction| Float::with_val_round(PRECISION, constant, direction).0;
         Self { lo: end(Down), hi: end(Up) }
     }
 
@@ -164,6 +173,11 @@ impl Span {
         ensure!(divisor.lo > 0 || divisor.hi < 0, "a divisor may be zero");
         let inverse = |end: &Float, direction| Float::with_val_round(PRECISION, end.recip_ref(), direction).0;
         Ok(self * &Self { lo: inverse(&divisor.hi, Down), hi: inverse(&divisor.lo, Up) })
+    }
+
+    /// The largest magnitude of their quotient.
+    pub fn share_of(&self, whole: &Self) -> f64 {
+        self.over(whole).map_or(f64::INFINITY, |it| it.most().ends()[1])
     }
 
     pub fn sqrt(&self) -> Result<Self> {

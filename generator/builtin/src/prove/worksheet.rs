@@ -168,7 +168,8 @@ impl Worksheet {
     /// Rounding is to 53 bits, and to a multiple of `2^least_bit` if that is given.
     pub fn rounding_error(&mut self, of: Name, least_bit: Option<i32>) -> Name {
         let size = self.sizes(of).hi;
-        let last_bit = (binade(&size) - 52).max(least_bit.unwrap_or(i32::MIN));
+        // What is barely above a power of two rounds to it, by no more than a number below it would.
+        let last_bit = (binade(&(size.clone() - (size.clone() >> 55))) - 52).max(least_bit.unwrap_or(i32::MIN));
         let range = Span::within(size.min(&(real(1.0) << (last_bit - 1))));
         self.push(Definition::RoundingError { of, least_bit }, range.clone(), Taylor::constant(range))
     }

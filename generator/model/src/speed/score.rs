@@ -48,6 +48,11 @@ pub fn speed_up(case: &Case, tier: Tier) -> Option<f64> {
     Some(rival(case, tier)?.ns / case.ours(tier)?.ns)
 }
 
+/// To two decimals, so that no loss reads as 1.
+pub fn rounded_down(ratio: f64) -> f64 {
+    (ratio * 100.0).floor() / 100.0
+}
+
 /// Those that the run has timings for.
 pub fn headlines(run: &Run) -> Vec<Headline> {
     let Some(widest) = run.widest() else { return Vec::new() };

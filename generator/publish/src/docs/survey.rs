@@ -54,7 +54,6 @@ fn timings(catalog: &Catalog, run: &Run) -> Value {
         "width": run.widest().map(Mode::title),
         "is_current": run.is_of(catalog.main_library().source),
         "goals": Map::from_iter(goals),
-        // Rounded down, so that no loss reads as 1.
-        "losses": losses.map(|(name, ty, ratio)| json!({ "name": name, "type": ty, "ratio": (ratio * 100.0).floor() / 100.0 })).collect_vec(),
+        "losses": losses.map(|(name, ty, ratio)| json!({ "name": name, "type": ty, "ratio": score::rounded_down(ratio) })).collect_vec(),
     })
 }

@@ -112,9 +112,8 @@ fn comparisons(run: &Run) -> Table {
     table
 }
 
-/// Each ratio is rounded down, so that none of 0.999 reads as 1.
 fn listed(ratios: impl Iterator<Item = (FunctionName, f64)>) -> String {
-    let text = ratios.map(|(name, ratio)| format!("{name}\u{a0}{:.2}", (ratio * 100.0).floor() / 100.0)).join(", ");
+    let text = ratios.map(|(name, ratio)| format!("{name}\u{a0}{:.2}", score::rounded_down(ratio))).join(", ");
     if text.is_empty() { "none".to_owned() } else { text }
 }
 

@@ -46,6 +46,8 @@ pub struct Ranges<'a> {
     arguments: [[f64; 2]; 2],
     /// The inner `None` is a step that has no one kind of value on these inputs.
     known: Vec<Option<Option<Range>>>,
+    /// The steps whose ranges were given, and not computed.
+    assumed: Vec<usize>,
 }
 
 pub fn is_constant([lo, hi]: [f64; 2]) -> bool {
@@ -54,13 +56,33 @@ pub fn is_constant([lo, hi]: [f64; 2]) -> bool {
 
 impl<'a> Ranges<'a> {
     pub fn new(program: &'a Program, arguments: [[f64; 2]; 2]) -> Self {
-        Self { program, arguments, known: vec![None; program.steps.len()] }
+        Self { program, arguments, known: vec![None; program.steps.len()], assumed: Vec::new() }
     }
 
     /// Takes a step to have this value, whatever its operands.
     pub fn assume(&mut self, place: usize, range: Range) {
+        self.suppose(place, range);
+        self.assumed.push(place);
+    }
+
+    /// The same, until an earlier step is [narrowed](Self::narrowed).
+    pub fn suppose(&mut self, place: usize, range: Range) {
         self.known.iter_mut().filter(|it| matches!(it, Some(None))).for_each(|it| *it = None);
         self.known[place] = Some(Some(range));
+    }
+
+    /// Those where a float is also within these ends, if it can be. What follows from it is computed afresh.
+    pub fn narrowed(&self, place: usize, [least, most]: [f64; 2]) -> Option<Self> {
+        let mut narrowed = self.clone();
+        let place = narrowed.chosen(place).unwrap_or(place);
+        let [lo, hi] = narrowed.float(place).unwrap_or([least, most]);
+        // Ends that are equal as numbers let in both zeros.
+        let (lo, hi) =
+            (if least > lo { with_sign(least, -1.0) } else { lo }, if most < hi { with_sign(most, 1.0) } else { hi });
+        narrowed.known[place..].fill(None);
+        self.assumed.iter().for_each(|&it| narrowed.known[it] = self.known[it]);
+        narrowed.assume(place, Range::Float(lo, hi));
+        (lo <= hi).then_some(narrowed)
     }
 
     pub fn of(&mut self, place: usize) -> Option<Range> {
@@ -145,7 +167,7 @@ impl<'a> Ranges<'a> {
         match operation {
             Operation::IsSignNegative => either(b.is_sign_negative(), a.is_sign_positive()).filter(|_| !a.is_nan()),
             _ if a.is_nan() || c.is_nan() => Some(false),
-            Operation::Eq if operands[0] == operands[1] => Some(true),
+            Operation::Eq if self.chosen(operands[0]) == self.chosen(operands[1]) => Some(true),
             Operation::Eq => either(a == d && b == c, b < c || d < a),
             Operation::Lt => either(b < c, a >= d),
             Operation::Le => either(b <= c, a > d),
@@ -230,6 +252,7 @@ impl<'a> Ranges<'a> {
             Convert => None,
             Round | Floor if !is_constant(ranges[0]) && lo != hi => None,
             Abs if has_both_signs(ranges[0]) => Some(Range::Float(0.0, hi)),
+            Mul if operands[0] == operands[1] && has_both_signs(ranges[0]) => Some(Range::Float(0.0, hi)),
             Copysign if has_both_signs(ranges[1]) || has_both_signs(ranges[0]) && !is_constant(ranges[0]) => None,
             // A wider divisor would make its powers too wide to bound.
             Div if !are_constant && !(0.125..8.0).contains(&(ranges[1][0] / ranges[1][1])) => None,
@@ -259,6 +282,11 @@ impl<'a> Ranges<'a> {
         let size = self.float(place)?.into_iter().map(f64::abs).reduce(f64::max).filter(|&size| size < f64::MAX)?;
         Some(&(&before + &term) + &Span::within(real(size.next_up() - size)))
     }
+}
+
+/// A zero with this sign, and any other number as it is.
+fn with_sign(end: f64, sign: f64) -> f64 {
+    if end == 0.0 { end.copysign(sign) } else { end }
 }
 
 /// `None` if some are finite and others not.

@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
-use model::number::{Interval, Type};
+use model::number::Interval;
 use ulpwise::registry::{Operation, Step};
 
 use super::cores::{Core, Cores};
@@ -19,11 +19,8 @@ use crate::prove::span::Span;
 use crate::prove::steps::operands_of;
 
 pub fn cores(subject: Subject, inputs: Interval) -> Result<Vec<Core>> {
-    ensure!(
-        subject.function == "atan2" && inputs == Interval::finite(Type::F64),
-        "that reduction is for all of `atan2`"
-    );
-    Ok(Cores::default().with(on_every_patch(subject, core)?.into_iter().flatten()).into_all().collect())
+    ensure!(subject.function == "atan2", "that reduction is for `atan2`");
+    Ok(Cores::default().with(on_every_patch(subject, inputs, core)?.into_iter().flatten()).into_all().collect())
 }
 
 /// `None` on the slow path, and on an axis, where the result must be the correctly rounded one.
@@ -64,7 +61,7 @@ fn core(mut front: Front) -> Result<Option<Core>> {
         Some((format!("{sign} * ({angle} + {sense} * atan(x))"), words(&front, numbers.clone(), &t, range).ok()?))
     });
     let (function, words) = turned.next().context("its reduced argument is no such tangent")?;
-    Ok(Some(Core { program: cut.core, function, words }))
+    Ok(Some(Core::new(cut.core, function, words)))
 }
 
 /// A table's entries are for evenly spaced tangents, from 0 on. The kernel's first quotient chooses one.

@@ -1,7 +1,7 @@
 //! Cuts a kernel in two, at the words of its reduced argument.
 //!
 //! Any two steps would be sound, if the rest depends on the arguments only through them. The first word is taken to be the
-//! first step that is squared, and the second the earliest that the rest needs beside it.
+//! first step that is squared or has its root taken, and the second the earliest that the rest needs beside it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -35,23 +35,30 @@ pub struct Cut {
 
 impl Path {
     pub fn new(front: &mut Front) -> Result<Self> {
-        let (program, mut steps) = (front.program(), BTreeMap::new());
-        let (result, comparison) = (front.chosen(program.results[0])?, front.subject.test.map(|it| it.comparison));
+        Self::to(front.program().results[0], front, &[])
+    }
+
+    /// To another result than the kernel's. It goes no further back than the `given` steps, which take others' places.
+    pub fn to(result: usize, front: &mut Front, given: &[(usize, Step)]) -> Result<Self> {
+        let program = front.program();
+        let mut steps = BTreeMap::new();
+        let (result, comparison) = (front.chosen(result)?, front.subject.test.map(|it| it.comparison));
         let mut open = Vec::from_iter(comparison.into_iter().chain([result]));
         while let Some(place) = open.pop() {
             if steps.contains_key(&place) {
                 continue;
             }
-            let (kind, step) = &program.steps[place];
+            let (kind, own) = &program.steps[place];
+            let step = given.iter().find(|it| it.0 == place).map_or(own, |it| &it.1);
             let is_of_bits =
                 *kind != Kind::Float(64) || !matches!(step, Step::Apply(it, _) if *it != Operation::FromBits);
-            let constant = front.ranges.constant(place).filter(|_| is_of_bits && !matches!(step, Step::Argument(_)));
+            let constant = front.ranges.constant(place).filter(|_| is_of_bits);
             let step = match (constant, step) {
+                (_, Step::Argument(_) | Step::Constant(_)) => step.clone(),
                 (Some(bits), _) => Step::Constant(bits),
                 (_, Step::Apply(operation, operands)) => {
                     Step::Apply(*operation, operands.iter().map(|&it| front.chosen(it)).try_collect()?)
                 }
-                (_, Step::Argument(_)) => step.clone(),
                 _ => bail!("a table's entry is not decided"),
             };
             open.extend(operands(&step));
@@ -94,7 +101,12 @@ impl Path {
 
     pub fn cut(self) -> Result<Cut> {
         let (square, first_word) = self.first_square()?;
-        let second_word = self.second_word(first_word).filter(|&it| it < square);
+        self.cut_before(square, first_word)
+    }
+
+    /// Where the step `start` is the first of the core to read the first word.
+    pub fn cut_before(self, start: usize, first_word: usize) -> Result<Cut> {
+        let second_word = self.second_word(first_word).filter(|&it| it < start);
         let mut core =
             Program { steps: [0, 1].map(|it| (Kind::Float(64), Step::Argument(it))).into(), results: Vec::new() };
         let mut places = BTreeMap::from_iter([(first_word, 0)].into_iter().chain(second_word.map(|it| (it, 1))));

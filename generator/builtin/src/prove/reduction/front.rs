@@ -5,6 +5,7 @@ use std::fmt;
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
+use rug::Float;
 use ulpwise::registry::{Kind, Operation, Program, Step};
 
 use super::arithmetic::Arithmetic;
@@ -23,6 +24,8 @@ pub enum Undecided {
     Comparison { place: usize, difference: Form },
     /// That of the two variables, to these powers. It leads to more than one entry of a table.
     Quotient { place: usize, powers: Powers },
+    /// The range of a variable, or else of their ratio, is too wide. It is best cut at this number.
+    Width { size: usize, at: Float },
 }
 
 impl fmt::Display for Undecided {
@@ -79,7 +82,16 @@ impl<'a> Front<'a> {
         Ok(())
     }
 
-    fn mask(&mut self, place: usize) -> Result<bool> {
+    /// Takes a step to be this, whatever its operands.
+    pub fn give(&mut self, place: usize, number: Varying) {
+        self.numbers.insert(place, Number::Varying(number));
+    }
+
+    pub fn form(&mut self, place: usize) -> Result<Form> {
+        Ok(self.number(place)?.varying()?.form)
+    }
+
+    pub fn mask(&mut self, place: usize) -> Result<bool> {
         if let Some(holds) = self.ranges.mask(place) {
             return Ok(holds);
         }
@@ -97,6 +109,12 @@ impl<'a> Front<'a> {
 
     fn compare(&mut self, place: usize, operation: Operation, sides: &[usize]) -> Result<bool> {
         let sides = self.numbers(sides)?.into_iter().collect_tuple().context("a comparison has two sides")?;
+        // Rounding never reverses an order.
+        if let (Operation::Lt, (Number::Varying(a), Number::Varying(b))) = (operation, &sides)
+            && self.arithmetic.range(&(&a.unrounded - &b.unrounded))?.lo >= 0
+        {
+            return Ok(false);
+        }
         // No form is infinite.
         let (range, difference) = match sides {
             (Number::Varying(_), Number::Constant(b)) if b.is_infinite() => (Span::of(-b), Form::default()),
@@ -217,7 +235,7 @@ impl<'a> Front<'a> {
         let Some(Range::Bits { of, .. }) = self.ranges.of(operands[0]) else { bail!("a float's bits have no range") };
         let [own, theirs] = [place, of].map(|it| self.ranges.float(it).context("a step has no range"));
         let (own, theirs, source) = (Span::of_ends(own?), Span::of_ends(theirs?), self.number(of)?.varying()?);
-        let power: rug::Float = own.abs().hi / theirs.abs().hi * if (own.hi > 0) == (theirs.hi > 0) { 1 } else { -1 };
+        let power: Float = own.abs().hi / theirs.abs().hi * if (own.hi > 0) == (theirs.hi > 0) { 1 } else { -1 };
         Ok(self
             .arithmetic
             .keep(Varying::exact(source.form.scaled(&Span::at(power.clone())), source.last_bit + binade(&power))))

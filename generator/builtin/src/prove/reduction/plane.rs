@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use itertools::Itertools;
 use model::number::{Interval, Type};
 use rayon::prelude::*;
+use rug::Float;
 use rug::float::Round::{Down, Up};
 use ulpwise::registry::Step;
 
@@ -17,11 +18,10 @@ use super::number::{Number, Varying};
 use super::subject::Subject;
 use crate::prove::goal::longest_pieces;
 use crate::prove::ranges::{Range, Ranges};
-use crate::prove::span::{Span, binade, real};
+use crate::prove::span::{Span, binade, is_power_of_two, real};
 
 /// Far above what a kernel's guards need.
 const DEEPEST: usize = 60;
-const SIGNS: [f64; 4] = [1.0, -1.0, 0.0, -0.0];
 
 #[derive(Clone)]
 struct Patch {
@@ -33,15 +33,22 @@ struct Patch {
     outcomes: Vec<(usize, Range)>,
 }
 
-/// What `examine` gives on each patch. It fails with [`Undecided`] on one that must be cut.
-pub fn on_every_patch<T: Send>(subject: Subject, examine: impl Fn(Front) -> Result<T> + Sync) -> Result<Vec<T>> {
-    let quadrants = SIGNS.into_iter().cartesian_product(SIGNS).map(<[f64; 2]>::from);
-    let whole = |signs: [f64; 2]| {
-        let [x, y] = signs.map(|it| if it == 0.0 { Span::of(1.0) } else { Span::of_ends([0_f64.next_up(), f64::MAX]) });
-        let ratio = y.over(&x).expect("it is positive");
-        Patch { signs, sizes: [x, y, ratio], outcomes: Vec::new() }
+/// What `examine` gives on each patch with these first arguments. It fails with [`Undecided`] on one that must be cut.
+pub fn on_every_patch<T: Send>(
+    subject: Subject,
+    inputs: Interval,
+    examine: impl Fn(Front) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let kind = |part: Interval| match part.values(Type::F64) {
+        [zero @ 0.0, _] => (zero, Span::of(1.0)),
+        ends => (ends[0].signum(), Span::of_ends(ends).abs()),
     };
-    examine_all(quadrants.map(whole).collect(), subject, &examine, 0)
+    let [firsts, seconds] = [inputs, Interval::finite(Type::F64)].map(|it| it.cut([-1, 0, 1]).into_iter().map(kind));
+    let quadrants = firsts.cartesian_product(seconds).map(|((first, x), (second, y))| {
+        let ratio = y.over(&x).expect("it is positive");
+        Patch { signs: [first, second], sizes: [x, y, ratio], outcomes: Vec::new() }
+    });
+    examine_all(quadrants.collect(), subject, &examine, 0)
 }
 
 fn examine_all<T: Send>(
@@ -60,6 +67,7 @@ fn examine_all<T: Send>(
             Err(Ok(Undecided::Quotient { place, powers })) => {
                 examine_all(patch.by_entry(subject, place, powers)?, subject, examine, depth + 1)
             }
+            Err(Ok(Undecided::Width { size, at })) => examine_all(patch.cut(size, at), subject, examine, depth + 1),
             Err(Err(error)) => Err(anyhow::Error::context(error, patch.text())),
         });
     Ok(outcomes.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
@@ -69,6 +77,11 @@ fn examine_all<T: Send>(
 pub fn has_one_entry(ranges: &mut Ranges) -> bool {
     let mut steps = ranges.program.steps.iter().enumerate();
     steps.all(|(place, (_, step))| !matches!(step, Step::Lookup { .. }) || ranges.constant(place).is_some())
+}
+
+/// Any other float, or ratio of two, is further than this from a power of two.
+fn gap(at: &Float) -> Float {
+    if is_power_of_two(at) { at.clone() >> 54 } else { real(0.0) }
 }
 
 impl Patch {
@@ -144,9 +157,15 @@ impl Patch {
         else {
             return [false, true].map(|holds| self.assuming(place, Range::Mask(holds))).into();
         };
-        // A float, or a ratio of two, that is not a power of two is further from it than this.
-        let (gap, Span { lo, hi }) = (at.lo.clone() >> 54_u32, self.sizes[size].clone());
+        let (gap, Span { lo, hi }) = (gap(&at.lo), self.sizes[size].clone());
         let sides = [Span { lo, hi: at.lo.clone() - &gap }, Span { lo: at.lo.clone() + &gap, hi }, at];
+        sides.into_iter().filter_map(|side| self.with(size, &side)).collect()
+    }
+
+    /// They cover it, and only the upper one has a power of two at which it is cut.
+    fn cut(&self, size: usize, at: Float) -> Vec<Self> {
+        let Span { lo, hi } = self.sizes[size].clone();
+        let sides = [Span { lo, hi: at.clone() - gap(&at) }, Span { lo: at, hi }];
         sides.into_iter().filter_map(|side| self.with(size, &side)).collect()
     }
 

@@ -47,11 +47,7 @@ pub fn cores(subject: Subject, inputs: Interval) -> Result<Vec<Core>> {
         on_one_path(subject, &counter, it).with_context(|| format!("in the reduction on {}", it.text(Type::F64)))
     });
     let cores = cores.try_reduce(Cores::default, |all, more| Ok(all.with(more.into_all())))?;
-    let mirrored = |it: &Core| Core {
-        program: it.program.clone(),
-        function: it.function.clone(),
-        words: Words { t: -&it.words.t, ..it.words.clone() },
-    };
+    let mirrored = |it: &Core| Core { words: Words { t: -&it.words.t, ..it.words.clone() }, ..it.clone() };
     Ok(cores.into_all().flat_map(|it| [mirrored(&it), it]).collect())
 }
 
@@ -83,7 +79,7 @@ fn on_one_path(subject: Subject, counter: &Counter, inputs: Interval) -> Result<
         let turns = (a * remainder as f64 + b).rem_euclid(4.0);
         let t = Span { lo: least[(-last_bit(&real(turns))).max(0) as usize].clone(), hi: words.t.hi.clone() };
         let function = format!("{}({sign} * (x + {turns} * pi / 2))", subject.function);
-        cores = cores.with([Core { program: cut.core, function, words: Words { t, ..words.clone() } }]);
+        cores = cores.with([Core::new(cut.core, function, Words { t, ..words.clone() })]);
     }
     Ok(cores)
 }
