@@ -180,9 +180,9 @@ for (const [width, options] of [['a desktop', {}], ['a phone', PHONE]]) {
 }
 
 inBrowser('a library has one column, under any of its names, and none if that would be empty', {}, async (page, open) => {
-    await open('compare/f32.html?libraries=torch-2.14.1-avx512-intel-glibc-2.36,torch-2.14.1-avx2-amd-glibc-2.36,jax,cuda');
+    await open('compare/f32.html?libraries=torch-2.14.1-avx512-intel-glibc-2.36,torch-2.14.1-avx2-amd-glibc-2.36,jax,hip');
     assert.deepEqual(await headings(page), ['PyTorch 2.14.1 (CPU)', 'JAX 0.10.2 (CPU)']);
-    assert.equal(await status(page), 'There are no such figures for CUDA.');
+    assert.equal(await status(page), 'There are no such figures for HIP.');
     for (const name of ['exp', 'gelu']) assert.equal(await cellsOf(page, name).locator('b').count(), 2);
 
     await page.getByText('Choose the libraries').click();
@@ -425,7 +425,7 @@ inBrowser('no label of a plot lies on a curve or on another label', {}, async (p
 
 inBrowser('every kind of page runs clean in the dark theme', { colorScheme: 'dark' }, async (page, open) => {
     const top = fs.readdirSync(path.join(scratch, 'site')).filter(name => name.endsWith('.html') && name !== '404.html');
-    for (const address of [...top, 'functions/ffs.html', 'others/cexp.html', 'libraries/cuda.html', 'compare/bf16.html']) await open(address);
+    for (const address of [...top, 'functions/ffs.html', 'others/cexp.html', 'libraries/hip.html', 'compare/bf16.html']) await open(address);
     assert.equal(await page.evaluate(() => getComputedStyle(document.documentElement).colorScheme), 'dark');
 });
 

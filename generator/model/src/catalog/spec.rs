@@ -142,7 +142,7 @@ fn is_like(spec: &Spec, source: &Source, ours: &Source) -> bool {
 fn read(name: &str, source: &Source, ours: Option<&Source>) -> Result<Function> {
     let name: FunctionName = name.parse().map_err(|cause| source.blame(0..0, cause))?;
     let spec = parse(source)?;
-    let oracle = spec.oracle.get_ref().parse::<Oracle>().ok();
+    let oracle = Oracle::with_name(spec.oracle.get_ref());
     let is_built_in = ours.is_some_and(|ours| is_like(&spec, source, ours));
     let known = name.parse().ok().filter(|_| is_built_in).or(oracle).map(Oracle::traits);
     let Traits { signature, types, kind } = source.convert(&spec.arguments, |names| {

@@ -20,7 +20,7 @@ pub enum Definition {
 impl Definition {
     pub fn parse(text: &str, signature: Signature, arguments: &[String]) -> Result<Self> {
         let is_plain = signature.results == [Column::Own] && signature.arguments.iter().all(|it| *it == Column::Own);
-        let Ok(oracle) = text.parse::<Oracle>() else {
+        let Some(oracle) = Oracle::with_name(text) else {
             let formula = Formula::parse(text, arguments)?;
             ensure!(is_plain, "a formula is for a function whose arguments and one result all have its own type");
             return Ok(Self::Formula { text: text.to_owned(), formula });

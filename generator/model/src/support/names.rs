@@ -47,14 +47,18 @@ macro_rules! named_enum {
                     $(Self::$variant => $name),*
                 }
             }
+
+            /// Far quicker than `parse` where there is none, since that looks for a suggestion.
+            pub fn with_name(text: &str) -> Option<Self> {
+                Self::ALL.into_iter().find(|value| value.name().eq_ignore_ascii_case(text.trim()))
+            }
         }
 
         impl std::str::FromStr for $enum {
             type Err = anyhow::Error;
 
             fn from_str(text: &str) -> anyhow::Result<Self> {
-                let found = Self::ALL.into_iter().find(|value| value.name().eq_ignore_ascii_case(text.trim()));
-                found.ok_or_else(|| $crate::support::names::unknown($kind, text, [$($name),*]))
+                Self::with_name(text).ok_or_else(|| $crate::support::names::unknown($kind, text, [$($name),*]))
             }
         }
 

@@ -86,6 +86,7 @@ pub fn build(
     book.build().context("mdBook could not build the site")?;
     let built = book.build_dir_for("html");
     pages.complete(&built)?;
+    pages::defer_search_engine(&built)?;
     pages::shorten_assets(&built)?;
     match &edition.release {
         Some(release) => install::release(&built, out, release),

@@ -94,6 +94,19 @@ pub fn shorten_assets(built: &Path) -> Result<()> {
     })
 }
 
+/// mdBook loads its index at the first search, and the search engine with every page. This moves the engine to the index.
+pub fn defer_search_engine(built: &Path) -> Result<()> {
+    let scripts = files::find(built, 1, "js")?;
+    let named = |start: &str| {
+        let is_it = |path: &&PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(start));
+        scripts.iter().find(is_it).with_context(|| format!("mdBook wrote no {start}*.js"))
+    };
+    let (engine, index) = (named("elasticlunr")?, named("searchindex")?);
+    fs::write(index, [fs::read(engine)?, fs::read(index)?].join(&b'\n'))?;
+    // Until then, the search asks only whether there is one.
+    Ok(fs::write(engine, "window.elasticlunr = {};\n")?)
+}
+
 /// mdBook writes the sidebar as one string, of which most is the same few tags. No title in it has a bare `<`.
 fn with_short_sidebar(line: &str) -> String {
     const TAGS: [&str; 3] = [
