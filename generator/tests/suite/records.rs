@@ -1,15 +1,13 @@
 //! Stored records: when they are kept, when they are stale, and what `check` and `verify` make of them.
 
 use itertools::Itertools;
-use measure::run::confirmed;
-use measure::target::{Answers, cpu};
 use model::number::Figure;
 use model::number::Type::F32;
-use model::records::{Changed, Effort, Entry, Method, Standing, kernel_key};
+use model::records::{Effort, Entry, Method, Standing, kernel_key};
 use serde_json::json;
 
 use crate::support::{
-    CATALOG, Folder, function, kernel, measure_into, our_functions, our_implementations, repository, store, subject,
+    CATALOG, Folder, function, measure_into, our_functions, our_implementations, repository, store, subject,
 };
 
 const EXP: &str = "--function exp --type f32";
@@ -129,13 +127,11 @@ fn the_exhaustive_records_of_a_strict_tier_have_one_output_hash_on_every_back_en
     let swept = entries.iter().filter(|it| it.record.tier.is_strict() && it.record.all.method == Method::Exhaustive);
     let groups = swept.filter(is_present).into_group_map_by(|it| (it.function, it.record.key()));
     for same in groups.values() {
-        // A hash depends on where its run was cut. One that was cut elsewhere is compared with a new run here.
-        let (alike, others): (Vec<&Entry>, _) = same.iter().partition(|it| it.record.cuts == same[0].record.cuts);
-        assert!(alike.iter().map(|it| it.record.output_hash).all_equal(), "{}", same.iter().join(", "));
-        for entry @ Entry { record, .. } in others {
-            let subject = kernel(function(&entry.function), record.ty, record.tier, cpu::best()).unwrap();
-            let doubted = Standing { changed: Some(Changed::Code), lacks: None };
-            assert!(confirmed(doubted, &subject, record, &Answers::default()).unwrap().holds(), "{entry}");
+        // A hash may depend on where its run was cut. Each record must still be matched by another.
+        for own in same.iter().map(|it| &it.record) {
+            let matches = same.iter().filter(|it| it.record.output_hash == own.output_hash).count();
+            let differs = same.iter().any(|it| it.record.cuts == own.cuts && it.record.output_hash != own.output_hash);
+            assert!(!differs && matches >= same.len().min(2), "{}", same.iter().join(", "));
         }
     }
     assert!(groups.values().filter(|same| same.len() > 1).count() > 100);

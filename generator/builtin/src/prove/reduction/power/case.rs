@@ -131,7 +131,7 @@ fn finer<'a>(mut ranges: Ranges<'a>, exponent: &Exponent) -> Result<Vec<Ranges<'
     };
     let multiple = (exponent.stage.words[0]..program.steps.len()).find(is_multiple).context("it is not reduced")?;
     let parts = if ranges.constant(multiple).is_some() {
-        ensure!(first.width() > 1e-3, "the result may be wrong");
+        ensure!(first.width() > first.abs().lo >> 20_u32, "the result may be wrong");
         first.halves().map(|half| half.ends()).into()
     } else {
         let [lo, hi] = first.ends().map(|end| Type::F64.ordinal(end.to_bits()));
