@@ -10,7 +10,7 @@ use super::contents::Contents;
 use super::libraries::Listed;
 
 /// Beside our tiers, so many fit a desktop's screen.
-const MOST_FEATURED: usize = 7;
+const MOST_FEATURED: usize = 6;
 
 #[derive(Serialize)]
 pub struct Choice<'a> {

@@ -24,6 +24,9 @@ use crate::prove::steps::operands_of;
 const OVERFLOWS: f64 = 709.79;
 const VANISHES: f64 = -745.14;
 
+/// The outcomes of the comparisons that say whether `y` is an integer, and whether it is even.
+pub type Parity = Vec<(usize, bool)>;
+
 pub struct Case<'a> {
     pub subject: Subject<'a>,
     pub tolerance: Tolerance,
@@ -32,8 +35,7 @@ pub struct Case<'a> {
     /// Half of `ln |x|`, and the exponents whose logarithms are within the tolerance of that.
     pub log: &'a Span,
     pub exponents: &'a [&'a Exponent],
-    /// The outcomes of the comparisons that say whether `y` is an integer, and whether it is even.
-    pub parity: Vec<(usize, bool)>,
+    pub parity: Parity,
     /// 1 or -1, or NaN where the power is not real.
     pub sign: f64,
     pub cores: &'a Mutex<Cores>,

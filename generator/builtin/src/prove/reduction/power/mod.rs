@@ -24,7 +24,7 @@ use crate::prove::expression::Tolerance;
 use crate::prove::identity::Enclosed;
 use crate::prove::span::Span;
 use crate::prove::steps::{operands, read_steps};
-use case::Case;
+use case::{Case, Parity};
 use exponent::{Exponent, Stage};
 use margin::Margin;
 
@@ -83,7 +83,7 @@ fn is_of_x_alone(kernel: &Program, stage: &Stage, must_ignore_sign: bool) -> boo
 }
 
 /// The sign of the power for each kind of `y`, with what the kernel's comparisons give for that kind.
-fn signs(kernel: &Program, x: f64) -> Result<Vec<(Vec<(usize, bool)>, f64)>> {
+fn signs(kernel: &Program, x: f64) -> Result<Vec<(Parity, f64)>> {
     if x.is_sign_positive() {
         return Ok(vec![(Vec::new(), 1.0)]);
     }
