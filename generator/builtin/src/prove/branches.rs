@@ -8,7 +8,7 @@ use ulpwise::registry::{Kind, Operation, Step};
 
 use super::goal::longest_pieces;
 use super::ranges::{Range, Ranges};
-use super::steps::{choice, operands, operate};
+use super::steps::{choice, corners, operands};
 
 /// Narrows a step to these ends, with all that is known to follow from that.
 pub type Narrow<'a, 'b> = dyn Fn(&Ranges<'a>, usize, [f64; 2]) -> Option<Ranges<'a>> + Sync + 'b;
@@ -76,10 +76,8 @@ fn overflows<'a>(ranges: &mut Ranges<'a>, place: usize) -> Option<Vec<Ranges<'a>
         return None;
     };
     let sides: Vec<_> = operands.iter().map(|&it| ranges.float(it)).collect::<Option<_>>()?;
-    let corner =
-        |bits: usize| operate(*operation, [0, 1, 2].map(|it| sides.get(it).map_or(0.0, |ends| ends[bits >> it & 1])));
-    let corners = (0..8).map(corner).collect_vec();
-    let (&lo, &hi) = corners.iter().filter(|it| !it.is_nan()).minmax_by(|a, b| a.total_cmp(b)).into_option()?;
+    let results = corners(*operation, &sides).into_iter().filter(|it| !it.is_nan());
+    let (lo, hi) = results.minmax_by(f64::total_cmp).into_option()?;
     let finite = Range::Float(lo.max(-f64::MAX), hi.min(f64::MAX));
     // With an infinite operand no result is finite, and one between the corners may be NaN.
     let other = if sides.iter().all(|it| it[0].is_finite()) { finite } else { Range::Float(f64::NAN, f64::NAN) };

@@ -67,3 +67,9 @@ pub fn read_steps(program: &Program, mut taken: impl FnMut(usize) -> Option<bool
     }
     is_read
 }
+
+/// Its results with each operand at either end of its range.
+pub fn corners(operation: Operation, ranges: &[[f64; 2]]) -> [f64; 8] {
+    let end = |corner: usize, operand: usize| ranges.get(operand).map_or(0.0, |ends| ends[corner >> operand & 1]);
+    std::array::from_fn(|corner| operate(operation, [0, 1, 2].map(|operand| end(corner, operand))))
+}

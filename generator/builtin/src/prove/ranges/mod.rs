@@ -8,7 +8,7 @@ use itertools::Itertools;
 use ulpwise::registry::{Kind, Operation, Program, Step};
 
 use super::span::{Span, real};
-use super::steps::{choice, operate};
+use super::steps::{choice, corners};
 
 const SIGN: u64 = 1 << 63;
 const FRACTION: u64 = (1 << 52) - 1;
@@ -243,10 +243,7 @@ impl<'a> Ranges<'a> {
             *range = self.float(operand)?;
         }
         let has_both_signs = |[lo, hi]: [f64; 2]| lo.is_sign_negative() != hi.is_sign_negative();
-        let corners: [f64; 8] = std::array::from_fn(|corner| {
-            operate(operation, [0, 1, 2].map(|operand| ranges[operand][corner >> operand & 1]))
-        });
-        let Range::Float(lo, hi) = span_of(&corners)? else { return None };
+        let Range::Float(lo, hi) = span_of(&corners(operation, &ranges))? else { return None };
         let are_constant = ranges.iter().all(|&range| is_constant(range));
         match operation {
             Convert => None,

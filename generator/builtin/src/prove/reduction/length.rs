@@ -46,13 +46,8 @@ pub fn cores(subject: Subject, inputs: Interval) -> Result<Vec<Core>> {
         ensure!(ranges.mask(outline.is_rare) == Some(true), "a wrong root from the estimate may be kept");
     }
 
-    let all = Mutex::new(Cores::default());
-    on_every_patch(subject, inputs, |front| {
-        let cores = on_patch(front, &outline)?;
-        all.lock().expect("no panic holds it").extend(cores);
-        Ok(())
-    })?;
-    Ok(all.into_inner().expect("no panic holds it").into_all().collect())
+    let cores = on_every_patch(subject, inputs, |front| on_patch(front, &outline))?;
+    Ok(Cores::default().with(cores.into_iter().flatten()).into_all().collect())
 }
 
 fn outline(program: &Program) -> Option<Outline> {
