@@ -5,7 +5,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `span`, `polynomial`, `series` | Interval arithmetic: on numbers, on polynomials, and on power series |
-//! | `tools` | Running Gappa and Sollya |
+//! | `tools`, `script` | Running Gappa and Sollya |
 //! | `expression` | A formula with its roundings |
 //! | `identity`, `exact_series` | The function: as a person's identity, and as a power series |
 //! | `steps`, `ranges`, `rounding_test`, `goal` | Cuts the inputs into pieces, on each of which the kernel takes one path |
@@ -42,6 +42,7 @@ mod reduction;
 mod replay_test;
 mod rounding;
 mod rounding_test;
+mod script;
 mod series;
 mod span;
 mod steps;

@@ -15,7 +15,7 @@ use super::ranges::is_constant;
 use super::span::real;
 use super::{Hints, Kernel, Method};
 use model::catalog::{Catalog, Tier, spec};
-use model::number::{Interval, Type};
+use model::number::{Interval, Ordinal, Type};
 
 /// The piece's value at `x`, with the roundings that it says there are. Every other step must need none.
 fn replay(piece: &Piece, x: f64) -> Float {
@@ -50,6 +50,19 @@ fn replay(piece: &Piece, x: f64) -> Float {
     values.swap_remove(piece.value) * &piece.factor
 }
 
+/// As much of the piece as is within a 64th of a binade. It looks no further than it must, since some have thousands there.
+fn piece_around(goal: &Goal, ordinal: Ordinal) -> Interval {
+    let mut piece = goal.inputs;
+    for radius in [34, 37, 40, 43, 46] {
+        let around = Interval::around(ordinal, 1 << radius).intersect(goal.inputs).unwrap();
+        piece = goal.pieces(around).unwrap().into_iter().find(|it| it.contains(ordinal)).unwrap();
+        if around.lo < piece.lo && piece.hi < around.hi {
+            break;
+        }
+    }
+    piece
+}
+
 #[test]
 fn each_formula_gives_the_bits_of_its_kernel() {
     let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../data");
@@ -73,8 +86,7 @@ fn each_formula_gives_the_bits_of_its_kernel() {
                 _ if kernel.tier == Tier::Nearest => (goals.remove(round % 2), own),
                 _ => (Goal::result(&kernel.program, &function, case.inputs), own),
             };
-            let around = Interval::around(ordinal, 1 << 46).intersect(case.inputs).unwrap();
-            let inputs = goal.pieces(around).unwrap().into_iter().find(|it| it.contains(ordinal)).unwrap();
+            let inputs = piece_around(&goal, ordinal);
             let mut ranges = goal.ranges(inputs);
             if is_constant(ranges.float(kernel.program.results[0]).unwrap()) || goal.is_left_to_another(&mut ranges) {
                 continue;

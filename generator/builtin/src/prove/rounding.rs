@@ -11,8 +11,9 @@ use anyhow::Result;
 use super::expression::{Atom, Form, LEAST_BIT, Node, Rounding, needed};
 use super::lemmas;
 use super::piece::{End, Piece};
+use super::script::Name;
 use super::span::{Span, binade, last_bit, real};
-use super::worksheet::{Name, Product, Worksheet};
+use super::worksheet::{Product, Worksheet};
 
 /// Stands for many pieces of one shape: each of their numbers is in its range here.
 pub struct Family<'a> {
@@ -170,14 +171,16 @@ impl<'a> Work<'a> {
         let piece = self.family.piece;
         let live = needed(&piece.nodes, piece.value);
         let mut shares = HashMap::from([(Atom::Value(piece.value), vec![(Span::of(1.0), Vec::new())])]);
-        let mut moves = Vec::new();
+        // A running total, since Gappa is slow on a long sum.
+        let mut total = self.sheet.sum(Vec::new());
         for (place, node) in self.nodes().rev().filter(|it| live[it.0]) {
             let mut slope = self.sheet.sum(shares.remove(&Atom::Value(place)).unwrap_or_default());
             if let Some(&error) = self.names.get(&Atom::Error(place)).filter(|&&it| !self.sheet.range(it).is_zero()) {
                 let mut own = shares.remove(&Atom::Error(place)).unwrap_or_default();
                 own.push(once(slope));
                 let own = self.sheet.sum(own);
-                moves.push((self.sheet.range(error).most(), vec![self.sheet.magnitude(own)]));
+                let movement = (self.sheet.range(error).most(), vec![self.sheet.magnitude(own)]);
+                total = self.sheet.plain_sum(vec![once(total), movement]);
             }
             match node.form {
                 Form::Quotient(divisor) => {
@@ -199,7 +202,7 @@ impl<'a> Work<'a> {
                 }
             }
         }
-        Ok(self.sheet.sum(moves))
+        Ok(total)
     }
 
     /// A multiple of a node's value before its own rounding.

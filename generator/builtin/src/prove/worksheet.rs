@@ -6,18 +6,19 @@
 //! if either is right.
 
 use std::cell::OnceCell;
+use std::collections::HashMap;
 
 use anyhow::Result;
 use itertools::Itertools;
+use rug::Float;
 
 use super::polynomial::Taylor;
+use super::script::{Name, Script};
 use super::series::Series;
-use super::span::{Span, binade, literal, real};
-use super::tools;
+use super::span::{Span, binade, real};
 
-/// A quantity's place in its worksheet.
-#[derive(Clone, Copy)]
-pub struct Name(usize);
+/// In quantities. Gappa's time grows faster than its script does, so several short ones take a third as long as one.
+const SCRIPT_LENGTH: usize = 24;
 
 /// A coefficient times some quantities.
 pub type Product = (Span, Vec<Name>);
@@ -33,9 +34,10 @@ enum Definition {
     Quotient(Name, Name),
     Magnitude(Name),
     Root(Name),
-    /// Any number that is no larger than the error of rounding `of` can be.
+    /// Any number that is no larger than the error of rounding `of` can be, which is at most `largest` in magnitude.
     RoundingError {
         of: Name,
+        largest: Float,
         least_bit: Option<i32>,
     },
 }
@@ -85,17 +87,7 @@ impl Worksheet {
         {
             return *only;
         }
-        let (mut range, mut model) = (Span::of(0.0), Taylor::default());
-        for (coefficient, factors) in &products {
-            let product = match factors[..] {
-                [a, b] if a.0 == b.0 => &self.range(a).abs() * &self.range(a).abs(),
-                _ => factors.iter().fold(Span::of(1.0), |product, &it| &product * self.range(it)),
-            };
-            range = &range + &(&product * coefficient);
-            let constant = Taylor::constant(coefficient.clone());
-            model =
-                model.plus(factors.iter().fold(constant, |product, it| product.times(&self.quantities[it.0].model)));
-        }
+        let (range, model) = self.range_and_model(&products);
         let is_sharper = |sharp: &Span| sharp.width() << 1 < range.width() && products.len() > 1;
         let first = model.range().meet(&range).filter(is_sharper);
         let confirmed = first.and_then(|first| first.hull(&self.series_of_sum(&products).range()).meet(&range));
@@ -103,6 +95,27 @@ impl Worksheet {
             Some(sharp) => self.push(Definition::Cancelling(products), sharp, model),
             None => self.push(Definition::Sum(products), range, model),
         }
+    }
+
+    /// For terms that cannot cancel.
+    pub fn plain_sum(&mut self, products: Vec<Product>) -> Name {
+        let (range, model) = self.range_and_model(&products);
+        self.push(Definition::Sum(products), range, model)
+    }
+
+    fn range_and_model(&self, products: &[Product]) -> (Span, Taylor) {
+        let (mut range, mut model) = (Span::of(0.0), Taylor::default());
+        for (coefficient, factors) in products {
+            let product = match factors[..] {
+                [a, b] if a == b => &self.range(a).abs() * &self.range(a).abs(),
+                _ => factors.iter().fold(Span::of(1.0), |product, &it| &product * self.range(it)),
+            };
+            range = &range + &(&product * coefficient);
+            let constant = Taylor::constant(coefficient.clone());
+            model =
+                model.plus(factors.iter().fold(constant, |product, it| product.times(&self.quantities[it.0].model)));
+        }
+        (range, model)
     }
 
     /// With the sums in it written out, the latest first, if some of their terms then cancel.
@@ -170,8 +183,11 @@ impl Worksheet {
         let size = self.sizes(of).hi;
         // What is barely above a power of two rounds to it, by no more than a number below it would.
         let last_bit = (binade(&(size.clone() - (size.clone() >> 55))) - 52).max(least_bit.unwrap_or(i32::MIN));
-        let range = Span::within(size.min(&(real(1.0) << (last_bit - 1))));
-        self.push(Definition::RoundingError { of, least_bit }, range.clone(), Taylor::constant(range))
+        let half_ulp = real(1.0) << (last_bit - 1);
+        // It is as large as that error allows, so that many roundings share one lemma.
+        let largest = if size < half_ulp { size.clone() } else { (half_ulp.clone() << 54) + &half_ulp };
+        let range = Span::within(size.min(&half_ulp));
+        self.push(Definition::RoundingError { of, largest, least_bit }, range.clone(), Taylor::constant(range))
     }
 
     fn push(&mut self, definition: Definition, range: Span, model: Taylor) -> Name {
@@ -181,70 +197,110 @@ impl Worksheet {
 
     /// The ranges that Gappa proves for these quantities, along with the bound on every rounding error.
     pub fn prove<const N: usize>(&self, wanted: [Name; N]) -> Result<[Span; N]> {
-        let mut script = Script::default();
-        for (place, Quantity { definition, range, .. }) in self.quantities.iter().enumerate() {
-            let name = format!("q{place}");
-            let formula = match definition {
-                Definition::Given | Definition::Variable | Definition::Cancelling(_) => {
-                    script.assume(&name, range);
-                    continue;
-                }
-                &Definition::RoundingError { of: Name(of), least_bit } => {
-                    script.assume(&name, range);
-                    let format = least_bit.map_or("53".to_owned(), |bit| format!("53, {bit}"));
-                    script.goals.push(format!("float<{format}, ne>(q{of}) - q{of} in {}", text(range)));
-                    continue;
-                }
-                Definition::Sum(products) if products.is_empty() => "0".to_owned(),
-                Definition::Sum(products) => products.iter().map(|product| script.product(product)).join(" + "),
-                Definition::Quotient(Name(above), Name(below)) => format!("q{above} / q{below}"),
-                Definition::Magnitude(Name(of)) => format!("|q{of}|"),
-                Definition::Root(Name(of)) => format!("sqrt(q{of})"),
-            };
-            script.definitions.push(format!("{name} = {formula};"));
+        let mut last_use = vec![0; self.quantities.len()];
+        for (place, quantity) in self.quantities.iter().enumerate() {
+            quantity.definition.operands().iter().for_each(|operand| last_use[operand.0] = place);
         }
-        script.goals.extend(self.relied_on.iter().map(|&name| format!("|q{}| in {}", name.0, text(&self.sizes(name)))));
-        // Gappa knows an expression by one name only, so each result is made unlike all the others.
-        for (index, Name(place)) in wanted.iter().enumerate() {
-            script.assume(&format!("zero{index}"), &Span::of(0.0));
-            script.definitions.push(format!("result{index} = q{place} + zero{index};"));
-            script.goals.push(format!("result{index} in ?"));
-        }
-        let Script { definitions, hypotheses, goals } = script;
-        let (hypotheses, goals) = (hypotheses.join(" /\\ "), goals.join(" /\\ "));
-        let proved = tools::gappa(&format!("{}\n{{ {hypotheses} -> {goals} }}\n", definitions.join("\n")))?;
-        let ranges: Vec<_> = (0..N).map(|index| proved.of(&format!("result{index}"))).try_collect()?;
-        Ok(ranges.try_into().expect("there is one for each"))
-    }
-}
-
-#[derive(Default)]
-struct Script {
-    definitions: Vec<String>,
-    hypotheses: Vec<String>,
-    goals: Vec<String>,
-}
-
-impl Script {
-    fn assume(&mut self, name: &str, range: &Span) {
-        self.hypotheses.push(format!("{name} in {}", text(range)));
-    }
-
-    fn product(&mut self, (coefficient, factors): &Product) -> String {
-        let names = factors.iter().map(|name| format!("q{}", name.0)).join(" * ");
-        let coefficient = match coefficient {
-            _ if *coefficient == Span::of(1.0) && !factors.is_empty() => return format!("({names})"),
-            _ if coefficient.is_point() => format!("({})", literal(&coefficient.lo)),
-            _ => {
-                let name = format!("c{}", self.hypotheses.len());
-                self.assume(&name, coefficient);
-                name
+        wanted.iter().for_each(|name| last_use[name.0] = usize::MAX);
+        // What one script shows, the later ones assume.
+        let mut known = HashMap::new();
+        for start in (0..self.quantities.len()).step_by(SCRIPT_LENGTH) {
+            let (places, mut script) = (start..self.quantities.len().min(start + SCRIPT_LENGTH), Script::default());
+            let operands = places.clone().flat_map(|place| self.quantities[place].definition.operands());
+            operands.filter(|it| it.0 < start).unique().for_each(|it| script.assume(it, &known[&it]));
+            for name in places.clone().map(Name) {
+                let Quantity { definition, range, .. } = &self.quantities[name.0];
+                if !definition.is_derived() {
+                    script.assume(name, range);
+                    known.insert(name, range.clone());
+                } else if last_use[name.0] >= places.end {
+                    script.ask(name);
+                }
+                definition.write(name, range, &mut script)?;
+                if self.relied_on.contains(&name) {
+                    script.require(format_args!("|{name}|"), &self.sizes(name));
+                }
             }
-        };
-        if factors.is_empty() { coefficient } else { format!("{coefficient} * ({names})") }
+            known.extend(script.prove()?);
+        }
+        Ok(wanted.map(|name| known[&name].clone()))
     }
 }
 
-fn text(range: &Span) -> String {
-    format!("[{}, {}]", literal(&range.lo), literal(&range.hi))
+impl Definition {
+    /// By Gappa. It is given the range of any other.
+    fn is_derived(&self) -> bool {
+        matches!(self, Self::Sum(_) | Self::Quotient(..) | Self::Magnitude(_) | Self::Root(_))
+    }
+
+    /// Those that Gappa needs.
+    fn operands(&self) -> Vec<Name> {
+        match *self {
+            Self::Given | Self::Variable | Self::Cancelling(_) => Vec::new(),
+            Self::Sum(ref products) => products.iter().flat_map(|product| product.1.clone()).collect(),
+            Self::Quotient(above, below) => vec![above, below],
+            Self::Magnitude(of) | Self::Root(of) | Self::RoundingError { of, .. } => vec![of],
+        }
+    }
+
+    fn write(&self, name: Name, range: &Span, script: &mut Script) -> Result<()> {
+        let formula = match self {
+            Self::Given | Self::Variable | Self::Cancelling(_) => return Ok(()),
+            Self::RoundingError { of, largest, least_bit } => {
+                let format = least_bit.map_or("53".to_owned(), |bit| format!("53, {bit}"));
+                let (operands, mut lemma) = (Span::within(largest.clone()), Script::default());
+                script.require(of, &operands);
+                lemma.assume("x", &operands);
+                lemma.require(format_args!("float<{format}, ne>(x) - x"), range);
+                return lemma.prove().map(drop);
+            }
+            Self::Sum(products) if products.is_empty() => "0".to_owned(),
+            Self::Sum(products) => products.iter().map(|(by, factors)| script.product(by, factors)).join(" + "),
+            Self::Quotient(above, below) => format!("{above} / {below}"),
+            Self::Magnitude(of) => format!("|{of}|"),
+            Self::Root(of) => format!("sqrt({of})"),
+        };
+        script.define(name, &formula);
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Forty rounded additions of the argument, which take several scripts, with the last rounding error.
+    fn long_sum() -> (Worksheet, Name, Name) {
+        let (mut sheet, once) = (Worksheet::default(), |name| (Span::of(1.0), vec![name]));
+        let x = sheet.variable(&Span::of_ends([1.0, 1.5]));
+        let (mut total, mut error) = (x, x);
+        for _ in 0..40 {
+            let exact = sheet.plain_sum(vec![once(total), once(x)]);
+            error = sheet.rounding_error(exact, None);
+            total = sheet.plain_sum(vec![once(exact), once(error)]);
+        }
+        (sheet, total, error)
+    }
+
+    #[test]
+    #[ignore = "needs Gappa"]
+    fn each_script_starts_from_what_gappa_has_shown_and_not_from_an_estimate() {
+        let (mut sheet, total, _) = long_sum();
+        let estimate = sheet.range(total).clone();
+        sheet.quantities.iter_mut().filter(|it| it.definition.is_derived()).for_each(|it| it.range = Span::of(1.0));
+        assert_eq!(sheet.prove([total]).unwrap(), [estimate]);
+    }
+
+    #[test]
+    #[ignore = "needs Gappa"]
+    fn a_rounding_error_or_its_operand_cannot_be_understated() {
+        for is_operand_halved in [false, true] {
+            let (mut sheet, total, error) = long_sum();
+            let Quantity { definition, range, .. } = &mut sheet.quantities[error.0];
+            let Definition::RoundingError { largest, .. } = definition else { unreachable!() };
+            *range = range.ldexp(-1);
+            *largest >>= u32::from(is_operand_halved);
+            assert!(sheet.prove([total]).unwrap_err().to_string().contains("`gappa` failed"));
+        }
+    }
 }
