@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::process::Command;
+use std::sync::LazyLock;
 
 use itertools::Itertools;
 use model::support::files;
@@ -46,23 +47,24 @@ fn rewrite_without_changing_a_result(folder: &Folder) {
     edit(folder, "numeric/double_word.rs", "    /// ", "    /// More. ");
 }
 
-/// The functions and the methods of the lanes whose hashes differ from today's on a back end.
-fn changed_source(folder: &Folder, back_end: BackEnd) -> [Vec<String>; 2] {
-    let [old, new] = [repository(), folder.path("")].map(|root| Library::read(&root.join("src")).unwrap());
-    let changed = |old: BTreeMap<String, [u64; 4]>, new: BTreeMap<_, [u64; 4]>| {
-        old.into_iter()
-            .filter(|(name, all)| all[back_end as usize] != new[name][back_end as usize])
-            .map(|it| it.0)
-            .collect()
-    };
-    [changed(old.functions, new.functions), changed(old.methods, new.methods)]
+/// For each back end, the functions and the methods of the lanes whose hashes differ from today's.
+fn changed_source(folder: &Folder) -> impl Fn(BackEnd) -> [Vec<String>; 2] + use<> {
+    static TODAY: LazyLock<Library> = LazyLock::new(|| Library::read(&repository().join("src")).unwrap());
+    let new = Library::read(&folder.path("src")).unwrap();
+    move |back_end| {
+        let changed = |old: &BTreeMap<String, [u64; 4]>, new: &BTreeMap<_, [u64; 4]>| {
+            let differing = old.iter().filter(|&(name, all)| all[back_end as usize] != new[name][back_end as usize]);
+            differing.map(|it| it.0.clone()).collect()
+        };
+        [changed(&TODAY.functions, &new.functions), changed(&TODAY.methods, &new.methods)]
+    }
 }
 
 #[test]
 fn a_rename_a_moved_helper_and_a_comment_change_no_hash_of_source() {
     let folder = copy_of_the_library();
     rewrite_without_changing_a_result(&folder);
-    assert_eq!(changed_source(&folder, BackEnd::Avx512), [[""; 0]; 2]);
+    assert_eq!(changed_source(&folder)(BackEnd::Avx512), [[""; 0]; 2]);
 }
 
 #[test]
@@ -70,7 +72,7 @@ fn an_edit_to_a_kernel_that_branches_changes_its_own_functions_alone() {
     let changed_by = |file, old, new| {
         let folder = copy_of_the_library();
         edit(&folder, file, old, new);
-        changed_source(&folder, BackEnd::Baseline).concat()
+        changed_source(&folder)(BackEnd::Baseline).concat()
     };
     assert_eq!(changed_by("kernels/complex/large_power.rs", "(0..76)", "(0..75)"), ["cpow"]);
     // Only vectorised kernels use it, and they count by their traces.
@@ -81,9 +83,10 @@ fn an_edit_to_a_kernel_that_branches_changes_its_own_functions_alone() {
 fn an_operation_of_one_back_end_counts_on_that_one_alone() {
     let folder = copy_of_the_library();
     edit(&folder, "lanes/x86.rs", "_mm512_scalef_ps", "_mm512_mul_ps");
-    let [functions, methods] = changed_source(&folder, BackEnd::Avx512);
+    let changed_on = changed_source(&folder);
+    let [functions, methods] = changed_on(BackEnd::Avx512);
     assert!(methods.contains(&"ldexp".to_owned()) || functions.contains(&"exp".to_owned()));
-    assert_eq!(changed_source(&folder, BackEnd::Avx2), [[""; 0]; 2]);
+    assert_eq!(changed_on(BackEnd::Avx2), [[""; 0]; 2]);
 }
 
 #[test]
@@ -91,7 +94,7 @@ fn the_slow_path_counts_only_for_the_kernels_that_take_it() {
     for (file, old, new) in [("numeric/ball.rs", "+ 1.5", "+ 0.5"), ("kernels/nearest_f64/slow.rs", "27.3", "27.0")] {
         let folder = copy_of_the_library();
         edit(&folder, file, old, new);
-        assert_eq!(changed_source(&folder, BackEnd::Baseline), [vec![], vec!["patch_one_by_one"]]);
+        assert_eq!(changed_source(&folder)(BackEnd::Baseline), [vec![], vec!["patch_one_by_one"]]);
     }
 }
 
@@ -100,7 +103,9 @@ fn an_operation_of_avx2_counts_on_avx512_only_if_that_calls_it() {
     let counts_on = |old, new| {
         let folder = copy_of_the_library();
         edit(&folder, "lanes/x86.rs", old, new);
-        [BackEnd::Baseline, BackEnd::Avx2, BackEnd::Avx512].map(|it| !changed_source(&folder, it).concat().is_empty())
+        [BackEnd::Baseline, BackEnd::Avx2, BackEnd::Avx512]
+            .map(changed_source(&folder))
+            .map(|it| !it.concat().is_empty())
     };
     assert_eq!(counts_on("_mm256_min_ps", "_mm256_max_ps"), [false, true, false]);
     assert_eq!(counts_on("_mm256_slli_epi64::<1>", "_mm256_slli_epi64::<2>"), [false, true, false]);

@@ -64,7 +64,7 @@ impl Library {
             description: None,
             site: None,
             is_checked: false,
-            tiers: implementations.iter().map(|it| it.tier).unique().sorted().collect(),
+            tiers: implementations.iter().map(|it| it.tier).sorted().dedup().collect(),
             targets,
             source: None,
             usage: HashMap::new(),

@@ -144,7 +144,7 @@ fn read(name: &str, source: &Source, ours: Option<&Source>) -> Result<Function> 
     let spec = parse(source)?;
     let oracle = Oracle::with_name(spec.oracle.get_ref());
     let is_built_in = ours.is_some_and(|ours| is_like(&spec, source, ours));
-    let known = name.parse().ok().filter(|_| is_built_in).or(oracle).map(Oracle::traits);
+    let known = Oracle::with_name(&name).filter(|_| is_built_in).or(oracle).map(Oracle::traits);
     let Traits { signature, types, kind } = source.convert(&spec.arguments, |names| {
         let traits = known.or(Traits::of_formula(names.len())).context("a function has 1 to 4 arguments")?;
         expect_count("argument name", names.len(), traits.signature.arguments.len()).map(|()| traits)

@@ -243,8 +243,8 @@ impl<'a> Store<'a> {
     fn parse(&self, path: &Path, source: &Source) -> Result<Vec<Entry>> {
         let (File { function, target, records, .. }, former) = match source.format()? {
             Some(1) => format_1::parse(source)?,
-            _ => {
-                let mut file = source.versioned_json(FORMAT)?;
+            format => {
+                let mut file = source.json_of_format(format, FORMAT)?;
                 packing::unpack(&mut file);
                 (serde_json::from_value(file).map_err(|error| source.blame_json(&error))?, Vec::new())
             }

@@ -78,7 +78,12 @@ impl Source {
 
     /// A file of another format is not blamed for its keys.
     pub fn versioned_json<T: DeserializeOwned>(&self, wanted: u32) -> Result<T> {
-        match self.format()?.filter(|&format| format != wanted) {
+        self.json_of_format(self.format()?, wanted)
+    }
+
+    /// The same, where its [`format`](Self::format) has been read.
+    pub fn json_of_format<T: DeserializeOwned>(&self, found: Option<u32>, wanted: u32) -> Result<T> {
+        match found.filter(|&format| format != wanted) {
             Some(format) => {
                 Err(self
                     .blame_text("\"format\"", format!("it has format {format}, and this ulpgen reads format {wanted}")))
