@@ -1,4 +1,4 @@
-// The site of the stored records, in Chromium. `.ci/site` installs what this needs, and runs it.
+// The site of the stored records, in Chromium. `.ci/site` builds that in SITE, installs what this needs, and runs it.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -20,7 +20,7 @@ const run = (program, words, cwd) => execFileSync(program, words, { cwd, encodin
 const ulpgen = (...words) => run(process.env.ULPGEN, words, REPOSITORY);
 
 before(async () => {
-    ulpgen('site', '--out', path.join(scratch, 'site'));
+    fs.symlinkSync(process.env.SITE, path.join(scratch, 'site'));
     server = http.createServer((request, response) => {
         const file = path.join(scratch, new URL(request.url, origin).pathname);
         fs.readFile(file, (error, body) => {

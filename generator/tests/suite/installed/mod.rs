@@ -1,4 +1,4 @@
-//! The tests that need what `scripts/install-targets` installs. `.ci/targets` runs them.
+//! The tests that need other targets. `.ci/targets` installs those.
 
 mod cuda;
 mod languages;
