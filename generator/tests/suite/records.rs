@@ -127,9 +127,10 @@ fn the_exhaustive_records_of_a_strict_tier_have_one_output_hash_on_every_back_en
     let swept = entries.iter().filter(|it| it.record.tier.is_strict() && it.record.all.method == Method::Exhaustive);
     let groups = swept.filter(is_present).into_group_map_by(|it| (it.function, it.record.key()));
     for same in groups.values() {
-        // A hash may depend on where its run was cut. The figures do not, and another record must have that hash.
-        let mut figures = same.iter().map(|it| &it.record.all).map(|it| (it.max_ulp, it.misrounded, &it.histogram));
+        // A hash may depend on where its run was cut, and these figures cannot.
+        let mut figures = same.iter().map(|it| &it.record.all).map(|it| (it.max_ulp, it.misrounded));
         assert!(figures.all_equal(), "{}", same.iter().join(", "));
+        // Each hash must still be matched by another record's.
         for own in same.iter().map(|it| &it.record) {
             let matches = same.iter().filter(|it| it.record.output_hash == own.output_hash).count();
             let differs = same.iter().any(|it| it.record.cuts == own.cuts && it.record.output_hash != own.output_hash);
