@@ -127,7 +127,7 @@ fn the_exhaustive_records_of_a_strict_tier_have_one_output_hash_on_every_back_en
     let swept = entries.iter().filter(|it| it.record.tier.is_strict() && it.record.all.method == Method::Exhaustive);
     let groups = swept.filter(is_present).into_group_map_by(|it| (it.function, it.record.key()));
     for same in groups.values() {
-        // A hash may depend on where its run was cut, and these figures cannot.
+        // A hash may depend on where its run was cut, so these figures are compared too.
         let mut figures = same.iter().map(|it| &it.record.all).map(|it| (it.max_ulp, it.misrounded));
         assert!(figures.all_equal(), "{}", same.iter().join(", "));
         // Each hash must still be matched by another record's.

@@ -60,7 +60,7 @@ impl<'a> Member<'a> {
             numbers.extend([node.scale, node.scale - unit].map(|scale| [scale.into(); 2]));
             numbers.extend(node.terms.iter().map(|term| Span::at(term.coefficient.clone()).ends()));
         }
-        // A bare range hides how the node varies with `t`, and a margin needs the slopes that cancel by that.
+        // A bare range hides how the node depends on `t`. A margin is too tight for that: its slopes must cancel.
         let reduced_node = piece.reduced_node().filter(|_| !piece.end.has_margin());
         let reduced_range = reduced_node.and_then(|place| range_of_node(piece, place).ok());
         Self { piece, approximation, numbers, reduced_range }

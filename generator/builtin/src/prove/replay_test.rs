@@ -50,7 +50,7 @@ fn replay(piece: &Piece, x: f64) -> Float {
     values.swap_remove(piece.value) * &piece.factor
 }
 
-/// As much of the piece as is within a 64th of a binade. It looks no further than it must, since some have thousands there.
+/// As much of the piece as is within a 64th of a binade. It widens by steps, since that may hold many pieces.
 fn piece_around(goal: &Goal, ordinal: Ordinal) -> Interval {
     let mut piece = goal.inputs;
     for radius in [34, 37, 40, 43, 46] {

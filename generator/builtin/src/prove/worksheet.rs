@@ -34,7 +34,7 @@ enum Definition {
     Quotient(Name, Name),
     Magnitude(Name),
     Root(Name),
-    /// Any number that is no larger than the error of rounding `of` can be, which is at most `largest` in magnitude.
+    /// Any number that is no larger than the error of rounding `of` can be. `largest` bounds the magnitude of `of`.
     RoundingError {
         of: Name,
         largest: Float,
@@ -184,7 +184,7 @@ impl Worksheet {
         // What is barely above a power of two rounds to it, by no more than a number below it would.
         let last_bit = (binade(&(size.clone() - (size.clone() >> 55))) - 52).max(least_bit.unwrap_or(i32::MIN));
         let half_ulp = real(1.0) << (last_bit - 1);
-        // It is as large as that error allows, so that many roundings share one lemma.
+        // The largest operand that has this error, so that many roundings share one lemma.
         let largest = if size < half_ulp { size.clone() } else { (half_ulp.clone() << 54) + &half_ulp };
         let range = Span::within(size.min(&half_ulp));
         self.push(Definition::RoundingError { of, largest, least_bit }, range.clone(), Taylor::constant(range))
